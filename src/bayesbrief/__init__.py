@@ -1,0 +1,1 @@
+"""Bayesian model comparison, from a data file to a one-page verdict."""

@@ -1,0 +1,1 @@
+"""One strict schema for config.yaml, checked before any job starts."""
