@@ -1,0 +1,138 @@
+"""One column's cells before they are read as labels, numbers or dates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from numbers import Real
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from bayesbrief.data.reading.spelling import MISSING_SPELLINGS
+
+SAMPLE_SIZE = 500
+
+
+class BadCell(Exception):
+    """A cell that cannot be converted. The table adds the column, the location and the value."""
+
+    def __init__(self, index: int, problem: str) -> None:
+        super().__init__(problem)
+        self.index = int(index)
+
+
+@dataclass(frozen=True)
+class Column:
+    cells: pa.ChunkedArray
+    """Text, or the numbers, booleans or times of a typed source."""
+    stored: np.ndarray | None = None
+    """Beside text: the values of cells stored as numbers, else NaN. No decimal mark applies to them."""
+
+    @classmethod
+    def from_values(cls, values: Sequence[object]) -> "Column":
+        """From cells of mixed types, as a spreadsheet has them."""
+        stored = [value if isinstance(value, Real) and not isinstance(value, bool) else np.nan for value in values]
+        return cls(pa.chunked_array([[cell_text(value) for value in values]], pa.string()), np.array(stored, float))
+
+    @classmethod
+    def from_arrow(cls, cells: pa.ChunkedArray) -> "Column":
+        if pa.types.is_dictionary(cells.type):
+            cells = cells.cast(cells.type.value_type)
+        if pa.types.is_nested(cells.type):
+            return cls.from_values(cells.to_pylist())
+        column = cls(cells)
+        if column.holds_numbers or column.holds_times or pa.types.is_boolean(cells.type):
+            return column
+        try:
+            return cls(cells.cast(pa.string()))
+        except pa.ArrowException:  # raw bytes, such as UUIDs
+            return cls.from_values(cells.to_pylist())
+
+    @classmethod
+    def join(cls, columns: Sequence["Column"]) -> "Column":
+        """One after the other; as text where their types differ."""
+        if len({column.cells.type for column in columns}) == 1 and all(column.stored is None for column in columns):
+            return cls(pa.chunked_array([c for column in columns for c in column.cells.chunks], columns[0].cells.type))
+        text = pa.chunked_array([chunk for column in columns for chunk in column.text().chunks], pa.string())
+        return cls(text, np.concatenate([column.stored_numbers() for column in columns]))
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    @property
+    def holds_numbers(self) -> bool:
+        kind = self.cells.type
+        return pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
+
+    @property
+    def holds_times(self) -> bool:
+        return pa.types.is_timestamp(self.cells.type) or pa.types.is_date(self.cells.type)
+
+    def take(self, indices: np.ndarray) -> "Column":
+        return Column(self.cells.take(indices), None if self.stored is None else self.stored[indices])
+
+    def stored_numbers(self) -> np.ndarray:
+        if self.holds_numbers:
+            return np.array(self.cells.cast(pa.float64(), safe=False))
+        return np.full(len(self), np.nan) if self.stored is None else self.stored
+
+    def text(self) -> pa.ChunkedArray:
+        """Every cell as text, empty where it is blank."""
+        if pa.types.is_string(self.cells.type):
+            return self.cells.fill_null("") if self.cells.null_count else self.cells
+        if pa.types.is_integer(self.cells.type):
+            return self.cells.cast(pa.string()).fill_null("")
+        values, codes = distinct(self.cells)
+        return pa.chunked_array([pa.array([cell_text(value) for value in values.to_pylist()], pa.string()).take(codes)])
+
+    def blank(self) -> np.ndarray:
+        if not pa.types.is_string(self.cells.type):
+            return np.array(pc.is_null(self.cells, nan_is_null=True))
+        text = self.text()
+        return np.array(pc.or_(pc.equal(text, ""), pc.utf8_is_space(text)))
+
+    def sample(self) -> pa.ChunkedArray:
+        """The text of some cells that are not missing, spread over the whole column."""
+        spread = self.take(np.arange(0, len(self), max(1, len(self) // SAMPLE_SIZE))) if len(self) else self
+        found = without_missing(spread.text()).drop_null()
+        if len(found) or len(spread) == len(self):
+            return found
+        return without_missing(self.text()).drop_null()[:SAMPLE_SIZE]
+
+
+def cell_text(value: object) -> str:
+    """A typed cell as a spreadsheet shows it."""
+    if isinstance(value, str):
+        return value
+    if pd.isna(value) is True:
+        return ""
+    if isinstance(value, bool | np.bool_):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
+    if isinstance(value, datetime | date):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value)
+
+
+def distinct(cells: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
+    """The distinct values in order of first appearance, and each cell's position among them."""
+    encoded = pc.dictionary_encode(cells, null_encoding="encode").combine_chunks()
+    return encoded.dictionary, encoded.indices.to_numpy()
+
+
+def without_missing(text: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Trimmed text, null where it spells a missing value."""
+    spellings = pa.array(MISSING_SPELLINGS)
+    chunks = []
+    for chunk in text.chunks:  # one at a time, so that the intermediate copies stay small
+        trimmed = pc.utf8_trim_whitespace(chunk)
+        chunks.append(pc.if_else(pc.is_in(pc.ascii_lower(trimmed), spellings), None, trimmed))
+    return pa.chunked_array(chunks, pa.string())
+
+
+def matches(text: pa.ChunkedArray, pattern: str) -> np.ndarray:
+    """Which cells match the whole of an RE2 pattern. Nulls do not."""
+    return np.array(pc.match_substring_regex(text, f"^(?:{pattern})$").fill_null(False), bool)

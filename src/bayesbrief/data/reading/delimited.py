@@ -1,0 +1,136 @@
+"""Reads CSV and other delimited text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from itertools import batched, islice
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.csv
+
+from bayesbrief.config.read_options import ReadOptions
+from bayesbrief.data.reading.column import Column
+from bayesbrief.data.reading.grid import FOOTER_FIX, Grid
+from bayesbrief.data.reading.header import Header, find_header, no_header, rows_to_search
+from bayesbrief.data.reading.limits import check_shape
+from bayesbrief.data.reading.spelling import quote, tidy
+from bayesbrief.data.reading.table import Source
+from bayesbrief.errors import InputError
+
+SEPARATORS = ",;\t|"
+ROWS_PER_BATCH = 10_000
+_ENCODING_FIX = "Save it as CSV UTF-8, or set `read.encoding` to its encoding, such as cp1252 or utf-16."
+
+
+def read_delimited(path: Path, options: ReadOptions, wanted: Sequence[str]) -> Grid:
+    data = _as_utf8(path, options.encoding)
+    lines = data.count(b"\n") + (not data.endswith(b"\n"))
+    check_shape(path.name, lines - 1, 0)
+    separator, header = _find_layout(path.name, data, options, wanted)
+    check_shape(path.name, 0, len(header.names))
+    source = Source(path.name, point_is_usual=separator == "," or len(header.names) == 1)
+    columns, misfit = _read_regular(data, separator, header, lines), None
+    if columns is None:
+        columns, misfit = _read_irregular(path.name, data, separator, header)
+    return Grid(source, header.names, [Column(cells) for cells in columns], header.row_number + 1, misfit)
+
+
+def _as_utf8(path: Path, encoding: str) -> bytes:
+    """The file's text, with every kind of line end turned into a line feed."""
+    try:
+        text = path.read_text(encoding)
+    except UnicodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1 if isinstance(error, UnicodeDecodeError) else 1
+        raise InputError(
+            f"Line {line} of {path.name} is not {encoding.removesuffix('-sig')} text. {_ENCODING_FIX}"
+        ) from None
+    if "\0" in text:
+        raise InputError(f"{path.name} holds zero bytes, which text does not. {_ENCODING_FIX}")
+    return text.removeprefix("\ufeff").encode()
+
+
+def _records(file: str, data: bytes, separator: str, strict: bool = False) -> Iterator[list[str]]:
+    lines = map(bytes.decode, io.BytesIO(data))
+    if strict:  # spaces after a closing quote are harmless
+        padding = re.compile(rf'" +(?={re.escape(separator)}|$)')
+        lines = map(lambda line: padding.sub('"', line) if '" ' in line else line, lines)  # noqa: C417
+    count = 0
+    try:
+        for record in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict):
+            count += 1
+            yield record
+    except csv.Error:
+        if strict:
+            raise InputError(
+                f'Row {count + 1} of {file} has a quotation mark (") that is not closed where its field ends. '
+                "Close it or remove it."
+            ) from None
+
+
+def _find_layout(file: str, data: bytes, options: ReadOptions, wanted: Sequence[str]) -> tuple[str, Header]:
+    """The separator that reveals the most wanted names, and then gives the most rows the header's width."""
+    layouts = []
+    for separator in options.separator or SEPARATORS:
+        rows = list(islice(_records(file, data, separator), rows_to_search(options.header_row)))
+        if header := find_header(rows, wanted, options.header_row):
+            layouts.append((separator, header))
+    if not layouts:
+        raise no_header(file, options.header_row)
+    separator, header = max(layouts, key=lambda layout: (layout[1].wanted_found, layout[1].rows_alike))
+    if len(header.names) == 1 and options.separator is None and separator == ",":
+        return ";", header  # the commas of a lone column belong to its numbers
+    return separator, header
+
+
+def _read_regular(data: bytes, separator: str, header: Header, lines: int) -> list[pa.ChunkedArray] | None:
+    """The fast route. None unless every line is one row with as many fields as the header."""
+    if b'"' in data and f'{separator} "'.encode() in data:  # Arrow would keep these quotes as text
+        return None
+    names = [str(number) for number in range(len(header.names))]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(data),
+            pyarrow.csv.ReadOptions(column_names=names, skip_rows=header.row_number - 1),
+            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False, newlines_in_values=True),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        )
+    except pa.ArrowInvalid:
+        return None
+    # Arrow skips lines, not rows, so a title cell of several lines would put the row numbers out.
+    starts_at_header = [tidy(column[0].as_py()) for column in table.columns] == header.names
+    return table[1:].columns if starts_at_header and table.num_rows == lines - header.row_number + 1 else None
+
+
+def _read_irregular(
+    file: str, data: bytes, separator: str, header: Header
+) -> tuple[list[pa.ChunkedArray], tuple[int, str] | None]:
+    """Row by row, for cells of several lines, lines of spaces, stray quotes and rows of another width."""
+    width = len(header.names)
+    named = max(number for number, name in enumerate(header.names, 1) if name)
+    chunks: list[list[pa.Array]] = [[] for _ in header.names]
+    usual_width, misfit = None, None
+    records = enumerate(_records(file, data, separator, strict=True), 1)
+    for batch in batched(islice(records, header.row_number, None), ROWS_PER_BATCH):
+        for number, row in batch:
+            if misfit is None and not len(row) == width == usual_width and "".join(row).strip():
+                # Some programs end each row with a separator. On a few rows only, it may be a value split in two.
+                usual_width = usual_width or len(row)
+                if len(row) not in (width, usual_width) or len(row) < named or "".join(row[width:]).strip():
+                    misfit = number, _misfit_message(file, number, row, separator, width)
+            if len(row) != width:
+                # Joined rather than cut, so that a row with text only beyond the header is not taken for empty.
+                row[:] = [*row[: width - 1], "".join(row[width - 1 :]), *[""] * width][:width]
+        for column, cells in zip(chunks, zip(*(row for _, row in batch), strict=True), strict=True):
+            column.append(pa.array(cells, pa.string()))
+    return [pa.chunked_array(column, pa.string()) for column in chunks], misfit
+
+
+def _misfit_message(file: str, number: int, row: list[str], separator: str, width: int) -> str:
+    fix = f"Put quotes around values that contain {separator!r}" if len(row) > width else "Add the missing fields"
+    return (
+        f"Row {number} of {file} has {len(row)} field{'s' * (len(row) != 1)} but the header has {width}: "
+        f"{quote(separator.join(row))}. {fix}, or check `read.separator` and `read.header_row`. "
+        f"If it is a closing note, {FOOTER_FIX}."
+    )

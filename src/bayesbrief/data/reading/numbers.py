@@ -1,0 +1,130 @@
+"""Cells as numbers, in the spellings that spreadsheets and locales give them."""
+
+import re
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from bayesbrief.data.reading.column import BadCell, Column, distinct, matches, without_missing
+
+_SPACERS = " \u00a0\u202f\u2009'’"
+_EXPONENT = r"(?:[eE][-+]?\d+)?"
+_PARTS = rf"^(?P<before>\D*?)(?P<digits>[.,]?\d(?:[\d.,{_SPACERS}]*\d)?\.?{_EXPONENT})(?P<after>\D*)$"
+_COULD_BE_THOUSANDS = r"[-+]?[1-9]\d{0,2}\.\d{3}"
+_UNIT = re.compile(
+    r"%|(?:US|CA|AU|NZ|HK|[ACR])?\$|[€£¥₹₩₽₺₪₫₱฿¢]|kr\.?|zł|Kč|Fr\."
+    r"|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR"
+)
+_SIGNS = {"#": 1.0, "+#": 1.0, "-#": -1.0, "−#": -1.0, "–#": -1.0, "#-": -1.0, "(#)": -1.0}
+_SET_DECIMAL = 'Set `read: {decimal: "."}` or `read: {decimal: ","}` to name the decimal mark.'
+_NOT_A_NUMBER = "is not a number. Correct it, or leave the cell empty if the value is missing."
+
+
+def to_numbers(column: Column, decimal: str | None, point_is_usual: bool) -> np.ndarray:
+    """NaN where missing. `point_is_usual` says that 1.234 needs no further evidence to be a fraction."""
+    if column.holds_numbers:
+        values = column.stored_numbers()
+    elif column.stored is None:
+        values = _parse(without_missing(column.text()), decimal, point_is_usual)
+    else:
+        is_text = np.isnan(column.stored)
+        parsed = _parse(without_missing(pc.if_else(is_text, column.text(), "")), decimal, point_is_usual)
+        values = np.where(is_text, parsed, column.stored)
+    _refuse(np.isinf(values), "is not a finite number. Correct it, or leave the cell empty if the value is missing.")
+    return values
+
+
+def looks_numeric(column: Column) -> bool:
+    """Whether at least half of the cells that are not missing are numbers."""
+    if column.holds_numbers:
+        return True
+    sample = column.sample()
+    digits, affixes, codes = _split(sample)
+    known_affix = np.array([_meaning(affix) is not None for affix in affixes], bool)[codes]
+    is_number = known_affix & (matches(digits, _grammar(".")) | matches(digits, _grammar(",")))
+    return bool(len(sample) and is_number.mean() >= 0.5)
+
+
+def _parse(text: pa.ChunkedArray, decimal: str | None, point_is_usual: bool) -> np.ndarray:
+    with suppress(pa.ArrowInvalid):
+        plain = np.array(text.cast(pa.float64()))
+        if decimal == "." or (decimal is None and (point_is_usual or not matches(text, _COULD_BE_THOUSANDS).any())):
+            return plain
+    present = np.array(text.is_valid(), bool)
+    digits, signs = _undress(text, present)
+    fits = {mark: matches(digits, _grammar(mark)) for mark in ".,"}
+    _refuse(present & ~fits["."] & ~fits[","], _NOT_A_NUMBER)
+    mark = decimal or _infer_decimal(digits, fits["."], fits[","], point_is_usual)
+    reason = "that `read.decimal` names" if decimal else "of the other rows"
+    _refuse(present & ~fits[mark], f"does not use the decimal mark '{mark}' {reason}. Use one mark throughout.")
+    bare = pc.replace_substring_regex(digits, f"[{_other(mark)}{_SPACERS}]", "")
+    return signs * np.array(pc.replace_substring(bare, ",", ".").cast(pa.float64()))
+
+
+def _undress(text: pa.ChunkedArray, present: np.ndarray) -> tuple[pa.ChunkedArray, np.ndarray]:
+    """Take signs, parentheses and units off the digits, and check that the units agree."""
+    digits, affixes, codes = _split(text)
+    meanings = [_meaning(affix) for affix in affixes]
+    _refuse(present & np.array([meaning is None for meaning in meanings], bool)[codes], _NOT_A_NUMBER)
+    signs = np.array([meaning[0] if meaning else np.nan for meaning in meanings])
+    units = np.array([meaning[1] if meaning else "" for meaning in meanings], str)
+    if unit := next(filter(None, units), ""):
+        differs = ((units != unit) & (units != ""))[codes]
+        if unit == "%":  # beside 12%, a bare 0.5 could be 0.5% or 50%
+            differs |= present & (units == "")[codes] & ~matches(digits, "[0.,]+")
+        _refuse(differs, f"is not in {unit}, as other rows are. Convert the column to one unit.")
+    return digits, signs[codes]
+
+
+def _split(text: pa.ChunkedArray) -> tuple[pa.ChunkedArray, list[str | None], np.ndarray]:
+    """Each cell's digits, the few distinct texts around them (such as `-$#`), and which one each cell has."""
+    parts = pc.extract_regex(text, _PARTS)
+    before, digits, after = (pc.struct_field(parts, name) for name in ("before", "digits", "after"))
+    affixes, codes = distinct(pc.binary_join_element_wise(before, after, "#"))
+    return digits, affixes.to_pylist(), codes
+
+
+def _meaning(affix: str | None) -> tuple[float, str] | None:
+    """The sign and unit that the text around the digits stands for; None if it is anything else."""
+    if affix is None:
+        return None
+    unit = _UNIT.search(affix)
+    sign = _SIGNS.get("".join(_UNIT.sub("", affix, count=1).split()))
+    return None if sign is None else (sign, unit.group() if unit else "")
+
+
+def _grammar(mark: str) -> str:
+    """Unsigned numbers with this decimal mark, grouped in threes or the Indian way (12,34,567)."""
+    spacer = f"[{_other(mark)}{_SPACERS}]"
+    indian = r"|[1-9]\d?(?:,\d\d)+,\d{3}" if mark == "." else ""
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{spacer}\d{{3}})+{indian})"
+    return rf"(?:{whole}(?:[{mark}]\d*)?|[{mark}]\d+){_EXPONENT}"
+
+
+def _other(mark: str) -> str:
+    return "," if mark == "." else "."
+
+
+def _infer_decimal(
+    digits: pa.ChunkedArray, fits_point: np.ndarray, fits_comma: np.ndarray, point_is_usual: bool
+) -> str:
+    """The mark that most cells demand. Cells such as 1,234 fit both and demand neither."""
+    points, commas = (fits_point & ~fits_comma).sum(), (fits_comma & ~fits_point).sum()
+    if points and points >= commas:
+        return "."
+    either = fits_point & fits_comma
+    with_point = either & matches(digits, r".*\..*")
+    if not commas:
+        unsettled = either & matches(digits, ".*,.*") | (with_point & (not point_is_usual))
+    else:
+        # Where points are usual, one mistyped 1,5 must not multiply every 1.234 by a thousand.
+        unsettled = with_point & (point_is_usual and not (~fits_point & matches(digits, r".*\..*")).any())
+    _refuse(unsettled, f"could have either a decimal mark or a thousands separator. {_SET_DECIMAL}")
+    return "," if commas else "."
+
+
+def _refuse(bad: np.ndarray, problem: str) -> None:
+    if bad.any():
+        raise BadCell(int(bad.argmax()), problem)

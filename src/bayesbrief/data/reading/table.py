@@ -1,0 +1,116 @@
+"""The table that analyses read from. Columns are converted when first asked for."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesbrief.config.read_options import ReadOptions
+from bayesbrief.data.reading.column import BadCell, Column
+from bayesbrief.data.reading.dates import looks_like_dates, to_dates
+from bayesbrief.data.reading.labels import to_labels
+from bayesbrief.data.reading.numbers import looks_numeric, to_numbers
+from bayesbrief.data.reading.spelling import normalise, quote
+from bayesbrief.errors import InputError, offer
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    point_is_usual: bool
+    """Whether 1.234 is plainly a fraction here, as in a comma-separated file."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    """In each method, `name` is a column as the config spells it and `key` is the config key that holds it.
+
+    Converted columns are cached and shared between callers: copy one before changing it.
+    """
+
+    cells: dict[str, Column]
+    options: ReadOptions
+    sources: Sequence[Source]
+    source_of_row: np.ndarray
+    row_numbers: np.ndarray
+    empty_rows: int
+    _converted: dict[tuple[str, str], Any] = field(default_factory=dict, init=False)
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.cells)
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    def find(self, name: str, key: str) -> str:
+        found = matching(name, self.cells)
+        if len(found) != 1:
+            problem = "fits more than one column" if found else "is not a column"
+            raise InputError(f"`{key}` is '{name}', which {problem}. {offer(name, found or self.cells)}")
+        return found[0]
+
+    def labels(self, name: str, key: str) -> pd.Categorical:
+        """Text labels, sorted. Only blank cells are missing."""
+        return self._convert(name, key, "labels", to_labels)
+
+    def numbers(self, name: str, key: str) -> np.ndarray:
+        """float64, NaN where missing."""
+        return self._convert(name, key, "numbers", self._to_numbers)
+
+    def dates(self, name: str, key: str) -> np.ndarray:
+        """datetime64[s], NaT where missing."""
+        return self._convert(name, key, "dates", lambda column: to_dates(column, self.options.day_first))
+
+    def is_numeric(self, name: str) -> bool:
+        """True despite a few stray words, so that `numbers` gets to name them."""
+        return any(looks_numeric(self.cells[found]) for found in matching(name, self.cells))
+
+    def is_dates(self, name: str) -> bool:
+        return any(looks_like_dates(self.cells[found]) for found in matching(name, self.cells))
+
+    def locate(self, index: int) -> str:
+        """Where a user finds this row, numbered as a spreadsheet would."""
+        row = f"row {self.row_numbers[index]}"
+        return row if len(self.sources) == 1 else f"{row} of {self.sources[self.source_of_row[index]].name}"
+
+    def take(self, indices: np.ndarray) -> "Table":
+        indices = np.asarray(indices, np.intp)
+        return replace(
+            self,
+            cells={name: column.take(indices) for name, column in self.cells.items()},
+            source_of_row=self.source_of_row[indices],
+            row_numbers=self.row_numbers[indices],
+        )
+
+    def _convert[T](self, name: str, key: str, kind: str, convert: Callable[[Column], T]) -> T:
+        name = self.find(name, key)
+        if (name, kind) not in self._converted:
+            try:
+                self._converted[name, kind] = convert(self.cells[name])
+            except BadCell as bad:
+                value = self.cells[name].take(np.array([bad.index])).text()[0].as_py()
+                raise InputError(f"Column '{name}', {self.locate(bad.index)}: {quote(value)} {bad}") from None
+        return self._converted[name, kind]
+
+    def _to_numbers(self, column: Column) -> np.ndarray:
+        point_is_usual = np.array([source.point_is_usual for source in self.sources])
+        if len(set(point_is_usual)) == 1:
+            return to_numbers(column, self.options.decimal, bool(point_is_usual[0]))
+        # Files saved in different locales say nothing about each other's decimal mark.
+        values = np.empty(len(self))
+        for usual in (True, False):
+            rows = np.flatnonzero(point_is_usual[self.source_of_row] == usual)
+            try:
+                values[rows] = to_numbers(column.take(rows), self.options.decimal, usual)
+            except BadCell as bad:
+                raise BadCell(rows[bad.index], str(bad)) from None
+        return values
+
+
+def matching(name: str, columns: Iterable[str]) -> list[str]:
+    """The column spelled exactly so, or else all that differ only in case and spacing."""
+    names = list(columns)
+    return [name] if name in names else [column for column in names if normalise(column) == normalise(name)]
