@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from bayesbrief.data.reading.spelling import MISSING_SPELLINGS
 
+TEXT = pa.large_string()  # a column of the plain string type cannot pass 2 GB
 SAMPLE_SIZE = 500
 
 
@@ -34,7 +35,7 @@ class Column:
     def from_values(cls, values: Sequence[object]) -> "Column":
         """From cells of mixed types, as a spreadsheet has them."""
         stored = [value if isinstance(value, Real) and not isinstance(value, bool) else np.nan for value in values]
-        return cls(pa.chunked_array([[cell_text(value) for value in values]], pa.string()), np.array(stored, float))
+        return cls(pa.chunked_array([[cell_text(value) for value in values]], TEXT), np.array(stored, float))
 
     @classmethod
     def from_arrow(cls, cells: pa.ChunkedArray) -> "Column":
@@ -46,7 +47,7 @@ class Column:
         if column.holds_numbers or column.holds_times or pa.types.is_boolean(cells.type):
             return column
         try:
-            return cls(cells.cast(pa.string()))
+            return cls(cells.cast(TEXT))
         except pa.ArrowException:  # raw bytes, such as UUIDs
             return cls.from_values(cells.to_pylist())
 
@@ -55,7 +56,7 @@ class Column:
         """One after the other; as text where their types differ."""
         if len({column.cells.type for column in columns}) == 1 and all(column.stored is None for column in columns):
             return cls(pa.chunked_array([c for column in columns for c in column.cells.chunks], columns[0].cells.type))
-        text = pa.chunked_array([chunk for column in columns for chunk in column.text().chunks], pa.string())
+        text = pa.chunked_array([chunk for column in columns for chunk in column.text().chunks], TEXT)
         return cls(text, np.concatenate([column.stored_numbers() for column in columns]))
 
     def __len__(self) -> int:
@@ -80,22 +81,22 @@ class Column:
 
     def text(self) -> pa.ChunkedArray:
         """Every cell as text, empty where it is blank."""
-        if pa.types.is_string(self.cells.type):
+        if self.cells.type == TEXT:
             return self.cells.fill_null("") if self.cells.null_count else self.cells
         if pa.types.is_integer(self.cells.type):
-            return self.cells.cast(pa.string()).fill_null("")
+            return self.cells.cast(TEXT).fill_null("")
         values, codes = distinct(self.cells)
-        return pa.chunked_array([pa.array([cell_text(value) for value in values.to_pylist()], pa.string()).take(codes)])
+        return pa.chunked_array([pa.array([cell_text(value) for value in values.to_pylist()], TEXT).take(codes)])
 
     def blank(self) -> np.ndarray:
-        if not pa.types.is_string(self.cells.type):
+        if self.cells.type != TEXT:
             return np.array(pc.is_null(self.cells, nan_is_null=True))
         text = self.text()
         return np.array(pc.or_(pc.equal(text, ""), pc.utf8_is_space(text)))
 
     def sample(self) -> pa.ChunkedArray:
         """The text of some cells that are not missing, spread over the whole column."""
-        spread = self.take(np.arange(0, len(self), max(1, len(self) // SAMPLE_SIZE))) if len(self) else self
+        spread = self.take(np.linspace(0, len(self) - 1, SAMPLE_SIZE, dtype=int)) if len(self) > SAMPLE_SIZE else self
         found = without_missing(spread.text()).drop_null()
         if len(found) or len(spread) == len(self):
             return found
@@ -125,12 +126,12 @@ def distinct(cells: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
 
 def without_missing(text: pa.ChunkedArray) -> pa.ChunkedArray:
     """Trimmed text, null where it spells a missing value."""
-    spellings = pa.array(MISSING_SPELLINGS)
+    spellings = pa.array(MISSING_SPELLINGS, TEXT)
     chunks = []
     for chunk in text.chunks:  # one at a time, so that the intermediate copies stay small
         trimmed = pc.utf8_trim_whitespace(chunk)
         chunks.append(pc.if_else(pc.is_in(pc.ascii_lower(trimmed), spellings), None, trimmed))
-    return pa.chunked_array(chunks, pa.string())
+    return pa.chunked_array(chunks, TEXT)
 
 
 def matches(text: pa.ChunkedArray, pattern: str) -> np.ndarray:

@@ -11,8 +11,9 @@ import pyarrow as pa
 import pyarrow.csv
 
 from bayesbrief.config.read_options import ReadOptions
-from bayesbrief.data.reading.column import Column
-from bayesbrief.data.reading.grid import FOOTER_FIX, Grid
+from bayesbrief.data.reading.column import TEXT, Column
+from bayesbrief.data.reading.footer import FOOTER_FIX
+from bayesbrief.data.reading.grid import Grid
 from bayesbrief.data.reading.header import Header, find_header, no_header, rows_to_search
 from bayesbrief.data.reading.limits import check_shape
 from bayesbrief.data.reading.spelling import quote, tidy
@@ -52,10 +53,10 @@ def _as_utf8(path: Path, encoding: str) -> bytes:
 
 
 def _records(file: str, data: bytes, separator: str, strict: bool = False) -> Iterator[list[str]]:
-    lines = map(bytes.decode, io.BytesIO(data))
+    lines: Iterator[str] = map(bytes.decode, io.BytesIO(data))
     if strict:  # spaces after a closing quote are harmless
         padding = re.compile(rf'" +(?={re.escape(separator)}|$)')
-        lines = map(lambda line: padding.sub('"', line) if '" ' in line else line, lines)  # noqa: C417
+        lines = (padding.sub('"', line) if '" ' in line else line for line in lines)
     count = 0
     try:
         for record in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict):
@@ -94,7 +95,7 @@ def _read_regular(data: bytes, separator: str, header: Header, lines: int) -> li
             pa.BufferReader(data),
             pyarrow.csv.ReadOptions(column_names=names, skip_rows=header.row_number - 1),
             pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False, newlines_in_values=True),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, TEXT)),
         )
     except pa.ArrowInvalid:
         return None
@@ -110,26 +111,31 @@ def _read_irregular(
     width = len(header.names)
     named = max(number for number, name in enumerate(header.names, 1) if name)
     chunks: list[list[pa.Array]] = [[] for _ in header.names]
-    usual_width, misfit = None, None
+    misfit, first_long, has_exact_row = None, None, False
     records = enumerate(_records(file, data, separator, strict=True), 1)
     for batch in batched(islice(records, header.row_number, None), ROWS_PER_BATCH):
         for number, row in batch:
-            if misfit is None and not len(row) == width == usual_width and "".join(row).strip():
-                # Some programs end each row with a separator. On a few rows only, it may be a value split in two.
-                usual_width = usual_width or len(row)
-                if len(row) not in (width, usual_width) or len(row) < named or "".join(row[width:]).strip():
-                    misfit = number, _misfit_message(file, number, row, separator, width)
+            if misfit is None and "".join(row).strip():
+                if len(row) < named or "".join(row[width:]).strip():
+                    misfit = _misfit(file, number, row, separator, width)
+                elif len(row) > width:
+                    first_long = first_long or _misfit(file, number, row, separator, width)
+                else:
+                    has_exact_row = has_exact_row or row != header.names
+                # Some programs end every row with a separator. On some rows only, a value was split in two.
+                if first_long and has_exact_row:
+                    misfit = first_long
             if len(row) != width:
                 # Joined rather than cut, so that a row with text only beyond the header is not taken for empty.
                 row[:] = [*row[: width - 1], "".join(row[width - 1 :]), *[""] * width][:width]
         for column, cells in zip(chunks, zip(*(row for _, row in batch), strict=True), strict=True):
-            column.append(pa.array(cells, pa.string()))
-    return [pa.chunked_array(column, pa.string()) for column in chunks], misfit
+            column.append(pa.array(cells, TEXT))
+    return [pa.chunked_array(column, TEXT) for column in chunks], misfit
 
 
-def _misfit_message(file: str, number: int, row: list[str], separator: str, width: int) -> str:
+def _misfit(file: str, number: int, row: list[str], separator: str, width: int) -> tuple[int, str]:
     fix = f"Put quotes around values that contain {separator!r}" if len(row) > width else "Add the missing fields"
-    return (
+    return number, (
         f"Row {number} of {file} has {len(row)} field{'s' * (len(row) != 1)} but the header has {width}: "
         f"{quote(separator.join(row))}. {fix}, or check `read.separator` and `read.header_row`. "
         f"If it is a closing note, {FOOTER_FIX}."

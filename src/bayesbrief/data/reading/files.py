@@ -8,9 +8,10 @@ import pandas as pd
 import pyarrow as pa
 
 from bayesbrief.config.read_options import ReadOptions
-from bayesbrief.data.reading.column import Column
+from bayesbrief.data.reading.column import TEXT, Column
 from bayesbrief.data.reading.delimited import read_delimited
-from bayesbrief.data.reading.grid import file_table, typed_table
+from bayesbrief.data.reading.footer import refuse_footer
+from bayesbrief.data.reading.grid import Grid, file_table, typed_table
 from bayesbrief.data.reading.limits import check_shape, check_size
 from bayesbrief.data.reading.overlap import refuse_overlap
 from bayesbrief.data.reading.spreadsheet import SPREADSHEET_SUFFIXES, read_spreadsheet
@@ -49,16 +50,22 @@ def table_from_frame(frame: pd.DataFrame, options: ReadOptions) -> Table:
 def _read_file(path: Path, options: ReadOptions, wanted: Sequence[str]) -> Table:
     suffix = path.suffix.lower()
     if suffix in PARQUET_SUFFIXES:
-        grid, make_table = read_parquet(path), typed_table
-    else:
-        read = read_spreadsheet if suffix in SPREADSHEET_SUFFIXES else read_delimited
-        grid, make_table = read(path, options, wanted), file_table
+        return typed_table(_with_wanted(read_parquet(path), wanted), options)
+    read = read_spreadsheet if suffix in SPREADSHEET_SUFFIXES else read_delimited
+    table = file_table(_with_wanted(read(path, options, wanted), wanted), options)
+    if options.footer_rows is None:
+        refuse_footer(table, wanted)
+    return table
+
+
+def _with_wanted(grid: Grid, wanted: Sequence[str]) -> Grid:
     for name in wanted:
-        if grid.names.count(name) > 1 or len(matching(name, grid.names)) > 1:
-            raise InputError(f"{path.name} has more than one column named '{name}'. Rename all but one.")
-        if not matching(name, grid.names):
-            raise InputError(f"{path.name} has no column '{name}'. {offer(name, filter(None, grid.names))}")
-    return make_table(grid, options)
+        found = matching(name, grid.names)
+        if not found:
+            raise InputError(f"{grid.source.name} has no column '{name}'. {offer(name, filter(None, grid.names))}")
+        if len(found) > 1:
+            raise InputError(f"{grid.source.name} has more than one column named '{name}'. Rename all but one.")
+    return grid
 
 
 def _combine(tables: Sequence[Table]) -> Table:
@@ -83,4 +90,4 @@ def _combine(tables: Sequence[Table]) -> Table:
 
 
 def _blanks(table: Table) -> Column:
-    return Column(pa.chunked_array([pa.repeat("", len(table))]))
+    return Column(pa.chunked_array([pa.repeat(pa.scalar("", TEXT), len(table))]))

@@ -1,24 +1,20 @@
 """The cells beneath one file's header, and how they become a table of data rows."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from bayesbrief.config.read_options import ReadOptions
 from bayesbrief.data.reading.column import Column, distinct
-from bayesbrief.data.reading.spelling import normalise, quote
+from bayesbrief.data.reading.numbers import looks_numeric
+from bayesbrief.data.reading.spelling import normalise
 from bayesbrief.data.reading.table import Source, Table
 from bayesbrief.errors import InputError
 
-FOOTER_FIX = "set `read: {footer_rows: N}` to leave out the last N rows"
-LAST_ROWS_CHECKED = 5
-_SUMMARY = re.compile(
-    r"(?:(?:grand |sub-?)?totals?|sum|mean|average|avg|median|overall|summe|gesamt|totale|totaal)(?:\W.*)?"
-)
-_NOTE = re.compile(r"[*#†©(].*|[^\W\d][^:]*: .*|.*(?:[^\W\d]+,? ){3}.*")
+MOST_LABELS = 20
 
 
 @dataclass(frozen=True)
@@ -33,16 +29,13 @@ class Grid:
 
 
 def file_table(grid: Grid, options: ReadOptions) -> Table:
-    """Leave out empty rows, repeated headers and the stated footer. Refuse other rows that are not data."""
+    """Leave out empty rows, repeated headers and the stated footer. Refuse rows that do not fit the header."""
     empty = _empty_rows(grid)
     rows = np.flatnonzero(~empty & ~_repeated_headers(grid)).astype(np.int32)
     rows = rows[: max(0, len(rows) - (options.footer_rows or 0))]
     if grid.misfit and len(rows) and grid.misfit[0] <= grid.first_row + rows[-1]:
         raise InputError(grid.misfit[1])
-    table = _table(grid, options, rows, int(empty.sum()))
-    if options.footer_rows is None:
-        _refuse_footer(table)
-    return table
+    return _table(grid, options, rows, int(empty.sum()))
 
 
 def typed_table(grid: Grid, options: ReadOptions) -> Table:
@@ -72,31 +65,28 @@ def _empty_rows(grid: Grid) -> np.ndarray:
 
 
 def _repeated_headers(grid: Grid) -> np.ndarray:
-    """Concatenated exports have a header line each."""
+    """Concatenated exports have a header line each. But `treatment,converted` can be both header and data."""
+    named = [(name, column) for name, column in zip(grid.names, grid.columns, strict=True) if name]
     repeated = np.ones(len(grid.columns[0]), bool)
-    for name, column in zip(grid.names, grid.columns, strict=True):
-        if name and repeated.any():
-            # A quick search first, so that few cells are normalised one by one.
-            repeated &= np.array(pc.match_substring(column.cells, name.split()[0], ignore_case=True), bool)
-            values, codes = distinct(column.cells.filter(repeated))
-            same = [normalise(value).strip('"') == normalise(name) for value in values.to_pylist()]
-            repeated[repeated] = np.array(same, bool)[codes]
-    return repeated
+    for name, column in named:
+        if repeated.any():
+            repeated[repeated] = _spells(name, column.cells.filter(repeated))
+    if not repeated.any():
+        return repeated
+    others = [(name, Column(column.cells.filter(~repeated))) for name, column in named]
+    words = [(name, column) for name, column in others if any(map(str.isalpha, name))]
+    is_out_of_place = any(looks_numeric(column) or len(column.cells.unique()) > MOST_LABELS for _, column in words)
+    is_rare = len(words) > 1 and repeated.mean() < 0.25
+    if is_out_of_place or (is_rare and not any(_spells(name, column.cells).any() for name, column in words)):
+        return repeated
+    return np.zeros_like(repeated)
 
 
-def _refuse_footer(table: Table) -> None:
-    """A total or a note among the last rows would pass for a group or an extreme value."""
-    start = max(2, len(table) - LAST_ROWS_CHECKED)
-    columns = list(table.cells.values())
-    last_rows = zip(*(column.cells[start:].to_pylist() for column in columns), strict=True)
-    for index, row in enumerate(last_rows, start):
-        filled = [(text, column) for text, column in zip(row, columns, strict=True) if text.strip()]
-        text, column = filled[0]
-        stands_alone = len(filled) == 1 < len(row)
-        pattern = _SUMMARY.fullmatch(normalise(text)) or (stands_alone and _NOTE.fullmatch(normalise(text)))
-        # A label that other rows use too is a group, such as total beside partial.
-        if pattern and pc.sum(pc.equal(column.cells, text)).as_py() == 1:
-            raise InputError(
-                f"Row {table.row_numbers[index]} of {table.sources[0].name} ({quote(text)}) looks like a summary or "
-                f"a note, not data. Delete it, or {FOOTER_FIX} (here {len(table) - index}; 0 if it is data)."
-            )
+def _spells(name: str, text: pa.ChunkedArray) -> np.ndarray:
+    # A quick search first, so that few cells are normalised one by one.
+    found = np.array(pc.match_substring(text, name.split()[0], ignore_case=True), bool)
+    values, codes = distinct(text.filter(found))
+    # After a byte-order mark in mid-file, a field keeps its quotes.
+    same = [normalise(value).strip('"') == normalise(name) for value in values.to_pylist()]
+    found[found] = np.array(same, bool)[codes]
+    return found

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bayesbrief.data.reading.column import BadCell, Column, distinct, matches, without_missing
+from bayesbrief.data.reading.column import TEXT, BadCell, Column, distinct, matches, without_missing
 
 _SPACERS = " \u00a0\u202f\u2009'’"
 _EXPONENT = r"(?:[eE][-+]?\d+)?"
@@ -37,14 +37,14 @@ def to_numbers(column: Column, decimal: str | None, point_is_usual: bool) -> np.
 
 
 def looks_numeric(column: Column) -> bool:
-    """Whether at least half of the cells that are not missing are numbers."""
+    """Whether most of the cells that are not missing are numbers."""
     if column.holds_numbers:
         return True
     sample = column.sample()
     digits, affixes, codes = _split(sample)
     known_affix = np.array([_meaning(affix) is not None for affix in affixes], bool)[codes]
     is_number = known_affix & (matches(digits, _grammar(".")) | matches(digits, _grammar(",")))
-    return bool(len(sample) and is_number.mean() >= 0.5)
+    return bool(len(sample) and is_number.mean() > 0.5)
 
 
 def _parse(text: pa.ChunkedArray, decimal: str | None, point_is_usual: bool) -> np.ndarray:
@@ -82,7 +82,7 @@ def _split(text: pa.ChunkedArray) -> tuple[pa.ChunkedArray, list[str | None], np
     """Each cell's digits, the few distinct texts around them (such as `-$#`), and which one each cell has."""
     parts = pc.extract_regex(text, _PARTS)
     before, digits, after = (pc.struct_field(parts, name) for name in ("before", "digits", "after"))
-    affixes, codes = distinct(pc.binary_join_element_wise(before, after, "#"))
+    affixes, codes = distinct(pc.binary_join_element_wise(before, after, pa.scalar("#", TEXT)))
     return digits, affixes.to_pylist(), codes
 
 

@@ -10,25 +10,28 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from bayesbrief.data.reading.column import Column, distinct
+from bayesbrief.data.reading.column import TEXT, Column, distinct
 from bayesbrief.data.reading.table import Table
 from bayesbrief.errors import InputError
 
 TELLING_BITS = 30  # one chance in a billion
 TELLING_DIGITS = 12
-NEARLY_ALL = 0.9  # a later export may have corrected some rows
+NEARLY_ALL = 0.9  # a later, longer export may have corrected some rows
+LONG_OPENING = 0.1
 MOST_WINDOWS_TRIED = 50
 ROWS_SEARCHED_FOR_DIGITS = 200
 
 
 def refuse_overlap(table: Table) -> None:
     """Look for copies among all files, and for shared rows between neighbours, where cumulative exports have them."""
-    columns = [Column(column.text()) for column in table.cells.values()]
-    codes = [distinct(column.cells)[1] for column in columns]
     starts = np.searchsorted(table.source_of_row, np.arange(len(table.sources) + 1))
     files = [(source.name, slice(*ends)) for source, ends in zip(table.sources, pairwise(starts), strict=True)]
     files = [(name, rows) for name, rows in files if rows.stop > rows.start]
+    columns = [Column(column.text()) for column in table.cells.values()]
+    columns = [column for column in columns if not all(_counts_rows(column.cells[rows]) for _, rows in files)]
+    codes = [distinct(column.cells)[1] for column in columns]
 
     first_with: dict[bytes, str] = {}
     for name, rows in files:
@@ -64,6 +67,8 @@ def _overlap(columns: Sequence[Column], codes: Sequence[np.ndarray], part: slice
     if not compared:
         return False
     part_keys, whole_keys = (_row_keys([codes[index] for index in compared], rows) for rows in (part, whole))
+    if _open_alike(part_keys, whole_keys):
+        return True
     run = _shared_run(part_keys, whole_keys)
     return run > 0 and _is_telling(part_keys[-run:], [columns[index] for index in compared], part.stop - run)
 
@@ -76,9 +81,22 @@ def _row_keys(codes: Sequence[np.ndarray], rows: slice) -> np.ndarray:
     return keys
 
 
+def _counts_rows(text: pa.ChunkedArray) -> bool:
+    """Numbering that restarts in each file makes different rows look the same."""
+    first = text[0].as_py()
+    return first in ("0", "1") and text.equals(pa.chunked_array([np.arange(len(text)) + int(first)]).cast(TEXT))
+
+
 def _is_export_stamp(one: np.ndarray, other: np.ndarray) -> bool:
     """One value per file, such as the time of the export, makes the same rows look different."""
     return bool(one[0] != other[0] and (one == one[0]).all() and (other == other[0]).all())
+
+
+def _open_alike(part: np.ndarray, whole: np.ndarray) -> bool:
+    """Cumulative exports that are sorted by group agree only up to the end of the first group."""
+    length = min(len(part), len(whole))
+    agreed = int(np.append(part[:length] != whole[:length], True).argmax())
+    return agreed >= LONG_OPENING * len(part) and _bits_in_order(part[:agreed]) >= TELLING_BITS
 
 
 def _shared_run(part: np.ndarray, whole: np.ndarray) -> int:
@@ -95,7 +113,8 @@ def _mostly_within(part: np.ndarray, whole: np.ndarray) -> bool:
     found = pd.Index(pd.unique(part)).isin(values)
     # Good-Turing: the chance that a new row equals one already seen is the share of rows that repeat.
     chance = (counts[counts > 1].sum() + 1) / (len(whole) + 2)
-    return bool(found.mean() >= NEARLY_ALL and chance < 0.5 and -found.sum() * np.log2(chance) >= TELLING_BITS)
+    needed = NEARLY_ALL if len(whole) > len(part) else 1
+    return bool(found.mean() >= needed and chance < 0.5 and -found.sum() * np.log2(chance) >= TELLING_BITS)
 
 
 def _is_telling(keys: np.ndarray, columns: Sequence[Column], start: int) -> bool:
@@ -103,10 +122,13 @@ def _is_telling(keys: np.ndarray, columns: Sequence[Column], start: int) -> bool
     length = min(len(keys), ROWS_SEARCHED_FOR_DIGITS)
     texts = {text for column in columns for text in column.cells.slice(start, length).to_pylist()}
     digits = sum(len(re.sub(r"\D", "", text).strip("0")) for text in texts)
-    # The information in each row given the one before, so that sorted or alternating rows have next to none.
+    return digits >= TELLING_DIGITS or _bits_in_order(keys) >= TELLING_BITS
+
+
+def _bits_in_order(keys: np.ndarray) -> float:
+    """The information in each row given the one before, summed. Sorted or alternating rows have next to none."""
     previous = keys[:-1]
-    bits = _information(pd.util.hash_array(previous) + keys[1:]) - _information(previous)
-    return digits >= TELLING_DIGITS or bits >= TELLING_BITS
+    return _information(pd.util.hash_array(previous) + keys[1:]) - _information(previous)
 
 
 def _information(keys: np.ndarray) -> float:

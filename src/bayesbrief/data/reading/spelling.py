@@ -6,7 +6,7 @@ import unicodedata
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060"))
 
 MISSING_SPELLINGS = frozenset(
-    {"", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "nat", "null", "(null)", "#null!", "\\n", "none", "nil"}
+    {"", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "nat", "null", "(null)", "#null!", "\\n", "none"}
     | {"missing", "(blank)", "-", "--", "---", "–", "—", ".", "..", "?"}
 )
 LONGEST_QUOTE = 60

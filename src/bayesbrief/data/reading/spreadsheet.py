@@ -1,10 +1,19 @@
 """Reads Excel and OpenDocument workbooks."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from bayesbrief.config.read_options import ReadOptions
 from bayesbrief.data.reading.column import Column, cell_text
@@ -45,7 +54,10 @@ def _choose_sheet(
         raise InputError(f"`read.sheet` is '{options.sheet}', which is not a sheet of {file}. {choices}")
     candidates = []
     for name in names:
-        sheet = workbook.get_sheet_by_name(name)
+        try:
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+        except MergedCellsNotSupported:  # OpenDocument
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         top = sheet.to_python(skip_empty_area=False, nrows=rows_to_search(options.header_row))
         if header := find_header([[cell_text(cell) for cell in row] for row in top], wanted, options.header_row):
             candidates.append((sheet, header))
@@ -61,9 +73,11 @@ def _choose_sheet(
 
 def _rows(sheet: CalamineSheet) -> list[list[Any]]:
     """From cell A1. A label merged down several rows is stored once but belongs to each of them."""
-    rows = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
-        if top < len(rows) and left < len(rows[top]) and isinstance(label := rows[top][left], str):
-            for row in rows[top + 1 : bottom + 1]:
-                row[left] = label
+    cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)  # or #DIV/0! would pass for a blank
+    rows = [[cell.value if isinstance(cell, CellError) else cell for cell in row] for row in cells]
+    with suppress(MergedCellsNotSupported):
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+            if top < len(rows) and left < len(rows[top]) and isinstance(label := rows[top][left], str):
+                for row in rows[top + 1 : bottom + 1]:
+                    row[left] = label
     return rows

@@ -111,6 +111,7 @@ class Table:
 
 
 def matching(name: str, columns: Iterable[str]) -> list[str]:
-    """The column spelled exactly so, or else all that differ only in case and spacing."""
+    """The columns spelled exactly so, or else all that differ only in case and spacing."""
     names = list(columns)
-    return [name] if name in names else [column for column in names if normalise(column) == normalise(name)]
+    exact = [column for column in names if column == name]
+    return exact or [column for column in names if normalise(column) == normalise(name)]

@@ -35,6 +35,9 @@ def read_frame(frame: pd.DataFrame) -> Grid:
 
 
 def _column(series: pd.Series) -> Column:
+    kind = series.dtype.categories.dtype if isinstance(series.dtype, pd.CategoricalDtype) else series.dtype
+    if isinstance(kind, pd.IntervalDtype | pd.PeriodDtype):  # Arrow would show their internal codes
+        return Column.from_values(series.tolist())
     try:
         cells = pa.array(series, from_pandas=True)
     except (pa.ArrowException, OverflowError):  # objects of mixed types
