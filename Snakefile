@@ -1,0 +1,37 @@
+"""Fit, judge and report every analysis in config.yaml. docs/architecture.md explains the design."""
+
+from snakemake.utils import min_version
+
+from bayesbrief.workflow.run import Run
+
+min_version("9.27")
+
+this_run = Run(workflow)
+plan = this_run.plan
+
+
+wildcard_constraints:
+    name="[^/]+",
+    key="[0-9a-f]{16}",
+
+
+include: "rules/fit.smk"
+include: "rules/report.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        lambda _: plan.index_file,
+
+
+onstart:
+    this_run.start()
+
+
+onsuccess:
+    this_run.succeed()
+
+
+onerror:
+    this_run.fail()

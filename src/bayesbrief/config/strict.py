@@ -1,11 +1,30 @@
 """The base of every part of the config."""
 
-from pydantic import BaseModel, ConfigDict
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, GetJsonSchemaHandler, StringConstraints
+
+NAME_PATTERN = r"\w[\w.-]{0,99}"
+
+type FileName = Annotated[str, StringConstraints(pattern=f"^{NAME_PATTERN}$")]
 
 
 class Strict(BaseModel):
     """Rejects unknown keys, NaN and infinity, and cannot change once checked."""
 
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True, populate_by_name=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
+
+
+class _AlsoSingle:
+    """Tells editors that a single value may stand for a list."""
+
+    def __get_pydantic_json_schema__(self, schema: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        many = handler(schema)
+        return {"anyOf": [many["items"], many]}
+
+
+def _as_list(value: object) -> object:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+type OneOrMore[T] = Annotated[list[T], BeforeValidator(_as_list), _AlsoSingle()]

@@ -4,9 +4,13 @@ from collections import Counter, defaultdict
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from bayesbrief.data.reading.column import Column, distinct
 from bayesbrief.data.reading.spelling import tidy
+
+HASHED_AT_ONCE = 500_000
 
 
 def to_labels(column: Column) -> pd.Categorical:
@@ -25,3 +29,16 @@ def to_labels(column: Column) -> pd.Categorical:
     position = {key: index for index, key in enumerate(keys)}
     merged = np.array([position.get(spelling.casefold(), -1) for spelling in spellings], np.int32)
     return pd.Categorical.from_codes(merged[codes], pd.Index(names, dtype="str"), validate=False)
+
+
+def to_hashes(column: Column) -> np.ndarray:
+    if column.holds_numbers and not pa.types.is_integer(column.cells.type):
+        numbers = column.stored_numbers()
+        if (numbers % 1 > 0).any():  # measurements: spelling out each one would be slow
+            return np.where(np.isnan(numbers), 0, pd.util.hash_array(numbers + 0.5))
+    text, parts = column.text(), []
+    for first in range(0, len(text), HASHED_AT_ONCE):
+        values, codes = distinct(pc.utf8_lower(pc.utf8_trim_whitespace(text[first : first + HASHED_AT_ONCE])))
+        hashes = pd.util.hash_array(values.to_numpy(zero_copy_only=False), categorize=False)
+        parts.append(np.where(pc.equal(values, ""), 0, hashes)[codes])
+    return np.concatenate(parts)

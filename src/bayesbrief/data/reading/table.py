@@ -10,7 +10,7 @@ import pandas as pd
 from bayesbrief.config.read_options import ReadOptions
 from bayesbrief.data.reading.column import BadCell, Column
 from bayesbrief.data.reading.dates import looks_like_dates, to_dates
-from bayesbrief.data.reading.labels import to_labels
+from bayesbrief.data.reading.labels import to_hashes, to_labels
 from bayesbrief.data.reading.numbers import looks_numeric, to_numbers
 from bayesbrief.data.reading.spelling import normalise, quote
 from bayesbrief.errors import InputError, offer
@@ -63,6 +63,10 @@ class Table:
     def dates(self, name: str, key: str) -> np.ndarray:
         """datetime64[s], NaT where missing."""
         return self._convert(name, key, "dates", lambda column: to_dates(column, self.options.day_first))
+
+    def hashes(self, name: str, key: str) -> np.ndarray:
+        """A number per cell, equal where labels are and 0 where blank. Quick for millions of identifiers."""
+        return self._convert(name, key, "hashes", to_hashes)
 
     def is_numeric(self, name: str) -> bool:
         """True despite a few stray words, so that `numbers` gets to name them."""

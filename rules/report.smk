@@ -1,0 +1,29 @@
+# Needs: the fits. Makes: reports/ and history/, which are published by atomic rename and never declared as outputs.
+# The declared outputs are copies, written last, that show the publishing to be complete.
+
+
+rule report:
+    input:
+        lambda wildcards: plan.fit_file(wildcards.name),
+    output:
+        report("results/{name}/report-{key}.pdf", category="Briefs", labels={"analysis": "{name}"}),
+    log:
+        "results/{name}/report-{key}.log",
+    threads: 1
+    resources:
+        mem_mb=lambda wildcards: int(1000 + 8 * plan.megabytes(wildcards.name)),
+        runtime=10,
+    run:
+        this_run.report(wildcards.name, output[0], log[0])
+
+
+rule index:
+    localrule: True
+    input:
+        lambda _: list(plan.report_files.values()),
+    output:
+        "results/index-{key}.html",
+    log:
+        "results/index-{key}.log",
+    run:
+        this_run.index(output[0], log[0])

@@ -1,0 +1,11 @@
+from pathlib import Path
+
+from bayesbrief.config.analysis import Analysis
+from bayesbrief.workflow.fitting import fit_all, load
+
+
+def main(
+    name: str, analysis: Analysis, files: list[Path], sha256: str, finished: list[str], earlier: list[str], output: str
+) -> None:
+    prepared, data = load(name, analysis, files, sha256)
+    fit_all(prepared, data, analysis, list(map(Path, finished)), Path(*earlier) if earlier else None, Path(output))

@@ -1,0 +1,97 @@
+"""One analysis from Python, through the same stages as the workflow."""
+
+import hashlib
+import html
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+import xarray as xr
+
+from bayesbrief.config.analysis import Analysis
+from bayesbrief.config.messages import validate
+from bayesbrief.config.project import ReportStyle
+from bayesbrief.data.prepare import prepare
+from bayesbrief.data.reading import read_table, table_from_frame
+from bayesbrief.data.sources import find_files, hash_files, last_modified
+from bayesbrief.errors import InputError
+from bayesbrief.publish.atomic import write_atomically
+from bayesbrief.records import Record
+from bayesbrief.report.words.headline import with_headlines
+from bayesbrief.stages.changes import with_changes
+from bayesbrief.stages.compare import compare as judge_fit
+from bayesbrief.stages.fit import describe_data, fit_analysis
+
+if TYPE_CHECKING:
+    from bayesbrief.report.brief import Brief
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    results: Record
+    """Everything that reports/NAME.json would hold."""
+    draws: xr.DataTree
+    """Posterior draws, ready for ArviZ."""
+    style: ReportStyle
+
+    @property
+    def verdict(self) -> str:
+        return self.results["verdict"]
+
+    @property
+    def headline(self) -> str:
+        return self.results["headline"]
+
+    @property
+    def models(self) -> pd.DataFrame:
+        return pd.DataFrame(self.results["models"]).drop(columns=["priors", "diagnostics"]).set_index("name")
+
+    @cached_property
+    def brief(self) -> "Brief":
+        from bayesbrief.report.brief import render_brief  # numbers alone need neither matplotlib nor Pango
+
+        return render_brief(self.results, self.style)
+
+    def to_pdf(self, path: str | Path) -> Path:
+        write_atomically(Path(path), self.brief.document.pdf)
+        return Path(path)
+
+    def to_html(self, path: str | Path) -> Path:
+        write_atomically(Path(path), self.brief.document.html.encode())
+        return Path(path)
+
+    def __repr__(self) -> str:
+        return "\n".join([f"{self.verdict}: {self.headline}", *(alarm["message"] for alarm in self.results["alarms"])])
+
+    def _repr_html_(self) -> str:
+        """In a frame, so that the report's styles do not spill into the notebook."""
+        page = html.escape(self.brief.document.html)
+        return f'<iframe title="bayesbrief report" srcdoc="{page}" style="width: 100%; height: 50rem; border: 0"></iframe>'
+
+
+def compare(data: pd.DataFrame | str | Path, name: str = "analysis", report: Record | None = None, **keys: Any) -> Result:
+    """Run one analysis on a data frame or a file. `keys` and `report` are as in config.yaml.
+
+    Raises InputError, with the fix in its message, when the settings or the data cannot be used.
+    """
+    is_frame = isinstance(data, pd.DataFrame)
+    keys = {key: str(value).upper() if key in ("event", "baseline") and isinstance(value, bool) else value for key, value in keys.items()}
+    analysis = validate(Analysis, keys | {"data": "data frame" if is_frame else str(data)})
+    style = validate(ReportStyle, report or {})
+    if analysis.outcomes or analysis.prior.earlier:
+        raise InputError("`outcomes` and `prior.from` link several analyses, so they need a config and the workflow.")
+    if isinstance(data, pd.DataFrame):
+        table = table_from_frame(data, analysis.read)
+        content = b"".join(table.hashes(column, "data").tobytes() for column in analysis.columns)
+        source = [analysis.data], hashlib.sha256(content).hexdigest(), None
+    else:
+        files = find_files(analysis.data, latest_only=analysis.files == "latest")
+        table = read_table(files, analysis.read, analysis.columns)
+        source = [file.name for file in files], hash_files(files), last_modified(files)  # type: ignore[assignment]
+    prepared = prepare(table, analysis)
+    fitted = fit_analysis(prepared, analysis)
+    results = judge_fit(name, fitted.record | {"data": describe_data(prepared, *source)}, analysis, date.today())
+    return Result(with_headlines(with_changes(results, None, None)), fitted.draws, style)

@@ -1,0 +1,146 @@
+"""The keys of one analysis, their defaults, and which of them go together."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, PositiveFloat, model_validator
+
+from bayesbrief.config.prior import Prior
+from bayesbrief.config.read_options import ReadOptions
+from bayesbrief.config.rope import RopeSetting, parse_rope
+from bayesbrief.config.strict import FileName, OneOrMore, Strict
+from bayesbrief.config.user_model import UserModel, left_side
+from bayesbrief.records import Record
+
+type Kind = Literal["continuous", "binary", "count"]
+
+
+def _check_rope(setting: RopeSetting) -> RopeSetting:
+    parse_rope(setting)
+    return setting
+
+
+class Condition(Strict):
+    exclude: OneOrMore[str] = Field([], alias="not", description="Values to leave out.")
+    min: str | None = Field(None, description="Smallest number or earliest date to keep.")
+    max: str | None = Field(None, description="Largest number or latest date to keep.")
+
+
+class Visit(Strict):
+    column: str = Field(description="Column that says which visit a row is.")
+    before: str = Field(description="Its value at the earlier visit.")
+    after: str = Field(description="Its value at the later visit.")
+
+
+class Wording(Strict):
+    """Keys that change the report but no fit."""
+
+    question: str | None = Field(None, description="The question, in the reader's words.")
+    data_note: str | None = Field(None, description="How the data were collected.")
+    outcome_name: str | None = Field(None, description="What to call the outcome in sentences.")
+    unit: str | None = Field(None, description="The outcome's unit, in the plural.")
+    labels: dict[str, str] = Field({}, description="Display names of groups and columns.")
+    better: Literal["higher", "lower"] | None = Field(None, description="Which direction is good.")
+    rope: Annotated[RopeSetting, AfterValidator(_check_rope)] | None = Field(
+        None, description='Smallest difference that matters: 1, [low, high], "5% of baseline" or "0.5 points".'
+    )
+    rope_reason: str | None = Field(None, description="Why that is the smallest difference that matters.")
+    hdi_prob: float = Field(0.95, ge=0.5, le=0.995, description="Probability inside the reported intervals.")
+    max_age_days: int | None = Field(None, ge=0, description="Raise an alarm when the data are older than this.")
+
+
+class Analysis(Wording):
+    data: str = Field(description="Data file or glob, relative to the folder of the run.")
+    files: Literal["all", "latest"] = Field("all", description="Combine a glob's files, or read only the last.")
+    read: ReadOptions = Field(ReadOptions(), description="Settings for an ambiguous file.")
+    outcome: str | None = Field(None, description="Column that holds the result.")
+    outcomes: dict[str, dict[str, Any] | None] | None = Field(None, description="Several outcomes: column: own keys.")
+    kind: Kind | None = Field(None, description="Type of outcome; inferred when unset.")
+    event: str | None = Field(None, description="Which of a binary outcome's values is the event.")
+    trials: str | None = Field(None, description="Column of totals, when `outcome` counts events.")
+    row_count: str | None = Field(None, description="Column that says how many observations a row stands for.")
+    group: str | None = Field(None, description="Column that names each row's group.")
+    group_columns: list[str] | None = Field(None, min_length=2, description="One column of values per group.")
+    baseline: str | None = Field(None, description="Group that the others are compared with.")
+    subject: str | None = Field(None, description="Column that identifies the unit measured.")
+    before: str | None = Field(None, description="Column with the earlier measurement.")
+    visit: Visit | None = Field(None, description="Before and after, when each visit is a row of its own.")
+    target: float | None = Field(None, description="Mean or rate that one sample is compared with.")
+    predictor: str | None = Field(None, description="Numeric column in place of `group`.")
+    covariates: OneOrMore[str] = Field([], description="Columns to adjust for.")
+    where: dict[str, Condition | OneOrMore[str]] = Field({}, description="Rows to keep, by column.")
+    by: str | None = Field(None, description="Column of segments, shown as exploratory.")
+    order_by: str | None = Field(None, description="Column that orders rows in time.")
+    allocation: dict[str, PositiveFloat] = Field({}, description="Planned split between the groups.")
+    independent_rows: bool = Field(False, description="Vouch that rows are independent, overruling the checks.")
+    focus: Literal["typical", "average"] | None = Field(None, description="Which difference the verdict is about.")
+    hypothesis: Literal["higher", "lower"] | None = Field(None, description="Adds a one-sided Bayes factor.")
+    prior: Prior = Field(Prior(), description="Settings of the built-in models.")
+    models: dict[FileName, UserModel] = Field({}, description="Your own models, in place of the built-in set.")
+    difference: str | None = Field(None, description="With `models`: a coefficient, or one minus another.")
+    criteria: OneOrMore[Literal["wbic", "kfold"]] = Field([], description="Further criteria to compute.")
+    rounding: Literal["auto", "none"] | PositiveFloat = Field("auto", description="Step that values are rounded to.")
+    engine: Literal["auto", "nuts"] = Field("auto", description="`nuts` fits every model with PyMC's NUTS.")
+    seed: int = Field(1, ge=0, description="Seed of the random numbers.")
+
+    @model_validator(mode="after")
+    def _keys_agree(self) -> Self:
+        given = set(self.model_dump(exclude_defaults=True))
+        if not given & {"outcome", "group_columns"}:
+            raise ValueError("`outcome` is missing. Set it to the column that holds the result")
+        if not given & {"group", "group_columns", "predictor", "target", "before", "visit"}:
+            raise ValueError("there is nothing to compare. Set `group`, or else `predictor`, `before` or `target`")
+        for key, others in _CONFLICTS.items():
+            if key in given and (clash := sorted(given & others)):
+                raise ValueError(f"`{key}` cannot be combined with `{clash[0]}`. Remove one of them")
+        for key, others in _NEEDS.items():
+            if key in given and not given & others:
+                raise ValueError(f"`{key}` needs {' or '.join(f'`{other}`' for other in sorted(others))}")
+        if self.kind not in (None, "binary") and (binary_only := given & {"event", "trials"}):
+            raise ValueError(f"`{min(binary_only)}` is for binary outcomes, but `kind` is {self.kind}")
+        if self.outcome in (self.predictor, self.group, self.before, self.trials, *self.covariates) and self.outcome:
+            raise ValueError(f"column '{self.outcome}' is the outcome, so it cannot have another role too")
+        if self.predictor and self.rope and parse_rope(self.rope).unit == "baseline":
+            raise ValueError("a slope has no baseline. Give `rope` in the outcome's units per unit of the predictor")
+        for name, model in self.models.items():
+            if not model.formula or left_side(model.formula[0]) != self.outcome:
+                raise ValueError(f"the formula of model '{name}' must start with the outcome: `{self.outcome} ~ ...`")
+        return self
+
+    @property
+    def fit_settings(self) -> Record:
+        """All that a fit depends on, apart from the data's content."""
+        return self.model_dump(mode="json", by_alias=True, exclude={*Wording.model_fields, "data", "files"})
+
+    @property
+    def stated(self) -> Record:
+        return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+
+    @property
+    def model_columns(self) -> list[str]:
+        return list(dict.fromkeys(column for model in self.models.values() for column in model.columns))
+
+    @property
+    def columns(self) -> list[str]:
+        """Every column that the settings name."""
+        outcome = self.group_columns or [self.outcome]
+        roles = [self.group, self.trials, self.row_count, self.subject, self.before, self.predictor, self.by]
+        visit = self.visit.column if self.visit else None
+        named = [*outcome, *roles, self.order_by, visit, *self.covariates, *self.where, *self.model_columns]
+        return list(dict.fromkeys(name for name in named if name))
+
+
+_CONFLICTS = {
+    "group_columns": {"group", "predictor", "target", "before", "visit", "trials", "models"},
+    "predictor": {"group", "target"},
+    "target": {"group", "before", "visit", "covariates"},
+    "before": {"visit", "trials"},
+    "trials": {"event", "row_count"},
+    "models": {"prior", "target", "before", "visit", "subject", "covariates"},
+}
+_NEEDS = {
+    "baseline": {"group", "group_columns"},
+    "allocation": {"group", "group_columns"},
+    "covariates": {"group", "group_columns", "predictor"},
+    "visit": {"subject"},
+    "difference": {"models"},
+}

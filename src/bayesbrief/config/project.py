@@ -1,0 +1,127 @@
+"""The whole config. Each analysis is checked alone, so that a bad one stops no other."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from bayesbrief.config.analysis import Analysis
+from bayesbrief.config.messages import validate
+from bayesbrief.config.strict import NAME_PATTERN, Strict
+from bayesbrief.errors import InputError, offer
+from bayesbrief.records import Record
+
+RESERVED_NAMES = ("index", "summary", "calibration")
+
+
+class ReportStyle(Strict):
+    title: str = Field("Evidence briefs", description="Title of the index and of each report's masthead.")
+    organisation: str | None = Field(None, description="Shown beside the title.")
+    logo: Path | None = Field(None, description="PNG, JPEG or SVG file for the masthead.")
+    paper: Literal["A4", "Letter", "letter", "a4"] = Field("A4", description="Paper size of the PDFs.")
+    templates: Path | None = Field(None, description="Folder of templates that replace those of the same name.")
+
+
+class _Sections(Strict):
+    report: ReportStyle = Field(ReportStyle(), description="How the reports look.")
+    notify: str | None = Field(None, description="Shell command to run when a verdict changes or a run fails.")
+    defaults: dict[str, Any] = Field({}, description="Keys for every analysis that does not set them itself.")
+    analyses: dict[str, Any] = Field(min_length=1, description="The analyses, by name.")
+
+
+@dataclass(frozen=True)
+class Project:
+    analyses: dict[str, Analysis] = field(default_factory=dict)
+    errors: dict[str, str] = field(default_factory=dict)
+    style: ReportStyle = field(default_factory=ReportStyle)
+    notify: str | None = None
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.analyses, *self.errors]
+
+
+def check_project(content: Record) -> Project:
+    sections = validate(_Sections, _without_blanks(content))
+    entries = [item for name, own in sections.analyses.items() for item in _expand(name, own, sections.defaults)]
+    uses = Counter(file_name(name).casefold() for name, _ in entries)
+    analyses, errors = {}, {}
+    for name, settings in entries:
+        try:
+            if file_name(name) != name or uses[name.casefold()] > 1:
+                raise InputError(
+                    f"The name '{name}' becomes a file name. It must be unique, not one of "
+                    f"{', '.join(RESERVED_NAMES)}, and made of letters, digits, spaces, '_', '-' and '.'."
+                )
+            analyses[name] = validate(Analysis, settings)
+        except InputError as error:
+            errors[file_name(name)] = str(error)
+    for name in list(analyses):
+        if problem := _problem_with_earlier(name, analyses, errors):
+            errors[name] = problem
+    working = {name: analysis for name, analysis in analyses.items() if name not in errors}
+    return Project(working, errors, sections.report, sections.notify)
+
+
+def file_name(text: str) -> str:
+    if re.fullmatch(NAME_PATTERN, text.strip().replace(" ", "_")) and text.casefold() not in RESERVED_NAMES:
+        return text.strip()
+    return (re.sub(r"[^\w-]+", "_", text).strip("_-")[:90] or "unnamed") + "_" * (text.casefold() in RESERVED_NAMES)
+
+
+def json_schema() -> Record:
+    """For editor completion. YAML editors see `baseline: 1` as a number, so text keys admit any scalar."""
+    schema = _Sections.model_json_schema()
+    analysis = Analysis.model_json_schema()
+    del analysis["required"]  # `defaults` can supply any key
+    schema["$defs"] |= {**analysis.pop("$defs"), "Analysis": analysis}
+    reference = {"$ref": "#/$defs/Analysis"}
+    schema["properties"]["analyses"]["additionalProperties"] = reference
+    schema["properties"]["defaults"] |= reference
+    return _admit_scalars(schema) | {"title": "bayesbrief config"}
+
+
+def _admit_scalars(schema: Any) -> Any:
+    if isinstance(schema, list):
+        return [_admit_scalars(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    widened = {key: _admit_scalars(value) for key, value in schema.items()}
+    return widened | {"type": ["string", "number", "boolean"]} if schema.get("type") == "string" else widened
+
+
+def _without_blanks(settings: Record) -> Record:
+    return {key: value for key, value in settings.items() if value is not None}
+
+
+def _expand(name: str, own: object, defaults: Record) -> list[tuple[str, object]]:
+    """One entry per outcome, with the defaults filled in."""
+    if not isinstance(own, dict):
+        return [(name, own)]
+    settings = _without_blanks(defaults | own)
+    outcomes = settings.get("outcomes")
+    if isinstance(outcomes, list):
+        outcomes = dict.fromkeys(map(str, outcomes))
+    if not outcomes or not isinstance(outcomes, dict) or not all(isinstance(k, dict | None) for k in outcomes.values()):
+        return [(name, settings)]
+    shared = settings | {"outcomes": None}
+    return [
+        (f"{name}-{file_name(str(column))}", _without_blanks(shared | {"outcome": column} | (keys or {})))
+        for column, keys in outcomes.items()
+    ]
+
+
+def _problem_with_earlier(name: str, analyses: dict[str, Analysis], errors: dict[str, str]) -> str | None:
+    chain = [name]
+    while earlier := analyses[chain[-1]].prior.earlier:
+        if earlier in chain:
+            return f"`prior.from` goes round in a circle: {' -> '.join([*chain, earlier])}. Remove one link."
+        if earlier in errors:
+            return f"Its prior comes from '{earlier}', which failed. Fix that analysis first."
+        if earlier not in analyses:
+            return f"`prior.from` names '{earlier}', which is not an analysis. {offer(earlier, analyses)}"
+        chain.append(earlier)
+    return None

@@ -1,0 +1,57 @@
+"""The smallest difference that matters, as the analyst writes it."""
+
+import re
+from dataclasses import dataclass
+from math import isfinite
+from typing import Literal
+
+from bayesbrief.errors import InputError
+
+type RopeSetting = str | tuple[str, str]
+type Unit = Literal["outcome", "points", "baseline"]
+
+_FORM = re.compile(r"([-+]?[\d.]+(?:e[-+]?\d+)?)\s*(?:(%\s*of\s+(?:the\s+)?baseline)|((?:percentage\s+)?points?))?")
+
+
+@dataclass(frozen=True)
+class Rope:
+    low: float
+    high: float
+    unit: Unit
+
+    def check_suits(self, is_rate: bool) -> None:
+        if is_rate and self.unit == "outcome":
+            raise InputError(
+                f"`rope` is the bare number {self.high:g}, which is ambiguous for a rate. Write "
+                f'"{self.high:g} points" for percentage points or "{self.high:g}% of baseline" for a relative change.'
+            )
+
+    def around_zero(self, is_rate: bool, baseline: float) -> tuple[float, float]:
+        """The ends in the units of the difference: the outcome's, or a proportion for rates."""
+        self.check_suits(is_rate)
+        if self.unit == "baseline" and baseline == 0:
+            raise InputError(
+                "`rope` is a share of the baseline, but the baseline is 0. Give it as a size, such as "
+                + ('"0.5 points".' if is_rate else "`rope: 1`, in the outcome's units.")
+            )
+        factor = abs(baseline) / 100 if self.unit == "baseline" else 0.01 if is_rate else 1
+        return self.low * factor, self.high * factor
+
+
+def parse_rope(setting: RopeSetting) -> Rope:
+    if isinstance(setting, str):
+        size, unit = _parse_end(setting)
+        if size <= 0:
+            raise InputError("it must be above 0")
+        return Rope(-size, size, unit)
+    (low, low_unit), (high, high_unit) = map(_parse_end, setting)
+    if low_unit != high_unit or not low <= 0 <= high or low == high:
+        raise InputError("[low, high] must lie on either side of 0, both in the same unit")
+    return Rope(low, high, low_unit)
+
+
+def _parse_end(text: str) -> tuple[float, Unit]:
+    match = _FORM.fullmatch(text.strip().lower())
+    if not match or match[1].count(".") > 1 or not isfinite(float(match[1])):
+        raise InputError('write a number, [low, high], "5% of baseline" or, for rates, "0.5 points"')
+    return float(match[1]), "baseline" if match[2] else "points" if match[3] else "outcome"

@@ -1,0 +1,43 @@
+"""YAML read as written: every scalar stays text until the schema says what it is."""
+
+from pathlib import Path
+from typing import Any, ClassVar
+
+import yaml
+
+from bayesbrief.errors import InputError
+from bayesbrief.records import Record
+
+
+class _TextLoader(yaml.CSafeLoader):
+    """YAML 1.1 would turn `No` into False and `010` into 8, and keep the last of two equal keys."""
+
+    yaml_implicit_resolvers: ClassVar = {  # type: ignore[misc]
+        first: [(tag, pattern) for tag, pattern in resolvers if tag.endswith((":null", ":merge"))]
+        for first, resolvers in yaml.CSafeLoader.yaml_implicit_resolvers.items()
+    }
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = []
+        for key, _ in node.value:
+            if key.value in seen:
+                raise yaml.MarkedYAMLError(problem=f"'{key.value}' is set twice; keep one", problem_mark=key.start_mark)
+            seen.append(key.value)
+        return super().construct_mapping(node, deep)
+
+
+def read_yaml(path: Path) -> Record:
+    try:
+        content = yaml.load(path.read_bytes(), _TextLoader)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. `bayesbrief init` writes a first config.") from None
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InputError(
+            f"{path.name}{line}: {error.problem}. Check the indentation, and quote text that holds ':' or '#'."
+        ) from None
+    except yaml.YAMLError as error:
+        raise InputError(f"{path.name} is not readable text; save it as UTF-8. {error}") from None
+    if not isinstance(content, dict):
+        raise InputError(f"{path.name} must hold `analyses:` with at least one analysis under it.")
+    return content

@@ -1,0 +1,109 @@
+"""From a table to the sample of the design that the settings describe."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from bayesbrief.config.analysis import Analysis
+from bayesbrief.data import subjects
+from bayesbrief.data.alarm import Alarm
+from bayesbrief.data.groups import baseline_first
+from bayesbrief.data.outcome import Outcome
+from bayesbrief.data.reading import Table
+from bayesbrief.data.rows import COVARIATE, FORMULA, Rows, gather_rows, split_trials
+from bayesbrief.data.sample import Design, Sample
+from bayesbrief.errors import InputError
+
+
+@dataclass(frozen=True)
+class Arranged:
+    sample: Sample
+    frame: pd.DataFrame  # the rows used, before any are averaged or paired
+    used: int
+    dropped: Counter[str]
+    segments: list[str]
+    alarms: list[Alarm]
+
+
+def arrange(table: Table, analysis: Analysis, outcome: Outcome, earlier_baseline: str | None) -> Arranged:
+    rows = gather_rows(table, analysis, outcome)
+    pairing, visits = _settle_pairs(rows, analysis)
+    used, kind, alarms = len(rows.frame), outcome.kind, []
+    whole = split_trials(rows.frame, table) if analysis.trials else rows.frame
+    frame = pd.get_dummies(whole, columns=[*whole.filter(like=COVARIATE).select_dtypes("category")], dtype=float)
+    labels = [analysis.outcome or ""]
+    if "group" in frame:
+        labels = baseline_first(list(frame["group"].unique()), analysis.baseline, earlier_baseline)
+
+    if analysis.subject and len(averaged := subjects.average_subjects(frame)) < frame["weight"].sum():
+        if not analysis.visit:
+            subjects.refuse_pooled_visits(frame, table, analysis)
+        frame, kind = averaged, "continuous"
+        note = f"Rows with the same {analysis.subject} are averaged first, so that each counts once."
+        alarms.append(Alarm("averaged_by_subject", note, "note"))
+    if pairing:
+        frame = subjects.pair_up(frame, pairing, visits or labels)
+
+    design: Design = "groups" if "group" in frame else "regression" if "x" in frame else "one_sample"
+    if design == "one_sample" and "before" in frame:
+        design, kind = "paired", "continuous" if kind == "count" else kind
+        labels = visits or (labels if pairing else [str(analysis.before), *labels])
+        frame = frame.assign(y=frame["y"] - frame["before"])
+    elif "before" in frame:
+        frame[COVARIATE] = np.log1p(frame.pop("before")) if kind == "count" else frame.pop("before")
+    sample = Sample(
+        kind,
+        design,
+        tuple(labels),
+        target=analysis.target or 0.0,
+        frame=_formula_columns(frame, analysis),
+        **_arrays(frame, labels if design == "groups" else None),
+    )
+    check_size(sample)
+    segments = list(frame["segment"].cat.categories) if analysis.by else []
+    return Arranged(sample, whole, used, rows.dropped, segments, alarms)
+
+
+def check_size(sample: Sample) -> None:
+    fewest = 1 if sample.kind == "binary" else 3 if sample.design == "regression" else 2
+    for label, size in zip(sample.labels, sample.sizes, strict=False):
+        if size < fewest:
+            where = f"Group '{label}' has" if sample.design == "groups" else "There are"
+            raise InputError(f"{where} too few usable rows ({size:g}); at least {fewest} are needed. Collect more.")
+    if sample.x is not None and np.ptp(sample.x) == 0:
+        raise InputError(f"The predictor is {sample.x[0]:g} in every row, so it can explain nothing.")
+
+
+def _settle_pairs(rows: Rows, analysis: Analysis) -> tuple[str | None, list[str]]:
+    """The role whose two values make a pair, if any, and for visits those values."""
+    if not analysis.subject:
+        return None, []
+    crosses_groups = "group" in rows.frame and subjects.is_paired(rows, analysis.subject)
+    if crosses_groups and (analysis.visit or analysis.before or analysis.covariates):
+        raise InputError(
+            f"The same '{analysis.subject}' is in both groups, so the data are paired, and pairs cannot be adjusted. "
+            "Remove `before`, `visit` and `covariates`, or give each subject its own identifier."
+        )
+    visits = subjects.keep_two_visits(rows, analysis.visit) if analysis.visit else []
+    pairing = "visit" if visits else "group" if crosses_groups else None
+    if pairing:
+        subjects.drop_unpaired(rows, pairing, analysis.subject)
+    return pairing, visits
+
+
+def _arrays(frame: pd.DataFrame, labels: list[str] | None) -> dict[str, np.ndarray]:
+    arrays = {role: frame[role].to_numpy() for role in ("y", "weight", "row", "x", "before", "order") if role in frame}
+    arrays["group"] = frame["group"].cat.set_categories(labels).cat.codes.to_numpy() if labels else np.zeros(len(frame), "i1")
+    if "segment" in frame:
+        arrays["segment"] = frame["segment"].cat.codes.to_numpy()
+    if (covariates := frame.filter(like=COVARIATE)).size:
+        arrays["covariates"] = covariates.to_numpy(float)
+    return arrays
+
+
+def _formula_columns(frame: pd.DataFrame, analysis: Analysis) -> pd.DataFrame | None:
+    if not analysis.models:
+        return None
+    return frame.filter(like=FORMULA).rename(columns=lambda name: name.removeprefix(FORMULA))

@@ -1,0 +1,30 @@
+"""Checking the assumption that every model makes: that rows are independent and the groups comparable."""
+
+from bayesbrief.config.analysis import Analysis
+from bayesbrief.data.alarm import Alarm
+from bayesbrief.data.balance import check_drift
+from bayesbrief.data.clusters import check_clusters
+from bayesbrief.data.reading import Table
+from bayesbrief.data.repeats import check_repeats
+from bayesbrief.data.sample import Sample
+from bayesbrief.data.timeline import is_time_column
+
+
+def check_dependence(sample: Sample, table: Table, analysis: Analysis) -> list[Alarm]:
+    if analysis.independent_rows:
+        return []
+
+    def found(*names: str | None) -> set[str]:
+        return {table.find(name, "data") for name in names if name}
+
+    outcome = analysis.group_columns or [analysis.outcome]
+    compared = found(*outcome, analysis.group, analysis.predictor, analysis.trials, analysis.row_count)
+    visit = analysis.visit.column if analysis.visit else None
+    modelled = compared | found(analysis.subject, analysis.before, visit, *analysis.covariates, *analysis.model_columns)
+    unused = [column for column in table.columns if column not in modelled]
+    times = [column for column in unused if column in found(analysis.order_by) or is_time_column(table, column)]
+    drift = check_drift(sample, table, times)
+    if analysis.subject:
+        return drift
+    others = [column for column in table.columns if column not in compared]
+    return (check_repeats(sample, table, others) or check_clusters(sample, table, unused)) + drift

@@ -1,0 +1,99 @@
+"""The outcome as numbers, with its kind and, for yes-or-no outcomes, its event."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from bayesbrief.config.analysis import Analysis, Kind
+from bayesbrief.data.reading import Table, is_missing_spelling, normalise
+from bayesbrief.errors import InputError, offer
+from bayesbrief.records import Record
+
+_YES = {"1", "true", "t", "yes", "y", "success", "converted", "pass", "passed", "won", "positive", "ja", "oui", "si"}
+_NO = re.compile(r"0|false|f|n|no|nein|fail(ed|ure)?|lost|negative|(no|not|non|un|did ?n).*")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    kind: Kind
+    columns: list[np.ndarray]  # NaN where missing
+    event: str | None = None
+
+
+def read_outcome(table: Table, names: list[str], analysis: Analysis, earlier: Record) -> Outcome:
+    """`names` are columns on one scale. What `earlier` runs inferred stands unless the data rule it out."""
+    if analysis.trials:
+        return Outcome("binary", [whole_numbers(table, names[0], "outcome")])
+    if analysis.kind == "count":
+        return Outcome("count", [whole_numbers(table, name, "outcome") for name in names])
+    kind = analysis.kind or ("binary" if analysis.event else None)
+    if kind == "continuous" or any(table.is_numeric(table.find(name, "outcome")) for name in names):
+        numbers = [table.numbers(name, "outcome") for name in names]
+        present = np.concatenate(numbers)
+        distinct = _up_to_three(present[~np.isnan(present)])
+        is_two_valued = len(distinct) == 2 or set(distinct) <= {0, 1}
+        if kind == "continuous" or (not kind and earlier.get("kind") == "continuous"):
+            return Outcome("continuous", numbers)
+        if not kind and not is_two_valued and earlier.get("kind") != "binary":
+            return Outcome("continuous", numbers)
+        columns = [pd.Categorical(column).rename_categories(lambda value: f"{value:.15g}") for column in numbers]
+    else:
+        labelled = [table.labels(name, "outcome") for name in names]
+        columns = [each.remove_categories(list(filter(is_missing_spelling, each.categories))) for each in labelled]
+    return _binary(table, names, columns, analysis, earlier)
+
+
+def whole_numbers(table: Table, name: str, key: str) -> np.ndarray:
+    values = table.numbers(name, key)
+    if (bad := np.flatnonzero((values < 0) | (values % 1 > 0))).size:
+        raise InputError(
+            f"Column '{name}' (`{key}`) must hold counts, but {table.locate(bad[0])} holds {values[bad[0]]:g}. "
+            "Counts are whole numbers from 0 up."
+        )
+    return values
+
+
+def _up_to_three(values: np.ndarray) -> list[float]:
+    distinct: list[float] = []
+    while len(values) and len(distinct) < 3:
+        distinct.append(float(values[0]))
+        values = values[values != values[0]]
+    return distinct
+
+
+def _binary(
+    table: Table, names: list[str], columns: list[pd.Categorical], analysis: Analysis, earlier: Record
+) -> Outcome:
+    counts = pd.concat([column.value_counts() for column in columns]).groupby(level=0).sum()
+    spellings = {normalise(label): label for label in counts[counts > 0].sort_values(ascending=False).index}
+    if len(spellings) > 2:
+        first, second, *_, odd = spellings.values()
+        name, column = next((n, c) for n, c in zip(names, columns, strict=True) if odd in c.categories)
+        was = "was yes-or-no in the last run" if earlier.get("kind") == "binary" else "is read as yes-or-no"
+        raise InputError(
+            f"Column '{name}' {was}, but besides '{first}' and '{second}', {table.locate(int(np.argmax(column == odd)))} "
+            f"holds '{odd}'. Correct it, leave it out with `where`, or, for numbers, set `kind: continuous`."
+        )
+    event = analysis.event or (earlier.get("event") if _could_be(earlier.get("event"), spellings) else None)
+    event = event or _likely_event(spellings)
+    if not _could_be(event, spellings):
+        raise InputError(f"`event` is '{event}', which '{names[0]}' never holds. {offer(event, spellings.values())}")
+    flags = [np.append([normalise(c) == normalise(event) for c in column.categories], np.nan) for column in columns]
+    coded = [flag[column.codes] for flag, column in zip(flags, columns, strict=True)]
+    return Outcome("binary", coded, spellings.get(normalise(event), event))
+
+
+def _could_be(event: str | None, spellings: dict[str, str]) -> bool:
+    """An event need not have happened yet."""
+    return event is not None and (normalise(event) in spellings or (len(spellings) < 2 and not _YES & set(spellings)))
+
+
+def _likely_event(spellings: dict[str, str]) -> str:
+    candidates = [key for key in spellings if key in _YES and not ({"1"} < set(spellings) and "0" not in spellings)]
+    candidates = candidates or [key for key in spellings if not _NO.fullmatch(key)]
+    if not candidates:
+        return {"0": "1", "false": "TRUE"}.get(next(iter(spellings), ""), "yes")
+    numeric = pd.to_numeric(pd.Series(candidates), errors="coerce")
+    return spellings[candidates[int(numeric.argmax())] if numeric.notna().all() else max(candidates)]

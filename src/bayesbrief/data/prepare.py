@@ -1,0 +1,97 @@
+"""A table and its settings to a checked sample, with all that the reader should know about the data."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesbrief.config.analysis import Analysis
+from bayesbrief.config.rope import parse_rope
+from bayesbrief.data.alarm import Alarm
+from bayesbrief.data.arrange import Arranged, arrange
+from bayesbrief.data.balance import check_allocation
+from bayesbrief.data.dependence import check_dependence
+from bayesbrief.data.extremes import set_aside_absurd
+from bayesbrief.data.filters import filter_rows
+from bayesbrief.data.fingerprint import Fingerprint
+from bayesbrief.data.outcome import read_outcome
+from bayesbrief.data.provenance import last_date, take_fingerprint
+from bayesbrief.data.reading import Table
+from bayesbrief.data.sample import Sample
+from bayesbrief.data.ties import handle_ties
+from bayesbrief.errors import InputError
+from bayesbrief.records import Record
+
+MANY_DROPPED = 0.2
+
+
+@dataclass(frozen=True)
+class Prepared:
+    sample: Sample  # what the models see
+    complete: Sample  # the same, with any absurd value still in
+    table: Table
+    rows: Record
+    inferred: Record  # what the next run holds on to
+    segments: list[str]
+    alarms: list[Alarm]
+    fingerprint: Fingerprint
+    last_date: str | None
+
+
+def prepare(whole: Table, analysis: Analysis, earlier: Record | None = None) -> Prepared:
+    """`earlier` is the last run's `inferred`."""
+    source = {"outcome": analysis.outcome, "group": analysis.group or analysis.group_columns}
+    earlier = earlier if earlier and earlier["source"] == source else {}
+    is_kept = np.zeros(len(whole), dtype=bool)
+    is_kept[filter_rows(whole, analysis.where)] = True
+    table = whole if is_kept.all() else whole.take(np.flatnonzero(is_kept))
+    names = analysis.group_columns or [name for name in (analysis.outcome, analysis.before) if name]
+    outcome = read_outcome(table, names, analysis, earlier)
+    arranged = arrange(table, analysis, outcome, earlier.get("baseline"))
+    complete = arranged.sample
+    _check_settings_suit(complete, analysis)
+
+    sample, extremes = set_aside_absurd(complete, table.locate)
+    sample, ties = handle_ties(sample, analysis.rounding, has_own_models=bool(analysis.models))
+    alarms = [*check_dependence(complete, table, analysis), *extremes, *ties, *arranged.alarms]
+    alarms += check_allocation(complete, analysis.allocation) + _many_dropped(arranged)
+
+    dropped = {"left out by the filter": len(whole) - len(table), **arranged.dropped}
+    rows = {
+        "read": arranged.used + sum(dropped.values()),
+        "used": arranged.used,
+        "dropped": [{"reason": reason, "n": count} for reason, count in dropped.items() if count],
+        "observations": int(complete.weight.sum()),
+    }
+    baseline = complete.labels[0] if source["group"] else None
+    inferred = {"kind": outcome.kind, "event": outcome.event, "baseline": baseline, "rounding": sample.step}
+    return Prepared(
+        sample,
+        complete,
+        table,
+        rows,
+        inferred | {"source": source},
+        arranged.segments,
+        alarms,
+        take_fingerprint(arranged.frame, table, is_kept),
+        last_date(table, analysis),
+    )
+
+
+def _check_settings_suit(sample: Sample, analysis: Analysis) -> None:
+    if analysis.rope:
+        parse_rope(analysis.rope).check_suits(is_rate=sample.kind == "binary")
+    if analysis.target is not None and sample.kind == "binary" and not 0 < analysis.target < 1:
+        raise InputError(f"`target` is {analysis.target:g}, but a rate lies between 0 and 1: write 0.25 for 25%.")
+    if analysis.target is not None and sample.kind == "count" and analysis.target <= 0:
+        raise InputError(f"`target` is {analysis.target:g}, but an average count must be above 0.")
+    is_plain_rates = sample.kind == "binary" and sample.design in ("groups", "one_sample") and not sample.is_adjusted
+    if analysis.prior.beta and not is_plain_rates:
+        raise InputError("`prior.beta` is for yes-or-no outcomes in groups or against a target, with no covariates.")
+    if analysis.prior.grid and not (is_plain_rates and sample.group_count == 2):
+        raise InputError("`prior.grid` is for a yes-or-no outcome in exactly two groups, with no covariates.")
+
+
+def _many_dropped(arranged: Arranged) -> list[Alarm]:
+    share = arranged.dropped.total() / (arranged.dropped.total() + arranged.used)
+    message = f"{min(share, 0.99):.0%} of the rows could not be used. The answer holds only for rows like those that remain."
+    return [Alarm("many_dropped", message)] if share >= MANY_DROPPED else []

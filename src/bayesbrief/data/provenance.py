@@ -1,0 +1,53 @@
+"""Which rows an analysis used, and how recent they are."""
+
+import contextlib
+
+import numpy as np
+import pandas as pd
+
+from bayesbrief.config.analysis import Analysis
+from bayesbrief.data.clusters import is_identifier_name
+from bayesbrief.data.fingerprint import Fingerprint
+from bayesbrief.data.reading import Table, normalise
+from bayesbrief.data.repeats import hash_rows
+from bayesbrief.data.tally import Tally
+from bayesbrief.data.timeline import as_day, is_time_column, read_order
+from bayesbrief.errors import InputError
+
+
+def take_fingerprint(frame: pd.DataFrame, table: Table, is_kept: np.ndarray) -> Fingerprint:
+    """From values as read, not as spelt, so that saving a file another way changes nothing."""
+    rows, weights = frame["row"].to_numpy(), frame["weight"].to_numpy()
+    compared = frame.drop(columns=["row", "weight", "order", "segment", "subject"], errors="ignore")
+    spelt = {name: _comparable(column) for name, column in compared.items()}
+    values = hash_rows({str(name): column for name, column in spelt.items() if column is not None})
+    identifiers = {}
+    for column in table.columns:
+        with contextlib.suppress(InputError):  # an untidy column that the analysis does not use
+            if is_time_column(table, column) and table.is_dates(column):
+                identifiers[normalise(column)] = read_order(table, column, "data")[rows]
+            elif is_identifier_name(column) or is_time_column(table, column):
+                identifiers[normalise(column)] = table.hashes(column, "data")[rows]
+    identified = Tally(values[:0], weights[:0])
+    if identifiers:
+        identified = Tally.of(hash_rows({"": values} | dict(sorted(identifiers.items()))), weights)
+    is_used = np.zeros(len(is_kept), dtype=bool)
+    is_used[np.flatnonzero(is_kept)[rows]] = True
+    return Fingerprint(Tally.of(values, weights), identified, tuple(sorted(identifiers)), is_used)
+
+
+def last_date(table: Table, analysis: Analysis) -> str | None:
+    columns = [table.find(analysis.order_by, "order_by")] if analysis.order_by else []
+    for column in (*columns, *table.columns):
+        with contextlib.suppress(InputError):
+            if table.is_dates(column) and (column in columns or is_time_column(table, column)):
+                return as_day(np.nanmax(read_order(table, column, "data")))
+    return None
+
+
+def _comparable(column: pd.Series) -> np.ndarray | None:
+    if column.dtype != "category":
+        return column.to_numpy()
+    if column.cat.categories.dtype.kind == "f":
+        return None  # periods, whose bounds move as data arrive
+    return pd.util.hash_array(np.array([normalise(label) for label in column.cat.categories], object))[column.cat.codes]

@@ -1,0 +1,114 @@
+"""The columns that an analysis names, as one frame of complete rows. Every row left out is counted."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from bayesbrief.config.analysis import Analysis
+from bayesbrief.data.groups import check_group_count
+from bayesbrief.data.outcome import Outcome, whole_numbers
+from bayesbrief.data.reading import Table
+from bayesbrief.data.timeline import is_time_column, read_order, to_periods
+from bayesbrief.errors import InputError
+
+MOST_COVARIATE_LEVELS = 50
+COVARIATE, FORMULA = "covariate:", "formula:"  # prefixes that keep users' names apart from the roles' names
+
+
+@dataclass
+class Rows:
+    """`frame` has a column per role: row, y, weight, and those of group, subject, before, x, ... that apply."""
+
+    frame: pd.DataFrame
+    dropped: Counter[str]
+
+    def drop(self, unwanted: pd.Series, reason: str) -> None:
+        if unwanted.any():
+            self.dropped[reason] += int(unwanted.sum())
+            self.frame = self.frame[~unwanted]
+
+
+def gather_rows(table: Table, analysis: Analysis, outcome: Outcome) -> Rows:
+    roles = _roles(table, analysis, outcome)
+    frame = pd.DataFrame({"row": np.arange(len(table)), **{role: values for role, (_, values) in roles.items()}})
+    if analysis.group_columns:
+        frame = _stack(frame, [table.find(name, "group_columns") for name in analysis.group_columns], outcome)
+    if analysis.by:
+        frame["segment"] = table.labels(analysis.by, "by")[frame["row"].to_numpy()]
+        check_group_count(frame["segment"].nunique(), analysis.by, "by")
+    if analysis.order_by:
+        frame["order"] = read_order(table, analysis.order_by, "order_by")[frame["row"]]
+
+    rows = Rows(frame, Counter())
+    for role, (column, _) in roles.items():
+        rows.drop(rows.frame[role].isna(), f"no value for {column}")
+    if "weight" in roles:
+        rows.drop(rows.frame["weight"] == 0, f"{roles['weight'][0]} is 0")
+    else:
+        rows.frame["weight"] = 1.0
+    if rows.frame.empty:
+        reasons = "; ".join(f"{count} with {reason}" for reason, count in rows.dropped.items()) or "the file has none"
+        raise InputError(f"No usable rows remain ({reasons}).")
+    return rows
+
+
+def split_trials(frame: pd.DataFrame, table: Table) -> pd.DataFrame:
+    """Events out of trials, as one weighted row for the events and one for the rest."""
+    if len(over := frame[frame["y"] > frame["weight"]]):
+        row, events, trials = over[["row", "y", "weight"]].iloc[0]
+        raise InputError(
+            f"{table.locate(int(row)).capitalize()} has {events:g} events in {trials:g} trials. "
+            "`outcome` must name the events and `trials` the totals."
+        )
+    both = pd.concat([frame.assign(y=1.0, weight=frame["y"]), frame.assign(y=0.0, weight=frame["weight"] - frame["y"])])
+    return both[both["weight"] > 0].reset_index(drop=True)
+
+
+def _roles(table: Table, analysis: Analysis, outcome: Outcome) -> dict[str, tuple[str, np.ndarray | pd.Categorical]]:
+    """The roles that every row needs a value for, with the column's name and values."""
+    roles: dict[str, tuple[str, np.ndarray | pd.Categorical]] = {}
+    if analysis.outcome and not analysis.group_columns:
+        roles["y"] = analysis.outcome, outcome.columns[0]
+    if analysis.before:
+        roles["before"] = analysis.before, outcome.columns[1]
+    if analysis.group:
+        roles["group"] = analysis.group, (groups := table.labels(analysis.group, "group"))
+        check_group_count(len(groups.remove_unused_categories().categories), analysis.group, "group")
+    if analysis.subject:
+        roles["subject"] = analysis.subject, table.labels(analysis.subject, "subject")
+    if analysis.visit:
+        roles["visit"] = analysis.visit.column, table.labels(analysis.visit.column, "visit.column")
+    if analysis.predictor:
+        roles["x"] = analysis.predictor, table.numbers(analysis.predictor, "predictor")
+    if counts := analysis.trials or analysis.row_count:
+        roles["weight"] = counts, whole_numbers(table, counts, "trials" if analysis.trials else "row_count")
+    for name in analysis.covariates:
+        roles[COVARIATE + name] = name, _covariate(table, table.find(name, "covariates"))
+    for name in analysis.model_columns:
+        if name not in (analysis.group, analysis.predictor):
+            is_numeric = table.is_numeric(table.find(name, "models"))
+            roles[FORMULA + name] = name, table.numbers(name, "models") if is_numeric else table.labels(name, "models")
+    return roles
+
+
+def _covariate(table: Table, column: str) -> np.ndarray | pd.Categorical:
+    """Numbers enter as a straight line; text and time, which need not follow one, as categories."""
+    if is_time_column(table, column):
+        return pd.Categorical(to_periods(read_order(table, column, "covariates")))
+    if table.is_numeric(column):
+        return table.numbers(column, "covariates")
+    labels = table.labels(column, "covariates").remove_unused_categories()
+    if len(labels.categories) > MOST_COVARIATE_LEVELS:
+        raise InputError(
+            f"The covariate '{column}' has {len(labels.categories):,} categories; the limit is "
+            f"{MOST_COVARIATE_LEVELS}. If it identifies the unit measured, set it as `subject`."
+        )
+    return labels
+
+
+def _stack(frame: pd.DataFrame, names: list[str], outcome: Outcome) -> pd.DataFrame:
+    """One row per filled cell. Blanks only pad the shorter columns, so they are not dropped rows."""
+    parts = [frame.assign(y=values, group=name) for name, values in zip(names, outcome.columns, strict=True)]
+    return pd.concat(parts, ignore_index=True).dropna(subset="y").astype({"group": "category"})

@@ -1,0 +1,49 @@
+"""Which files an analysis reads, and a hash of their content. Light enough for the Snakefile."""
+
+import glob
+import hashlib
+import re
+from collections.abc import Iterable
+from datetime import date
+from pathlib import Path
+
+from bayesbrief.errors import InputError
+
+
+def natural_order(text: str) -> list[str | int]:
+    """Sort key under which day2 comes before day10."""
+    return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", text.casefold()))]
+
+
+def find_files(pattern: str, latest_only: bool = False) -> list[Path]:
+    path = Path(pattern).expanduser()
+    if path.is_file():
+        return [path]
+    matches = map(Path, sorted(glob.glob(str(path), recursive=True), key=natural_order))  # noqa: PTH207
+    files = [match for match in matches if match.is_file() and not match.name.startswith("~$")]  # Excel's lock files
+    if not files:
+        raise InputError(f"`data` is '{pattern}', but no such file exists. Paths start at the folder of the run.")
+    if not latest_only:
+        return files
+    if len(files) > 1 and any(re.search(r"(?<![\d._-])[._-]?\d\d?[._-]\d\d?[._-]\d{4}", f"/{file.name}") for file in files):
+        raise InputError(
+            f"`files: latest` takes the last file by name, but dates as in '{files[-1].name}' do not sort by time. "
+            "Put the year first, as in 2026-01-31."
+        )
+    return files[-1:]
+
+
+def hash_files(paths: Iterable[Path]) -> str:
+    """For one file, its SHA-256; for several, the SHA-256 of theirs."""
+    digests = []
+    for path in paths:
+        try:
+            with path.open("rb") as file:
+                digests.append(hashlib.file_digest(file, "sha256").hexdigest())
+        except OSError as error:
+            raise InputError(f"Cannot read '{path}': {error.strerror}.") from None
+    return digests[0] if len(digests) == 1 else hashlib.sha256("".join(digests).encode()).hexdigest()
+
+
+def last_modified(files: Iterable[Path]) -> str:
+    return date.fromtimestamp(max(file.stat().st_mtime for file in files)).isoformat()

@@ -1,0 +1,95 @@
+"""Tied values, on which a Student-t scale would collapse: round the likelihood, or leave the t models out."""
+
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from bayesbrief.data.alarm import Alarm
+from bayesbrief.data.sample import Sample
+from bayesbrief.data.tally import Tally
+
+ON_GRID = 0.9  # a few stray values do not undo a rating scale
+COARSE = 3  # a grid is coarse when values typically lie within this many steps of the commonest one
+PILE = 0.3
+
+
+def handle_ties(
+    sample: Sample, rounding: Literal["auto", "none"] | float, has_own_models: bool = False
+) -> tuple[Sample, list[Alarm]]:
+    if sample.kind != "continuous":
+        return sample, []
+    if has_own_models:  # they are used as written; `heavy_tails` only records whether a t model would be safe
+        return replace(sample, heavy_tails=not _pile(sample.tallies, share=0.5)), _constant_groups(sample)
+    if is_mostly_zero(sample):
+        note = (
+            "Most values are zero, so a typical value says little. The answer is about the average, the models that "
+            "allow for outliers are left out, and the share of non-zero values is given too."
+        )
+        return replace(sample, heavy_tails=False), [Alarm("mostly_zero", note, "note"), *_constant_groups(sample)]
+    grid = coarse_step(sample.tallies)
+    step = grid if rounding == "auto" else None if rounding == "none" else rounding
+    alarms = _constant_groups(sample)
+    # Rounding to a step much finer than the data's own does not stop the collapse.
+    is_protected = step is not None and (grid is not None and step >= 0.9 * grid or step >= sample.robust_sd / COARSE)
+    if not is_protected and (pile := _pile(sample.tallies, share=0.5 if grid else PILE)):
+        note = (
+            f"Many values are exactly {pile.mode:g}, which would mislead the models that allow for outliers. "
+            "They are left out, and the answer is about the average."
+        )
+        return replace(sample, step=step, heavy_tails=False), [Alarm("tied_values", note, "note"), *alarms]
+    return replace(sample, step=step), alarms
+
+
+def is_mostly_zero(sample: Sample) -> bool:
+    amounts = sample.design != "paired" and min(tally.values[0] for tally in sample.tallies) == 0
+    return amounts and any(tally.share_at(0) >= 0.5 and tally.n >= 5 for tally in sample.tallies)
+
+
+def coarse_step(tallies: list[Tally]) -> float | None:
+    """The step of the grid that the values lie on, if it is coarse next to their spread."""
+    if sum(len(tally.values) for tally in tallies) > 0.7 * sum(tally.n for tally in tallies):
+        return None
+    pooled = Tally.of(np.concatenate([t.values for t in tallies]), np.concatenate([t.counts for t in tallies]))
+    varying = [_distances_from_mode(tally).median for tally in tallies if len(tally.values) > 1]
+    if not varying:
+        return None
+    distances = _distances_from_mode(pooled)
+    common = np.sort(pooled.values[np.argsort(-pooled.counts, kind="stable")[:12]])
+    for step in sorted({*np.diff(common), *np.diff(common) / 2}, reverse=True):
+        steps = distances.values / step
+        on_grid = distances.counts @ ((np.abs(steps - steps.round()) < 0.05) & (steps > 0.5))
+        if on_grid >= ON_GRID * distances.n and COARSE * step >= 0.99 * min(varying):
+            return float(f"{step:.6g}")
+    return None
+
+
+def working_step(sample: Sample) -> float | None:
+    """A constant group's scale would shrink without end, so it counts as known to the others' standard error."""
+    errors = [tally.sd / np.sqrt(tally.n) for tally in sample.tallies if len(tally.values) > 1]
+    if sample.step or len(errors) in (0, len(sample.tallies)):
+        return sample.step
+    return float(2 * min(errors))
+
+
+def _distances_from_mode(tally: Tally) -> Tally:
+    others = tally.values != tally.mode
+    return Tally.of(np.abs(tally.values[others] - tally.mode), tally.counts[others])
+
+
+def _pile(tallies: list[Tally], share: float) -> Tally | None:
+    largest = max(tallies, key=lambda tally: (tally.counts.max() - 1) / tally.n)
+    is_improper = sum(2 * tally.counts.max() - 1 - tally.n for tally in tallies) >= 0 and largest.counts.max() > 1
+    return largest if is_improper or largest.counts.max() >= max(4, share * largest.n) else None
+
+
+def _constant_groups(sample: Sample) -> list[Alarm]:
+    return [
+        Alarm(
+            "constant_group",
+            f"Every value in '{label}' is {tally.values[0]:g}. Check that this is real; if it is a fixed standard "
+            "and not a measurement, compare the other group with it by setting `target`.",
+        )
+        for label, tally in zip(sample.labels, sample.tallies, strict=False)
+        if len(tally.values) == 1 and tally.n > 3
+    ]

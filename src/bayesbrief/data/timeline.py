@@ -1,0 +1,47 @@
+"""Columns that say when a row was recorded."""
+
+import re
+
+import numpy as np
+
+from bayesbrief.data.reading import Table
+from bayesbrief.data.sources import natural_order
+
+PERIODS = 8
+_TIME_NAME = re.compile(r"(\w+ )?(date|day|week|month|quarter|year|period|wave|phase|timestamp)( (no|nr|num\w*|id))?")
+
+
+def words_of(column: str) -> str:
+    """`userId`, `user_id` and `User ID` all give 'user id'."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column))).casefold()
+
+
+def is_time_column(table: Table, column: str) -> bool:
+    words = words_of(column)
+    if re.search(r"\b(birth|born|dob|per)\b", words):
+        return False
+    return bool(_TIME_NAME.fullmatch(words)) or table.is_dates(column)
+
+
+def read_order(table: Table, column: str, key: str) -> np.ndarray:
+    """Numbers that rise with time (seconds since 1970 for dates); NaN where missing."""
+    if table.is_dates(table.find(column, key)):
+        dates = table.dates(column, key)
+        return np.where(np.isnat(dates), np.nan, dates.astype(float))
+    if table.is_numeric(table.find(column, key)):
+        return table.numbers(column, key)
+    labels = table.labels(column, key)
+    ranks = {label: rank for rank, label in enumerate(sorted(labels.categories, key=natural_order))}
+    return np.append([ranks[label] for label in labels.categories], np.nan)[labels.codes]
+
+
+def to_periods(order: np.ndarray) -> np.ndarray:
+    """Period numbers from 0: the distinct times if there are few, else spans with equally many rows."""
+    ends = np.unique(order[~np.isnan(order)])
+    if len(ends) > 3 * PERIODS:
+        ends = np.unique(np.nanquantile(order, np.arange(1, PERIODS + 1) / PERIODS, method="lower"))
+    return np.where(np.isnan(order), np.nan, np.searchsorted(ends, order))
+
+
+def as_day(seconds: float) -> str:
+    return str(np.datetime64(int(seconds), "s").astype("datetime64[D]"))

@@ -1,0 +1,1 @@
+"""From fits to evidence: posteriors, criteria, Bayes factors and their averages."""

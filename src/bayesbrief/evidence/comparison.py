@@ -1,0 +1,101 @@
+"""One difference: its posterior and Bayes factor, for the typical case and for the average."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+from bayesbrief.config.analysis import Analysis
+from bayesbrief.data.sample import Sample
+from bayesbrief.evidence.ensemble import Ensemble, has_difference
+from bayesbrief.evidence.prior_free import prior_free_interval
+from bayesbrief.inference.engine import Engine
+from bayesbrief.inference.fit import Fit
+from bayesbrief.models import competing_models
+from bayesbrief.models.candidate import SHARINGS, Candidate
+from bayesbrief.records import Record
+
+
+def follows_the_mean(candidate: Candidate) -> bool:
+    return candidate.likelihood not in ("student_t", "laplace")
+
+
+@dataclass(frozen=True)
+class Comparison:
+    sample: Sample
+    analysis: Analysis
+    ensemble: Ensemble
+    for_average: Ensemble | None  # models whose centre is the mean; None unless the outcome is continuous
+
+    @classmethod
+    def fit(cls, sample: Sample, analysis: Analysis, engine: Engine, finished: Mapping[str, Fit] | None = None) -> Self:
+        ensemble = Ensemble.fit(competing_models(sample, analysis), engine, finished)
+        return cls(sample, analysis, ensemble, _for_average(sample, analysis, ensemble, engine))
+
+    @property
+    def is_about_average(self) -> bool:
+        only_means = all(follows_the_mean(member.candidate) for member in self.ensemble.only(has_difference).members)
+        return self.for_average is not None and (self.analysis.focus == "average" or only_means)
+
+    @property
+    def estimand(self) -> str:
+        if self.sample.design == "regression":
+            return "slope"
+        return "rate" if self.sample.kind != "continuous" else "average" if self.is_about_average else "typical"
+
+    @property
+    def estimating(self) -> Ensemble:
+        """The models that the reported difference comes from."""
+        return self._estimating_average() if self.is_about_average else self.ensemble.only(has_difference)
+
+    def evidence(self) -> Record:
+        """All that a verdict needs, apart from the ROPE."""
+        average = None
+        if self.for_average:
+            average = _summary(self._estimating_average(), self._log_bf_of_average())
+        main = average if self.is_about_average else _summary(self.estimating, self.ensemble.log_bf(has_difference))
+        problem = self.ensemble.problem or (self.for_average.problem if self.for_average else None)
+        checks = {"prior_free": prior_free_interval(self.sample), "median_difference": self._median_difference()}
+        return {**(main or {}), **checks, "average": average, "problem": problem}
+
+    def _median_difference(self) -> float | None:
+        """What the data themselves say about the typical case, where that needs no adjusting."""
+        sample = self.sample
+        if self.estimand != "typical" or sample.is_adjusted or (sample.frame is not None and sample.frame.size):
+            return None
+        first, last = sample.tallies[0].median, sample.tallies[-1].median
+        return last - (first if sample.design == "groups" else sample.target)
+
+    def _estimating_average(self) -> Ensemble:
+        assert self.for_average
+        with_difference = self.for_average.only(has_difference)
+        separate = with_difference.only(lambda candidate: candidate.spreads == "separate")
+        return separate if separate.members and not self.analysis.models else with_difference
+
+    def _log_bf_of_average(self) -> float | None:
+        """The smaller of those with equal and with separate spreads; either alone misleads on skewed data."""
+        assert self.for_average
+        if self.analysis.models:
+            return self.for_average.log_bf(has_difference)
+        pairs = [self.for_average.only(lambda each, spreads=spreads: each.spreads == spreads) for spreads in SHARINGS]  # type: ignore[misc]
+        return min(log_bf for pair in pairs if (log_bf := pair.log_bf(has_difference)) is not None)
+
+
+def _summary(ensemble: Ensemble, log_bf10: float | None) -> Record:
+    posterior = ensemble.posterior(ensemble.models.units.difference)
+    return {"posterior": posterior.to_record(), "log_bf10": log_bf10}
+
+
+def _for_average(sample: Sample, analysis: Analysis, ensemble: Ensemble, engine: Engine) -> Ensemble | None:
+    if sample.kind != "continuous":
+        return None
+    own = ensemble.only(follows_the_mean)
+    if analysis.models:
+        if own.only(has_difference).members:
+            return own
+        if sample.frame is not None and (sample.frame.size or analysis.difference):
+            return None
+    elif not sample.step or all(tally.sd >= sample.step for tally in sample.tallies):
+        return own
+    # On a very coarse scale the centre of a rounded Normal is not the mean of the ratings.
+    plain = replace(sample, step=None, heavy_tails=False)
+    return Ensemble.fit(competing_models(plain, analysis.model_copy(update={"models": {}})), engine)

@@ -1,0 +1,95 @@
+"""PSIS-LOO, WAIC and DIC from equally weighted draws, without ever holding draws x rows.
+
+Vehtari, Gelman and Gabry (2017) for LOO and WAIC; Spiegelhalter et al. (2002) for DIC.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bayesbrief.inference.engine import Engine
+from bayesbrief.inference.fit import Fit
+from bayesbrief.inference.target import Target
+from bayesbrief.inference.weights import HIGHEST_PARETO_K, log_sum_exp, pareto_smooth, resample
+
+# Where the log-likelihood barely varies the ratios are all but equal, and smoothing changes nothing.
+SMOOTH_ABOVE_VARIANCE, FEWEST_SMOOTHED, MOST_SMOOTHED = 0.04, 8, 500
+MOST_REFITS = 25
+WAIC_WARNING = 0.4
+
+
+@dataclass(frozen=True)
+class Criteria:
+    """Arrays have one entry per observed cell, and stand for one observation there."""
+
+    weights: np.ndarray
+    lppd: np.ndarray
+    elpd_loo: np.ndarray
+    p_waic: np.ndarray
+    pareto_k: np.ndarray  # before any refit; NaN where smoothing was not needed
+    refitted: int
+    unreliable: int  # cells with a high Pareto k that could not be refitted
+    mean_deviance: float
+    p_d: float
+    p_v: float
+
+    def total(self, pointwise: np.ndarray) -> tuple[float, float]:
+        """The sum over all observations and its standard error."""
+        n, total = self.weights.sum(), self.weights @ pointwise
+        return float(total), float(np.sqrt(self.weights @ (pointwise - total / n) ** 2 * n / max(n - 1, 1)))
+
+
+def compute_criteria(target: Target, fit: Fit, engine: Engine) -> Criteria:
+    count = int(np.clip(1_000_000 // len(target.weights), 1000, 4000))
+    points = fit.points[resample(fit.log_weights, count, np.random.default_rng(engine.seed))]
+    cells = np.flatnonzero(target.weights)
+    weights = target.weights[cells]
+
+    log_sums, log_inverse_sums, sums, squares, totals, kept = [], [], 0.0, 0.0, [], []
+    for _, pointwise in target.batches(points, at_least=64):
+        log_lik = pointwise[:, cells]
+        if not totals:
+            shift = log_lik.mean(axis=0)
+            variable = _most_variable(log_lik.var(axis=0))
+        log_sums = [log_sum_exp(np.vstack([*log_sums, log_sum_exp(log_lik)]))]
+        log_inverse_sums = [log_sum_exp(np.vstack([*log_inverse_sums, log_sum_exp(-log_lik)]))]
+        sums, squares = sums + np.sum(log_lik - shift, axis=0), squares + np.sum((log_lik - shift) ** 2, axis=0)
+        totals.append(log_lik @ weights)
+        kept.append(log_lik[:, variable])
+
+    elpd_loo, pareto_k = np.log(count) - log_inverse_sums[0], np.full(len(cells), np.nan)
+    for cell, log_lik in zip(variable, np.vstack(kept).T, strict=True):
+        log_weights, pareto_k[cell] = pareto_smooth(-log_lik)
+        elpd_loo[cell] = log_sum_exp(log_weights + log_lik)
+    high = np.argsort(-pareto_k)[: np.sum(pareto_k > HIGHEST_PARETO_K)]
+    exact = {cell: _refit_without(target, fit, cells[cell], engine) for cell in high[:MOST_REFITS]}
+    exact = {cell: value for cell, value in exact.items() if value is not None}
+    elpd_loo[list(exact)] = list(exact.values())
+
+    deviance = -2 * np.concatenate(totals)
+    _, at_mean = target.function.log_densities(points.mean(axis=0)[None], target.data)
+    return Criteria(
+        weights,
+        lppd=log_sums[0] - np.log(count),
+        elpd_loo=elpd_loo,
+        p_waic=(squares - sums**2 / count) / (count - 1),
+        pareto_k=pareto_k,
+        refitted=len(exact),
+        unreliable=len(high) - len(exact),
+        mean_deviance=deviance.mean(),
+        p_d=deviance.mean() + 2 * at_mean[0, cells] @ weights,
+        p_v=deviance.var(ddof=1) / 2,
+    )
+
+
+def _most_variable(variances: np.ndarray) -> np.ndarray:
+    return np.argsort(-variances)[: np.clip(np.sum(variances > SMOOTH_ABOVE_VARIANCE), FEWEST_SMOOTHED, MOST_SMOOTHED)]
+
+
+def _refit_without(target: Target, fit: Fit, cell: int, engine: Engine) -> float | None:
+    """p(y_i | the rest) is the ratio of the marginal likelihoods with and without y_i."""
+    weights = target.weights.copy()
+    weights[cell] -= 1
+    starts = np.vstack([target.starts, np.median(fit.points, axis=0)])
+    without = engine.quick.fit(replace(target, weights=weights, starts=starts))
+    return None if without.problem else fit.log_ml - without.log_ml

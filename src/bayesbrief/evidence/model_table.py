@@ -1,0 +1,92 @@
+"""Every model's evidence, criteria and diagnostics, in the user's units."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bayesbrief.evidence.criteria import WAIC_WARNING, Criteria, compute_criteria
+from bayesbrief.evidence.ensemble import Ensemble, Member, has_difference
+from bayesbrief.evidence.extra_criteria import kfold, wbic
+from bayesbrief.inference.engine import Engine
+from bayesbrief.records import Record
+
+
+def model_table(ensemble: Ensemble, extra: Sequence[str], engine: Engine) -> Record:
+    members, units = ensemble.members, ensemble.models.units
+    criteria = [compute_criteria(member.candidate.target, member.fit, engine) for member in members]
+    best = max(criteria, key=lambda each: each.total(each.elpd_loo)[0])
+    # Densities of standardised values exceed those in the user's units by log(scale) each.
+    shift = -best.weights.sum() * np.log(units.scale) if units.is_density else 0.0
+    total_weight = sum(member.candidate.weight for member in members)
+    rows = []
+    for member, own, probability in zip(members, criteria, ensemble.probabilities, strict=True):
+        row = _describe(member, shift) | _criteria(own, best, shift)
+        row |= {"probability": probability, "prior_probability": member.candidate.weight / total_weight}
+        if "wbic" in extra:
+            row["wbic"] = wbic(member.candidate, engine) - shift
+        if "kfold" in extra:
+            elpd, error = own.total(kfold(member.candidate, engine))
+            row |= {"elpd_kfold": elpd + shift, "elpd_kfold_se": error}
+        rows.append(row)
+    return {"models": rows, "inclusion": _inclusion(ensemble), "loo_gain": _loo_gain(members, criteria)}
+
+
+def _describe(member: Member, shift: float) -> Record:
+    candidate, fit = member.candidate, member.fit
+    return {
+        "name": candidate.name,
+        "likelihood": candidate.likelihood,
+        "means": candidate.means,
+        "spreads": candidate.spreads,
+        "priors": dict(candidate.priors[name] for name in candidate.target.function.parameters if name in candidate.priors),
+        "engine": fit.engine,
+        "diagnostics": fit.diagnostics,
+        "problem": fit.problem,
+        "log_ml": fit.log_ml + shift,
+        "log_ml_error": fit.log_ml_error,
+    }
+
+
+def _criteria(own: Criteria, best: Criteria, shift: float) -> Record:
+    elpd_loo, elpd_loo_se = own.total(own.elpd_loo)
+    elpd_waic, elpd_waic_se = own.total(own.lppd - own.p_waic)
+    elpd_diff, elpd_diff_se = own.total(own.elpd_loo - best.elpd_loo)
+    deviance = own.mean_deviance - 2 * shift
+    return {
+        "elpd_loo": elpd_loo + shift,
+        "elpd_loo_se": elpd_loo_se,
+        "p_loo": own.total(own.lppd - own.elpd_loo)[0],
+        "elpd_diff": elpd_diff,
+        "elpd_diff_se": elpd_diff_se,
+        "max_pareto_k": min(np.nanmax(own.pareto_k), 99.0),
+        "loo_refits": own.refitted,
+        "loo_unreliable": own.unreliable,
+        "elpd_waic": elpd_waic + shift,
+        "elpd_waic_se": elpd_waic_se,
+        "p_waic": own.total(own.p_waic)[0],
+        "waic_unreliable": int(np.sum(own.p_waic > WAIC_WARNING)),
+        "mean_deviance": deviance,
+        "dic": deviance + own.p_d,
+        "p_d": own.p_d,
+        "dic_pv": deviance + own.p_v,
+        "p_v": own.p_v,
+    }
+
+
+def _inclusion(ensemble: Ensemble) -> Record:
+    """Log inclusion Bayes factors; None where the models do not differ in that respect."""
+    return {
+        "difference": ensemble.log_bf(has_difference),
+        "unequal_spread": ensemble.log_bf(lambda candidate: candidate.spreads == "separate"),
+        "outliers": ensemble.log_bf(lambda candidate: candidate.likelihood == "student_t"),
+        "extra_variation": ensemble.log_bf(lambda candidate: candidate.likelihood == "negative_binomial"),
+    }
+
+
+def _loo_gain(members: list[Member], criteria: list[Criteria]) -> Record | None:
+    """How much better the best model with a difference predicts than the best one without."""
+    sides = [[own for m, own in zip(members, criteria, strict=True) if m.candidate.has_difference == side] for side in (1, 0)]
+    if not all(sides):
+        return None
+    present, absent = (max(side, key=lambda own: own.total(own.elpd_loo)[0]) for side in sides)
+    return dict(zip(("elpd", "se"), present.total(present.elpd_loo - absent.elpd_loo), strict=True))

@@ -1,0 +1,94 @@
+"""A one-dimensional posterior, small enough to store, from which any interval or probability follows."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import NormalDist
+from typing import Self
+
+import numpy as np
+
+from bayesbrief.records import Record
+
+# Quantiles are kept at evenly spaced Normal scores, on which scale they form a nearly straight line.
+SCORES = np.linspace(-4, 4, 321)
+PROBABILITIES = np.array([NormalDist().cdf(score) for score in SCORES])
+_STEP = SCORES[1] - SCORES[0]
+
+
+@dataclass(frozen=True)
+class Posterior:
+    values: np.ndarray  # quantiles at PROBABILITIES or, with `masses`, the possible values
+    masses: np.ndarray | None = None
+
+    @classmethod
+    def of(cls, draws: np.ndarray, weights: np.ndarray, is_discrete: bool = False) -> Self:
+        weights = weights / weights.sum()
+        if is_discrete:
+            values, position = np.unique(draws.round(12), return_inverse=True)
+            return cls(values, np.bincount(position, weights))
+        order = np.argsort(draws)
+        order = order[(weights[order] > 0) & np.isfinite(draws[order])]
+        return cls(np.interp(PROBABILITIES, np.cumsum(weights[order]) - weights[order] / 2, draws[order]))
+
+    @classmethod
+    def from_record(cls, record: Record) -> Self:
+        return cls(np.array(record["values"]), None if record["masses"] is None else np.array(record["masses"]))
+
+    def to_record(self) -> Record:
+        return {"values": self.values, "masses": self.masses}
+
+    def quantile(self, probability: float) -> float:
+        if self.masses is not None:
+            return float(self.values.take(np.searchsorted(np.cumsum(self.masses), probability), mode="clip"))
+        return float(np.interp(probability, PROBABILITIES, self.values))
+
+    @property
+    def median(self) -> float:
+        return self.quantile(0.5)
+
+    @property
+    def normal_sd(self) -> float:
+        """Of the Normal distribution with the same central 90%; finite however heavy the tails."""
+        return (self.quantile(0.95) - self.quantile(0.05)) / (2 * NormalDist().inv_cdf(0.95))
+
+    def p_below(self, value: float) -> float:
+        if self.masses is not None:
+            return float(self.masses[self.values < value - 1e-12].sum())
+        return NormalDist().cdf(np.interp(value, self.values, SCORES, left=-np.inf, right=np.inf))
+
+    def p_above(self, value: float) -> float:
+        if self.masses is not None:
+            return float(self.masses[self.values > value + 1e-12].sum())
+        return 1 - self.p_below(value)
+
+    def hdi(self, mass: float) -> tuple[float, float]:
+        """The shortest interval that holds `mass`."""
+        if self.masses is not None:
+            cumulative = np.cumsum(self.masses)
+            lasts = np.searchsorted(cumulative, cumulative - self.masses + mass - 1e-12)
+            firsts = np.flatnonzero(lasts < len(cumulative))
+            best = firsts[np.argmin((self.values[lasts[firsts]] - self.values[firsts]).round(9) - 1e-10 * self.masses[firsts])]
+            return float(self.values[best]), float(self.values[lasts[best]])
+        # The width is flat around its minimum, so noise in raw quantiles would move the ends far.
+        tails = np.linspace(0, 1 - mass, 401)[:, None] + [0, mass]
+        widths = np.diff(np.interp(tails, PROBABILITIES, self._smooth))
+        low, high = np.interp(tails[widths.argmin()], PROBABILITIES, _smoothed(self.values, 0.08))
+        return float(low), float(high)
+
+    def curve(self) -> Record:
+        """Points to draw: densities or, for a discrete posterior, probabilities."""
+        if self.masses is not None:
+            return {"x": self.values, "height": self.masses, "is_discrete": True}
+        inner = np.flatnonzero(np.abs(SCORES) <= 3.3)[::2]
+        height = np.gradient(PROBABILITIES) / np.gradient(self._smooth).clip(1e-300)
+        return {"x": self._smooth[inner], "height": height[inner], "is_discrete": False}
+
+    @cached_property
+    def _smooth(self) -> np.ndarray:
+        return _smoothed(self.values, 0.25)
+
+
+def _smoothed(quantiles: np.ndarray, bandwidth: float) -> np.ndarray:
+    reach = int(3 * bandwidth / _STEP)
+    kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) * _STEP / bandwidth) ** 2)
+    return np.convolve(np.pad(quantiles, reach, "reflect", reflect_type="odd"), kernel / kernel.sum(), "valid")

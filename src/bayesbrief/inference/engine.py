@@ -1,0 +1,72 @@
+"""Choosing the engine: a closed form, else importance sampling, else NUTS."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+import numpy as np
+
+from bayesbrief.errors import InputError
+from bayesbrief.inference.fit import Fit
+from bayesbrief.inference.importance import FULL, QUICK, Effort, sample_importance
+from bayesbrief.inference.modes import LogDensity, Mode, find_modes
+from bayesbrief.inference.nuts import sample_nuts
+from bayesbrief.inference.target import Target
+
+MOST_DIMENSIONS = 60  # beyond this, importance weights collapse
+MANY_CELLS = 1500  # with this many the posterior is nearly Normal, so fewer draws reach the same error
+
+
+@dataclass(frozen=True)
+class Engine:
+    seed: int = 1
+    nuts: Literal["always", "fallback", "never"] = "fallback"
+    effort: Effort = FULL
+
+    @property
+    def quick(self) -> Self:
+        """For the many refits whose third decimal does not matter."""
+        return replace(self, nuts="never", effort=QUICK)
+
+    def fit(self, target: Target, needs_nuts: bool = False) -> Fit:
+        if target.solve:
+            exact = target.solve(target, self.seed)
+            return Fit("exact", exact.points, exact.log_weights, exact.log_ml, 0.0, is_discrete=exact.is_discrete)
+        is_large = target.function.dimension > MOST_DIMENSIONS
+        if self.nuts != "never" and (needs_nuts or is_large):
+            return sample_nuts(target, target.starts, self.seed)
+        if is_large:
+            return Fit("importance", target.starts[:1], np.zeros(1), 0.0, np.inf, problem="there are too many parameters")
+        modes = _modes(target.log_density, target.starts, target)
+        if self.nuts != "always":
+            fit = sample_importance(target.log_density, modes, self._effort_for(target), self.seed)
+            if not fit.problem or self.nuts == "never":
+                return fit
+        return sample_nuts(target, np.array([mode.centre for mode in modes]), self.seed)
+
+    def log_mass_on_side(self, target: Target, column: int, sign: int, start: np.ndarray) -> float:
+        """The log marginal likelihood of the half-space where one parameter has the given sign."""
+
+        def log_density(points: np.ndarray) -> np.ndarray:
+            folded = points.copy()
+            folded[:, column] = sign * np.exp(points[:, column].clip(max=300))
+            return target.log_density(folded) + points[:, column]
+
+        starts = np.vstack([start, target.starts])
+        starts[:, column] = np.log(_posterior_scale(target))
+        return sample_importance(log_density, _modes(log_density, starts, target), self.effort, self.seed).log_ml
+
+    def _effort_for(self, target: Target) -> Effort:
+        if len(target.weights) < MANY_CELLS:
+            return self.effort
+        draws = min(self.effort.draws, 2048)
+        return replace(self.effort, draws=draws, most_draws=8 * draws, adaptation_draws=512)
+
+
+def _modes(log_density: LogDensity, starts: np.ndarray, target: Target) -> list[Mode]:
+    if modes := find_modes(log_density, starts, _posterior_scale(target)):
+        return modes
+    raise InputError("A model gives these data zero probability. Check that its family and priors allow every value.")
+
+
+def _posterior_scale(target: Target) -> float:
+    return 1 / np.sqrt(1 + target.weights.sum())

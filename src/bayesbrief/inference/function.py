@@ -1,0 +1,114 @@
+"""A pm.Model's own densities as NumPy functions of many draws at once.
+
+Compiling to machine code would take seconds per model. These functions are ready in a tenth of a
+second, and take the data as inputs, so that one serves every refit.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from math import prod
+
+import numpy as np
+import pymc as pm
+import pytensor
+from pymc.logprob.utils import local_check_parameter_to_ninf_switch, local_remove_check_parameter
+from pytensor.compile import Mode
+from pytensor.graph import FunctionGraph, Variable, vectorize_graph
+from pytensor.graph.rewriting.basic import MergeOptimizer, in2out
+from pytensor.tensor.rewriting.basic import constant_folding, local_useless_elemwise, local_useless_switch
+from pytensor.tensor.rewriting.math import local_pow_specialize
+
+type Data = Mapping[str, np.ndarray]
+
+NUMPY_MODE = Mode(linker="py", optimizer=None)
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """Where one free variable sits in the flat, unconstrained vector."""
+
+    value: Variable
+    columns: slice
+
+    def take(self, points: np.ndarray) -> np.ndarray:
+        return points[..., self.columns].reshape((*points.shape[:-1], *self.value.type.shape))
+
+
+class ModelFunction:
+    """`quantities` names the variables to report; `points` is always draws x dimension."""
+
+    def __init__(self, model: pm.Model, quantities: Mapping[str, Variable] | None = None) -> None:
+        self.model = model
+        self.parameters: dict[str, Parameter] = {}
+        self.dimension = 0
+        for variable in model.free_RVs:
+            value = model.rvs_to_values[variable]
+            start, self.dimension = self.dimension, self.dimension + prod(value.type.shape)
+            self.parameters[variable.name] = Parameter(value, slice(start, self.dimension))
+
+        named = quantities or {variable.name: variable for variable in (*model.free_RVs, *model.deterministics)}
+        self.reported = named
+        (observed,) = model.observed_RVs
+        self.pointwise_graph, *priors = model.logp([observed, *model.free_RVs], sum=False)
+        self.prior_graphs = [term.sum() for term in priors]
+        self._outputs = [self.pointwise_graph, *self.prior_graphs, *model.replace_rvs_by_values(list(named.values()))]
+
+    def log_densities(self, points: np.ndarray, data: Data) -> tuple[np.ndarray, np.ndarray]:
+        """The log prior (draws) and the pointwise log-likelihood (draws x observed cells)."""
+        pointwise, *priors = self._with_likelihood(points, data)
+        return np.sum(priors, axis=0), pointwise.reshape(len(points), -1)
+
+    def prior_terms(self, points: np.ndarray, data: Data) -> dict[str, np.ndarray]:
+        return dict(zip(self.parameters, self._without_likelihood(points, data), strict=False))
+
+    def quantities(self, points: np.ndarray, data: Data) -> dict[str, np.ndarray]:
+        values = self._without_likelihood(points, data)[len(self.parameters) :]
+        return dict(zip(self.reported, values, strict=True))
+
+    def flatten(self, values: Mapping[str, np.ndarray | float]) -> np.ndarray:
+        """One point from unconstrained values by variable name; those not given are 0."""
+        point = np.zeros(self.dimension)
+        for name, parameter in self.parameters.items():
+            point[parameter.columns] = np.ravel(values.get(name, 0))
+        return point
+
+    @cached_property
+    def _with_likelihood(self) -> Callable[[np.ndarray, Data], list[np.ndarray]]:
+        return self._compile(slice(0, 1 + len(self.parameters)))
+
+    @cached_property
+    def _without_likelihood(self) -> Callable[[np.ndarray, Data], list[np.ndarray]]:
+        return self._compile(slice(1, None))
+
+    @cached_property
+    def _batched(self) -> tuple[list[Variable], list[Variable]]:
+        graph = FunctionGraph(outputs=self._outputs, copy_inputs=False)
+        # PyTensor's full optimiser costs more than it saves; these few rewrites make a call five times faster.
+        checks = local_check_parameter_to_ninf_switch if self.model.check_bounds else local_remove_check_parameter
+        in2out(checks, local_pow_specialize, constant_folding, local_useless_switch, local_useless_elemwise).rewrite(
+            graph
+        )
+        MergeOptimizer().rewrite(graph)
+        values = [parameter.value for parameter in self.parameters.values()]
+        inputs = {value: value.type.clone(shape=(None, *value.type.shape))() for value in values}
+        inputs |= {shared: shared.type() for shared in self.model.data_vars}
+        return list(inputs.values()), vectorize_graph(graph.outputs, inputs)
+
+    def _compile(self, which: slice) -> Callable[[np.ndarray, Data], list[np.ndarray]]:
+        inputs, outputs = self._batched
+        function = pytensor.function(inputs, outputs[which], NUMPY_MODE, on_unused_input="ignore", trust_input=True)
+        ranks = [output.ndim for output in self._outputs[which]]
+        data_names = [shared.name for shared in self.model.data_vars]
+
+        def call(points: np.ndarray, data: Data) -> list[np.ndarray]:
+            values = [parameter.take(points) for parameter in self.parameters.values()]
+            with np.errstate(all="ignore"):
+                results = function(*values, *(data[name] for name in data_names))
+            # An output that depends on no parameter comes back without the axis of draws.
+            return [
+                result if result.ndim > rank else np.broadcast_to(result, (len(points), *result.shape))
+                for result, rank in zip(results, ranks, strict=True)
+            ]
+
+        return call

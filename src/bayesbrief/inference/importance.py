@@ -1,0 +1,75 @@
+"""The fast engine: adaptive importance sampling from a mixture placed on every mode."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesbrief.inference.bridge import bridge
+from bayesbrief.inference.fit import Fit
+from bayesbrief.inference.mixture import Mixture
+from bayesbrief.inference.modes import LogDensity, Mode
+from bayesbrief.inference.weights import HIGHEST_PARETO_K, effective_size, is_bounded, normalised, pareto_smooth
+
+BLOCKS = 8
+MOST_ADAPTATIONS = 8
+ADAPTATION_BLOCKS = 1000  # numbered apart from the final blocks, so that the two are independent
+
+
+@dataclass(frozen=True)
+class Effort:
+    draws: int
+    most_draws: int
+    log_ml_error: float  # draws double until the error is below this
+    adaptation_draws: int
+    adaptations: int
+    efficiency: float  # adaptation goes on until this share of the draws is effective
+
+
+FULL = Effort(draws=8192, most_draws=65536, log_ml_error=0.0025, adaptation_draws=1024, adaptations=2, efficiency=0.65)
+QUICK = Effort(draws=1024, most_draws=8192, log_ml_error=0.04, adaptation_draws=512, adaptations=1, efficiency=0.3)
+
+
+def sample_importance(log_density: LogDensity, modes: list[Mode], effort: Effort, seed: int) -> Fit:
+    mixture = _adapt(log_density, modes, effort, seed)
+    size = effort.draws // BLOCKS
+    points, ratios = np.empty((0, mixture.dimension)), np.empty(0)
+    while True:
+        done = len(points) // size
+        fresh = mixture.draw(range(done, max(BLOCKS, 2 * done)), size, seed)
+        points = np.vstack([points, fresh])
+        ratios = np.append(ratios, log_density(fresh) - mixture.log_density(fresh))
+        # Weighted, one half of each block stands for the posterior; the other half stands for the proposal.
+        posterior, proposal = np.split(ratios.reshape(-1, size), 2, axis=1)
+        log_ml, error = bridge(posterior, posterior, proposal)
+        if error <= effort.log_ml_error or len(points) >= effort.most_draws:
+            break
+
+    effective, (_, pareto_k) = effective_size(ratios), pareto_smooth(ratios[np.isfinite(ratios)])
+    problem = None
+    if pareto_k > HIGHEST_PARETO_K and not is_bounded(ratios) and error > 2 * effort.log_ml_error:
+        problem = f"importance weights are unstable (Pareto k {pareto_k:.2f})"
+    elif not effective >= effort.draws / 8:
+        problem = f"only {effective:.0f} draws are effective"
+    diagnostics = {"draws": len(points), "effective_draws": effective, "pareto_k": pareto_k, "modes": len(modes)}
+    return Fit("importance", points, ratios, log_ml, error, diagnostics, problem)
+
+
+def _adapt(log_density: LogDensity, modes: list[Mode], effort: Effort, seed: int) -> Mixture:
+    mixture = Mixture(
+        normalised(np.array([mode.log_mass for mode in modes])),
+        np.array([mode.centre for mode in modes]),
+        np.array([mode.covariance for mode in modes]),
+    )
+    # A covariance has dimension-squared entries to learn.
+    size = effort.adaptation_draws * 2 ** min(3, mixture.dimension // 8)
+    for done in range(MOST_ADAPTATIONS):
+        block = ADAPTATION_BLOCKS + done
+        points = mixture.draw(range(block, block + 1), size * (1 + (done >= 3)), seed)
+        ratios = log_density(points) - mixture.log_density(points)
+        is_efficient = effective_size(ratios) >= effort.efficiency * len(points)
+        if done and not is_efficient:
+            mixture = mixture.with_component_at(points[ratios.argmax()])
+        mixture = mixture.refit(points, normalised(ratios), steps=2 if is_efficient else 5)
+        if is_efficient and done + 1 >= effort.adaptations:
+            break
+    return mixture

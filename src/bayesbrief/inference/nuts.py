@@ -1,0 +1,94 @@
+"""PyMC's NUTS, for models with many parameters and for those that fail the fast engine's checks."""
+
+import warnings
+
+import numpy as np
+import pymc as pm
+import pytensor
+from arviz_stats.base import array_stats
+from pymc.logprob.utils import local_check_parameter_to_ninf_switch
+from pytensor.graph import FunctionGraph, graph_replace
+from pytensor.graph.rewriting.basic import in2out
+
+from bayesbrief.inference.bridge import bridge
+from bayesbrief.inference.fit import Fit
+from bayesbrief.inference.mixture import Mixture
+from bayesbrief.inference.target import Target
+
+CHAINS, TUNING, DRAWS = 4, 1000, 2048
+BRIDGE_BLOCKS_PER_CHAIN = 4
+# Vehtari et al. (2021), Rank-normalization, folding, and localization
+HIGHEST_R_HAT, LEAST_ESS = 1.01, 400
+MOST_DIVERGENT_SHARE = 0.005
+
+
+def sample_nuts(target: Target, starts: np.ndarray, seed: int) -> Fit:
+    """Chains start at each of `starts` in turn, so R-hat exposes modes that they cannot cross between."""
+    count = max(CHAINS, len(starts))
+    with _flat_model(target), warnings.catch_warnings(action="ignore"):
+        trace = pm.sample(
+            DRAWS,
+            tune=TUNING,
+            chains=count,
+            cores=1,
+            nuts_sampler="pymc",
+            init="adapt_diag",
+            initvals=[{"point": starts[chain % len(starts)]} for chain in range(count)],
+            target_accept=0.95,
+            random_seed=seed,
+            quiet=True,
+            compute_convergence_checks=False,
+        )
+    chains = trace.posterior["point"].to_numpy()
+    axes = {"chain_axis": 0, "draw_axis": 1}
+    with np.errstate(all="ignore"):
+        diagnostics = {
+            "draws": count * DRAWS,
+            "effective_draws": float(array_stats.ess(chains, method="bulk", **axes).min()),
+            "r_hat": float(array_stats.rhat(chains, method="rank", **axes).max()),
+            "divergences": int(trace.sample_stats["diverging"].sum()),
+        }
+    points = chains.swapaxes(0, 1).reshape(count * DRAWS, -1)
+    log_ml, error = _marginal_likelihood(target, chains, seed)
+    return Fit("nuts", points, np.zeros(len(points)), log_ml, error, diagnostics, _problem(diagnostics))
+
+
+def _flat_model(target: Target) -> pm.Model:
+    """The target as one unconstrained vector, so that weights apply and draws match the fast engine's."""
+    function = target.function
+    with pm.Model() as model:
+        point = pm.Flat("point", shape=function.dimension)
+        inputs = {
+            parameter.value: point[parameter.columns].reshape(parameter.value.type.shape)
+            for parameter in function.parameters.values()
+        }
+        inputs |= {shared: pytensor.shared(target.data[shared.name]) for shared in function.model.data_vars}
+        total = sum(function.prior_graphs) + function.pointwise_graph.ravel() @ pytensor.shared(target.weights)
+        graph = FunctionGraph(outputs=[graph_replace(total, inputs, strict=False)], clone=False)
+        in2out(local_check_parameter_to_ninf_switch).rewrite(graph)
+        pm.Potential("log_density", graph.outputs[0])
+    return model
+
+
+def _marginal_likelihood(target: Target, chains: np.ndarray, seed: int) -> tuple[float, float]:
+    # Fitting the proposal to the draws that it is then bridged with would bias the estimate.
+    training, kept = (half.reshape(-1, chains.shape[2]) for half in np.split(chains, 2, axis=1))
+    spread = np.atleast_2d(np.cov(training.T)) + 1e-14 * np.eye(chains.shape[2])
+    proposal = Mixture(np.ones(1), training.mean(axis=0)[None], spread[None])
+    proposal = proposal.refit(training, np.full(len(training), 1 / len(training)))
+    blocks = len(chains) * BRIDGE_BLOCKS_PER_CHAIN
+    at_posterior, at_proposal = (
+        (target.log_density(points) - proposal.log_density(points)).reshape(blocks, -1)
+        for points in (kept, proposal.draw(range(blocks), 1024, seed))
+    )
+    return bridge(at_posterior, np.zeros_like(at_posterior), at_proposal)
+
+
+def _problem(diagnostics: dict[str, float]) -> str | None:
+    if not diagnostics["r_hat"] <= HIGHEST_R_HAT:
+        return f"the chains disagree (R-hat {diagnostics['r_hat']:.2f})"
+    if diagnostics["effective_draws"] < LEAST_ESS:
+        return f"only {diagnostics['effective_draws']:.0f} draws are effective"
+    if diagnostics["divergences"] > MOST_DIVERGENT_SHARE * diagnostics["draws"]:
+        return f"{diagnostics['divergences']} transitions diverged"
+    return None

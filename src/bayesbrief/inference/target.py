@@ -1,0 +1,42 @@
+"""The density that an engine samples: a model function with its data and frequency weights."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesbrief.inference.function import Data, ModelFunction
+
+CELLS_PER_CALL = 150_000  # draws x rows held at once; small enough to stay in the processor's cache
+
+
+@dataclass(frozen=True)
+class Exact:
+    """A posterior known without approximation: draws from it or, if `is_discrete`, all of its support."""
+
+    points: np.ndarray
+    log_weights: np.ndarray
+    log_ml: float
+    is_discrete: bool = False
+
+
+@dataclass(frozen=True)
+class Target:
+    function: ModelFunction
+    data: Data
+    weights: np.ndarray  # how many observations each observed cell stands for
+    starts: np.ndarray  # where to look for modes: starts x dimension
+    solve: Callable[["Target", int], Exact] | None = None  # a closed form, given the target and a seed
+
+    def log_density(self, points: np.ndarray) -> np.ndarray:
+        with np.errstate(invalid="ignore", over="ignore"):
+            total = np.concatenate([prior + pointwise @ self.weights for prior, pointwise in self.batches(points)])
+        return np.where(np.isfinite(total), total, -np.inf)
+
+    def batches(self, points: np.ndarray, at_least: int = 4) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        size = max(at_least, CELLS_PER_CALL // len(self.weights))
+        for first in range(0, len(points), size):
+            yield self.function.log_densities(points[first : first + size], self.data)
+
+    def quantities(self, points: np.ndarray) -> dict[str, np.ndarray]:
+        return self.function.quantities(points, self.data)

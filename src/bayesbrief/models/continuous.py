@@ -1,0 +1,95 @@
+"""Continuous outcomes: {Normal, Student-t} x {equal, separate means} x {equal, separate spreads}.
+
+The Normal models with equal spreads are those of R's BayesFactor, at its default scales.
+"""
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pymc as pm
+import pytensor.tensor as pt
+
+from bayesbrief.config.prior import Prior
+from bayesbrief.data.sample import Sample
+from bayesbrief.data.ties import working_step
+from bayesbrief.models.candidate import SHARINGS, Candidate, ModelSet, Sharing
+from bayesbrief.models.distributions import rounded, spherical_cauchy
+from bayesbrief.models.linear import (
+    Given,
+    Shape,
+    describe_normal_effect,
+    linear_design,
+    linear_predictor,
+    normal_effect,
+)
+from bayesbrief.models.starts import Starts
+
+EFFECT_SCALE = np.sqrt(2) / 2
+SLOPE_SCALE = np.sqrt(2) / 4
+NU_SHAPE, NU_RATE = 2, 0.1
+
+
+def default_scale(sample: Sample) -> float:
+    return SLOPE_SCALE if sample.design == "regression" else EFFECT_SCALE
+
+
+def continuous_models(sample: Sample, prior: Prior) -> ModelSet:
+    design = linear_design(sample, prior, default_scale(sample))
+    if step := working_step(sample):
+        design = design.with_data(step=step / design.units.scale)
+    design = replace(design, units=replace(design.units, is_density=not step))
+    is_informed = prior.effect_width is not None
+    priors = {
+        "common": ("Common level", "flat"),
+        "effect": (
+            "Slope" if sample.design == "regression" else "Difference",
+            describe_normal_effect(design) if is_informed else f"Cauchy(0, {design.data['effect_scale']:.3g} × scale)",
+        ),
+        "slopes": ("Covariate slopes", f"Cauchy(0, {SLOPE_SCALE:.3g} × scale)"),
+        "log_scale": ("Log scale", "flat"),
+        "log_scale_ratio": ("Log ratio of scales", "Normal(0, 1)"),
+        "nu_above_1": ("Tail weight nu", f"1 + Gamma({NU_SHAPE}, {NU_RATE})"),
+    }
+    starts, candidates = Starts(design), []
+    likelihoods = ("normal", "student_t") if sample.heavy_tails else ("normal",)
+    for likelihood, spreads, means in product(likelihoods, SHARINGS[: sample.group_count], SHARINGS):
+        structure = (design.shape(means), likelihood, spreads, is_informed)
+        target = design.target(_declare, structure, starts.for_model(likelihood, means, spreads))
+        name = f"{likelihood}_{means}_means_{spreads}_spreads"
+        candidates.append(Candidate(name, likelihood, means, spreads, target, priors))
+    return design.model_set(candidates)
+
+
+def _declare(shape: Shape, likelihood: str, spreads: Sharing, is_informed: bool, given: Given) -> None:
+    # Location and log scale are common to all models, so their flat priors cancel in every Bayes factor.
+    common = pm.Flat("common") if shape.has_level else pt.constant(0.0, dtype="float64")
+    log_scale = pm.Flat("log_scale")
+    if spreads == "separate":
+        scales = pt.exp(log_scale + given["shown"] @ pm.Normal("log_scale_ratio", 0, 1, shape=shape.effects))
+        scale, sigma = pt.sqrt(pt.sum(scales**2) / (shape.effects + 1)), scales[:, None]
+        pm.Deterministic("spread", scales)
+    else:
+        scale = sigma = pt.exp(log_scale)
+        pm.Deterministic("spread", scale[None])
+
+    levels, mu = linear_predictor(
+        shape,
+        given,
+        common,
+        effect=lambda: (
+            normal_effect(shape, given)
+            if is_informed
+            else spherical_cauchy("effect", given["effect_scale"] * scale, shape.effects)
+        ),
+        slopes=lambda: spherical_cauchy("slopes", SLOPE_SCALE * scale, shape.covariates),
+    )
+    pm.Deterministic("level", levels)
+
+    family, freedom = pm.Normal, []
+    if likelihood == "student_t":
+        family, freedom = pm.StudentT, [pm.Deterministic("nu", 1 + pm.Gamma("nu_above_1", NU_SHAPE, NU_RATE))]
+    if "step" in given:
+        rounded("outcome", family, [*freedom, mu, sigma], given["step"], given["observed"])
+    else:
+        family("outcome", *freedom, mu=mu, sigma=sigma, observed=given["observed"])

@@ -1,0 +1,46 @@
+"""Distributions that PyMC lacks, or has only in a form too slow to evaluate over many draws."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pymc as pm
+import pytensor.tensor as pt
+from scipy.special import gammaln
+
+from bayesbrief.models.linear import Tensor
+
+
+def spherical_cauchy(name: str, scale: Tensor, size: int) -> Tensor:
+    """Normal(0, g) in every direction with one g ~ InverseGamma(1/2, scale^2/2) (Rouder et al. 2012)."""
+    if size == 1:
+        return pm.Cauchy(name, 0, scale, shape=1)
+    power = (size + 1) / 2
+
+    def logp(value: Tensor, zeros: Tensor, scale: Tensor) -> Tensor:
+        constant = gammaln(power) - power * np.log(np.pi)
+        return constant - size * pt.log(scale) - power * pt.log1p(pt.sum(value**2, axis=-1) / scale**2)
+
+    def random(zeros: np.ndarray, scale: float, rng: np.random.Generator, size: Any) -> np.ndarray:
+        return scale * rng.normal(zeros) / abs(rng.normal())
+
+    return pm.CustomDist(name, np.zeros(size), scale, logp=logp, random=random, signature="(n),()->(n)", shape=size)
+
+
+def rounded(name: str, family: Any, parameters: list[Tensor], step: Tensor, observed: Tensor) -> Tensor:
+    """A Normal or Student-t variable known only to the nearest `step`. `parameters` end with mu and sigma."""
+    logp, random = partial(_rounded_logp, family), partial(_rounded_random, family)
+    return pm.CustomDist(name, step, *parameters, logp=logp, random=random, observed=observed)
+
+
+def _rounded_logp(family: Any, value: Tensor, step: Tensor, *parameters: Tensor) -> Tensor:
+    *freedom, mu, sigma = parameters
+    standard = family.dist(*freedom, mu=0.0, sigma=1.0)
+    below = -pt.abs(value - mu)  # by symmetry; the lower tail keeps its digits where the upper one rounds to 1
+    upper, lower = (pm.logcdf(standard, (below + half) / sigma) for half in (step / 2, -step / 2))
+    return upper + pt.log(-pt.expm1(lower - upper))
+
+
+def _rounded_random(family: Any, step: np.ndarray, *parameters: np.ndarray, rng: Any, size: Any) -> np.ndarray:
+    """The value before rounding; where the grid lies is for the caller to say."""
+    return family.rv_op.rng_fn(rng, *parameters, size)

@@ -1,0 +1,1 @@
+"""The only writer of reports/ and history/. Paths are relative to the folder of the run."""

@@ -1,0 +1,1 @@
+"""Results to sentences, figures, HTML and PDF. Computes no statistics and imports no PyMC."""

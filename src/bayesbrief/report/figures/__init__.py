@@ -1,0 +1,1 @@
+"""Figures, each as SVG with its text alternative."""

@@ -1,0 +1,121 @@
+"""Does the model fit? Predictive ranges, the update from prior to posterior, and the model's structure."""
+
+import textwrap
+
+import numpy as np
+
+from bayesbrief.records import Record
+from bayesbrief.report.figures.canvas import (
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    PALE_BLUE,
+    Canvas,
+    Picture,
+    label_room,
+    padded,
+    row_labels,
+    write,
+    x_axis,
+)
+from bayesbrief.report.figures.difference import difference_label
+from bayesbrief.report.figures.evidence import HALF, WIDE
+from bayesbrief.report.figures.observations import outcome_label
+from bayesbrief.report.words.explanations import LIKELIHOODS
+from bayesbrief.report.words.numbers import rough
+from bayesbrief.report.words.voice import Voice, shorten
+
+SERIES = {"prior": ("Model, before the data", GREY), "posterior": ("Model, after the data", BLUE), "observed": ("Real data", INK)}
+
+
+def predictive_figure(voice: Voice) -> Picture:
+    groups = voice.results["checks"]["predictive"]
+    labels = [voice.name(group["label"] or "") for group in groups]
+    characters, left = label_room([*labels, " "], 9)
+    canvas = Canvas(HALF, 2.3, left, top=0.1)
+    axes = canvas.panel(0, 0.6)
+    ranges = {name: np.array([group[name] for group in groups]) * voice.per_unit for name in SERIES}
+    low, high = padded(*ranges["observed"].ravel(), *ranges["posterior"].ravel())
+    reach = high - low
+    axes.set_xlim(padded(low, high, *ranges["prior"].clip(low - reach, high + reach).ravel(), share=0.02))
+    row_labels(axes, labels, characters)
+    for place, (name, (words, colour)) in enumerate(SERIES.items()):
+        rows, quantiles = np.arange(len(groups)) + 0.26 * (place - 1), ranges[name].T
+        axes.hlines(rows, quantiles[0], quantiles[4], color=colour, linewidth=0.9)
+        axes.hlines(rows, quantiles[1], quantiles[3], color=colour, linewidth=5)
+        axes.plot(quantiles[2], rows, "o", color=colour, markerfacecolor="white", markersize=4)
+        for row in rows:
+            write(axes, 1, row, words, on=axes.get_yaxis_transform(), shift=(4, 0), va="center", color=colour, size=7)
+    x_axis(axes, ("Change in " if voice.design == "paired" else "") + outcome_label(voice), most=4)
+    return canvas.picture("The range of the real data beside ranges simulated from the model, before and after fitting.")
+
+
+def updating_figure(voice: Voice, comparison: Record) -> Picture:
+    curves, canvas = voice.results["checks"]["updating"], Canvas(HALF, 2.3, top=0.1)
+    axes, (low, high) = canvas.panel(), np.array(comparison["hdi"]) * voice.per_unit
+    top = max(max(curves[name]["height"]) for name in ("likelihood", "posterior"))
+    limits = padded(low - 0.7 * (high - low), high + 0.7 * (high - low), share=0)
+    prior = curves["prior"]
+    top = max(top, min(3 * top, np.interp(np.linspace(*limits, 50) / voice.per_unit, prior["x"], prior["height"]).max()))
+    axes.set(xlim=limits, ylim=(0, 1.35 * top))
+    styles = {
+        "prior": ("Prior: before the data", GREY, (0, (1, 1.5))),
+        "likelihood": ("Likelihood: the data alone", ORANGE, (0, (4, 2))),
+        "posterior": ("Posterior: both together", BLUE, "-"),
+    }
+    for place, (name, (words, colour, dashes)) in enumerate(styles.items()):
+        style = {"color": colour, "linestyle": dashes, "linewidth": 1.3}
+        marker = "o" if curves[name]["is_discrete"] else ""
+        axes.plot(np.array(curves[name]["x"]) * voice.per_unit, curves[name]["height"], marker=marker, markersize=2.5, **style)
+        axes.plot([0, 0.07], [0.97 - 0.075 * place] * 2, transform=axes.transAxes, **style)
+        write(axes, 0.09, 0.97 - 0.075 * place, words, on="axes fraction", va="center", color=colour, size=7)
+    x_axis(axes, difference_label(voice, comparison), most=5)
+    return canvas.picture(f"Prior, likelihood and posterior of the {voice.difference} on one axis.")
+
+
+def diagram_figure(voice: Voice) -> Picture:
+    """Parameters in rows by how far they are from the data, with an arrow for each direct dependence."""
+    diagram = voice.results["checks"]["diagram"]
+    outcome = {"name": "", "label": voice.outcome_name, "prior": LIKELIHOODS[diagram["likelihood"]][0], "parents": diagram["parents"]}
+    nodes = {node["name"]: node for node in (*diagram["parameters"], outcome)}
+
+    def depth(name: str) -> int:
+        return max((1 + depth(other) for other, node in nodes.items() if name in node["parents"]), default=0)
+
+    # Every parameter has a column of its own, so that arrows pass between the boxes and not through them.
+    order = sorted(list(nodes)[:-1], key=depth)
+    order = order[::2] + order[1::2][::-1]
+    places = {name: ((column + 0.5) / len(order), depth(name)) for column, name in enumerate(order)} | {"": (0.5, 0)}
+    levels = max(map(depth, nodes)) + 1
+    canvas = Canvas(WIDE, 0.8 * levels, top=0.02, bottom=0.02)
+    axes = canvas.panel()
+    axes.set(xlim=(0, 1), ylim=(-0.45, levels - 0.55))
+    characters = max(10, min(30, 108 // len(order)))
+    for name, node in nodes.items():
+        x, y = places[name]
+        for start_x, start_y in (places[parent] for parent in node["parents"] if parent in places):
+            arrow = {"arrowstyle": "-|>", "color": GREY, "linewidth": 0.7, "shrinkA": 0, "shrinkB": 0}
+            axes.annotate("", (x + 0.15 * (start_x - x), y + 0.25), (start_x, start_y - 0.2), arrowprops=arrow, zorder=1)
+        lines = [shorten(node["label"], characters), *textwrap.wrap(shorten(node["prior"], 2 * characters - 4), characters)]
+        box = {"boxstyle": "round,pad=0.55", "facecolor": "white" if name else PALE_BLUE, "edgecolor": BLUE, "linewidth": 0.7}
+        write(axes, x, y, "\n".join(lines), ha="center", va="center", bbox=box, size=7, linespacing=1.35)
+    names = ", ".join(node["label"] for node in diagram["parameters"])
+    return canvas.picture(f"Diagram of the model: the outcome depends on {names or 'no free parameter'}.")
+
+
+def grid_figure(voice: Voice, comparison: Record) -> Picture:
+    grid, canvas = voice.results["plots"]["grid"], Canvas(5.6, 2.75, left=0.5, top=0.4)
+    rates = 100 * np.array(grid["rates"])
+    ticks = {rate: rough(rate) for rate in rates[:: max(1, len(rates) // 5)]}
+    top = max(np.max(grid["prior"]), np.max(grid["posterior"]))
+    for start, name, title in ((0, "prior", "Before the data"), (0.56, "posterior", "After the data")):
+        axes = canvas.panel(start, start + 0.44)
+        axes.pcolormesh(rates, rates, grid[name], cmap="Blues", vmin=0, vmax=top, rasterized=len(rates) > 15)
+        x_axis(axes, f"Rate for {voice.name(comparison['group'], 22)} (%)", ticks)
+        for rate, text in ticks.items():
+            write(axes, 0, rate, text, on=axes.get_yaxis_transform(), shift=(-3, 0), ha="right", va="center", color=GREY)
+        label = f"Rate for {voice.name(comparison['baseline'], 22)} (%)"
+        write(axes, 0, 0.5, label, on="axes fraction", shift=(-20, 0), rotation=90, ha="center", va="center", color=GREY)
+        write(axes, 0, 1, title, on="axes fraction", shift=(0, 6), weight=600, size=8)
+    return canvas.picture("Heat maps of the probability of each pair of rates, before and after the data.")

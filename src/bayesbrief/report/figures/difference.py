@@ -1,0 +1,117 @@
+"""The size of the difference against the band that is too small to matter."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from bayesbrief.records import Record
+from bayesbrief.report.figures.canvas import (
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    PALE_BLUE,
+    SAND,
+    Canvas,
+    Picture,
+    fit,
+    label_room,
+    padded,
+    row_labels,
+    write,
+    x_axis,
+)
+from bayesbrief.report.words.headline import likely
+from bayesbrief.report.words.voice import Voice
+from bayesbrief.verdict import CLAIMS
+
+WIDTH = 4.15
+
+
+def posterior_figure(voice: Voice, comparison: Record) -> Picture:
+    canvas = Canvas(WIDTH, 2.3, top=0.24, bottom=0.58)
+    axes, curve = canvas.panel(), comparison["curve"]
+    x, height = np.array(curve["x"]) * voice.per_unit, np.array(curve["height"]) / max(curve["height"])
+    low, high = np.array(comparison["hdi"]) * voice.per_unit
+    reach = 0.4 * (high - low)
+    limits = padded(low - reach, high + reach, *np.array(comparison["rope"]) * voice.per_unit, 0)
+    axes.set(xlim=limits, ylim=(-0.42, 1.24))
+    draw_band(axes, voice, comparison)
+    if curve["is_discrete"]:
+        axes.vlines(x, 0, height, color=np.where((x >= low - 1e-9) & (x <= high + 1e-9), BLUE, PALE_BLUE), linewidth=4)
+    else:
+        inside = np.linspace(low, high, 80)
+        axes.fill_between(inside, np.interp(inside, x, height), color=PALE_BLUE, linewidth=0, alpha=0.85)
+        axes.plot(x, height, color=BLUE, linewidth=1.3)
+    estimate = comparison["estimate"] * voice.per_unit
+    axes.plot([low, high], [-0.09, -0.09], color=BLUE, linewidth=3.2)
+    axes.plot(estimate, -0.09, "o", color=BLUE, markeredgecolor="white", markersize=7)
+    place = {"ha": _alignment(estimate, limits), "bbox": {"facecolor": "white", "alpha": 0.75, "linewidth": 0, "pad": 1}}
+    best = f"Best estimate: {voice.number(comparison['estimate'], comparison['hdi'])}"
+    write(axes, estimate, 1, best, shift=(0, 4), weight=600, color=BLUE, size=8, **place)
+    span = f"{likely(voice).capitalize()}: {voice.interval(comparison['hdi'])}"
+    write(axes, estimate, -0.09, span, shift=(0, -7), va="top", color=BLUE, size=8, **place)
+    _difference_axis(axes, voice, comparison)
+    return canvas.picture(f"The size of the {voice.difference}. {best}. {span}. {_band_in_words(voice, comparison)}")
+
+
+def forest_figure(voice: Voice, labels: Sequence[str], rows: Sequence[Record], comparison: Record, width: float = WIDTH) -> Picture:
+    """One interval per row. A filled dot marks a clear difference; a row may have no estimate."""
+    characters, left = label_room(labels, 16 if width <= WIDTH else 34)
+    canvas = Canvas(width, min(1.25 + 0.24 * len(rows), 3.3 if width <= WIDTH else 7), left, top=0.24, bottom=0.58)
+    axes = canvas.panel()
+    ends = [end for row in rows if row["hdi"] for end in row["hdi"]]
+    axes.set_xlim(padded(*np.array([*ends, *comparison["rope"], 0]) * voice.per_unit))
+    row_labels(axes, labels, characters)
+    draw_band(axes, voice, comparison)
+    for position, row in enumerate(rows):
+        if not row["hdi"]:
+            write(axes, 0.02, position, "no estimate from these rows", on=axes.get_yaxis_transform(), va="center", color=GREY)
+            continue
+        axes.plot(np.array(row["hdi"]) * voice.per_unit, [position] * 2, color=BLUE, linewidth=2)
+        fill = BLUE if row.get("verdict") in CLAIMS else "white"
+        axes.plot(row["estimate"] * voice.per_unit, position, "o", color=BLUE, markerfacecolor=fill, markersize=5)
+    _difference_axis(axes, voice, comparison)
+    spans = "; ".join(f"{label}: {voice.interval(row['hdi'])}" for label, row in zip(labels, rows, strict=True) if row["hdi"])
+    return canvas.picture(f"Likely range of the {voice.difference}. {spans}. {_band_in_words(voice, comparison)}")
+
+
+def draw_band(axes: Axes, voice: Voice, comparison: Record) -> None:
+    low, high = np.array(comparison["rope"]) * voice.per_unit
+    axes.axvspan(low, high, facecolor=SAND, edgecolor=ORANGE, linewidth=0.5, linestyle=(0, (2, 2)), zorder=0)
+    axes.axvline(0, color=INK, linewidth=0.6, zorder=1)
+    middle, name = (low + high) / 2, _band_name(comparison)
+    alignment = _alignment(middle, axes.get_xlim())
+    anchor = {"left": low, "center": middle, "right": high}[alignment]
+    write(axes, anchor, 1, name, on=axes.get_xaxis_transform(), shift=(0, 4), ha=alignment, color=ORANGE, weight=600)
+
+
+def difference_label(voice: Voice, comparison: Record) -> str:
+    unit = f" ({voice.gap_unit})" if voice.gap_unit else ""
+    if voice.design == "regression":
+        return f"Change{unit} per step of 1 in {fit(voice.name(comparison['group']), 24)}"
+    baseline = "the target" if voice.design == "one_sample" else f"“{fit(voice.name(comparison['baseline']), 24)}”"
+    return f"Difference from {baseline}{unit}"
+
+
+def _difference_axis(axes: Axes, voice: Voice, comparison: Record) -> None:
+    x_axis(axes, difference_label(voice, comparison))
+    better = voice.settings["better"]
+    for side, way, text in ((0, "lower", "← Lower{}"), (1, "higher", "Higher{} →")):
+        quality = "" if not better else " is better" if better == way else " is worse"
+        write(axes, side, 0, text.format(quality), on="axes fraction", shift=(0, -29), ha=("left", "right")[side], va="top", color=GREY)
+
+
+def _band_name(comparison: Record) -> str:
+    return "Small by convention" if comparison["rope_is_conventional"] else "Too small to matter"
+
+
+def _band_in_words(voice: Voice, comparison: Record) -> str:
+    low, high = comparison["rope"]
+    return f"{_band_name(comparison)}: {voice.number(low)} to {voice.number(high)}."
+
+
+def _alignment(position: float, limits: tuple[float, float]) -> str:
+    share = (position - limits[0]) / (limits[1] - limits[0])
+    return "left" if share < 0.24 else "right" if share > 0.76 else "center"

@@ -1,0 +1,97 @@
+"""Templates to one self-contained HTML page, and that page to PDF."""
+
+import base64
+import logging
+import mimetypes
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import weasyprint
+from markupsafe import Markup
+from weasyprint.urls import FatalURLFetchingError, URLFetcher
+
+from bayesbrief.config.project import ReportStyle
+from bayesbrief.errors import InputError
+from bayesbrief.report.words import numbers
+from bayesbrief.report.words.answers import VERDICT_WORDS
+from bayesbrief.resources import TEMPLATES
+
+LARGEST_LOGO = 5_000_000
+FILTERS = ("chance", "counted", "day", "factor", "listed", "odds", "rough", "strength")
+
+
+@dataclass(frozen=True)
+class Document:
+    html: str
+    pdf: bytes
+    lacks_glyphs: bool
+
+
+def render_document(template: str, style: ReportStyle, **context: Any) -> Document:
+    try:
+        html = _environment(style.templates).get_template(template).render(style=style, logo=_logo(style.logo), **context)
+    except jinja2.TemplateError as error:
+        if not style.templates:
+            raise
+        raise InputError(f"A template in `report.templates` ({style.templates}) is faulty: {error}") from None
+    missing = _MissingGlyphs()
+    logging.getLogger("weasyprint").addHandler(missing)
+    try:
+        page = weasyprint.HTML(string=html, url_fetcher=URLFetcher(allowed_protocols={"data"}, fail_on_errors=True))
+        return Document(html, page.write_pdf(dpi=300), missing.were_seen)
+    except FatalURLFetchingError as error:
+        raise InputError(f"A template or the logo refers to an outside file, which is never read: {error}") from None
+    finally:
+        logging.getLogger("weasyprint").removeHandler(missing)
+
+
+class _MissingGlyphs(logging.Handler):
+    were_seen = False
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.were_seen |= ".notdef" in record.getMessage()
+
+
+@cache
+def _environment(overrides: Path | None) -> jinja2.Environment:
+    """An override can extend the template that it replaces as `default/NAME`."""
+    shipped = jinja2.FileSystemLoader(TEMPLATES)
+    if overrides and not overrides.is_dir():
+        raise InputError(f"`report.templates` is '{overrides}', which is not a folder.")
+    loaders = [jinja2.FileSystemLoader(overrides)] if overrides else []
+    environment = jinja2.Environment(
+        loader=jinja2.ChoiceLoader([*loaders, shipped, jinja2.PrefixLoader({"default": shipped})]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {name: getattr(numbers, name) for name in FILTERS} | {"fixed": _fixed, "svg": _inline_svg}
+    environment.globals |= {"verdict_words": VERDICT_WORDS, "font": lambda name: _data_url(TEMPLATES / "fonts" / name)}
+    return environment
+
+
+def _fixed(value: float | None, decimals: int = 1) -> str:
+    return "–" if value is None else f"{round(value, decimals) + 0:,.{decimals}f}".replace("-", "−")
+
+
+def _inline_svg(picture: Any) -> Markup:
+    """Inline, so that the page's font applies. Matplotlib has already escaped the figure's text."""
+    return Markup('<svg role="img" aria-label="{}"').format(picture.alt) + Markup(picture.svg.removeprefix("<svg"))
+
+
+def _logo(path: Path | None) -> str | None:
+    if path is None:
+        return None
+    if path.suffix.lower() not in (".png", ".jpg", ".jpeg", ".svg") or not path.is_file():
+        raise InputError(f"`report.logo` is '{path}', which is not an existing PNG, JPEG or SVG file.")
+    if path.stat().st_size > LARGEST_LOGO:
+        raise InputError(f"`report.logo` is '{path}', which is over {LARGEST_LOGO // 10**6} MB. Use a smaller file.")
+    return _data_url(path)
+
+
+def _data_url(path: Path) -> str:
+    return f"data:{mimetypes.guess_type(path)[0] or 'font/otf'};base64,{base64.b64encode(path.read_bytes()).decode()}"

@@ -1,0 +1,1 @@
+"""Sentences. Labels are quoted and verbs are in the past tense, so that any label fits the grammar."""

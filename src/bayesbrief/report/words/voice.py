@@ -1,0 +1,119 @@
+"""How one analysis names its groups, its outcome and its amounts."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bayesbrief.records import Record
+from bayesbrief.report.words.numbers import decimals_for, fixed, listed, rough
+
+CURRENCIES = ("$", "£", "€", "¥", "₹")
+LONGEST_NAME = 70
+
+
+def shorten(text: str, most: int) -> str:
+    text = " ".join(re.sub(r"[\x00-\x1f\ufffe\uffff]", " ", text).split())
+    if len(text) <= most:
+        return text
+    tail = most // 3  # long labels often differ only at the end
+    return f"{text[: most - tail - 1].rstrip()}…{text[-tail:].lstrip()}"
+
+
+@dataclass(frozen=True)
+class Voice:
+    results: Record
+
+    @property
+    def settings(self) -> Record:
+        return self.results["settings"]
+
+    @property
+    def design(self) -> str:
+        return self.results["design"]
+
+    @property
+    def is_rate(self) -> bool:
+        return self.results["kind"] == "binary"
+
+    @property
+    def per_unit(self) -> float:
+        """Rates are stored as proportions and shown as percentages."""
+        return 100 if self.is_rate else 1
+
+    @property
+    def difference(self) -> str:
+        return "link" if self.design == "regression" else "difference"
+
+    @property
+    def record_noun(self) -> str:
+        """What the sample size counts."""
+        if self.design == "paired":
+            return "pair"
+        rows = self.results["rows"]
+        return "row" if rows["observations"] == rows["used"] else "subject" if self.settings["subject"] else "observation"
+
+    def name(self, label: str, most: int = LONGEST_NAME) -> str:
+        shown = {key.strip().casefold(): value for key, value in self.settings["labels"].items()}
+        return shorten(shown.get(label.casefold(), label), most)
+
+    def quoted(self, label: str) -> str:
+        return f"“{self.name(label)}”"
+
+    @property
+    def outcome_name(self) -> str:
+        return self.settings["outcome_name"] or self.name(self.settings["outcome"] or "value")
+
+    @property
+    def outcome(self) -> str:
+        """For use inside a sentence. A bare column name is quoted; a rate says which value it counts."""
+        if self.settings["outcome_name"]:
+            return self.settings["outcome_name"]
+        event = self.results["inferred"]["event"]
+        return f"“{self.outcome_name}: {shorten(event, 30)}”" if event else f"“{self.outcome_name}”"
+
+    @property
+    def adjustment(self) -> str:
+        names = [name for name in (self.settings["before"], *self.settings["covariates"]) if name]
+        terms = [self.quoted(name) for name in names if self.design != "paired"]
+        if self.settings["visit"] and self.design == "groups":
+            terms.insert(0, "the earlier visit")
+        return f", allowing for {listed(terms)}" if terms else ""
+
+    def baseline(self, comparison: Record) -> str:
+        return "the target" if self.design == "one_sample" else self.quoted(comparison["baseline"])
+
+    def decimals(self, interval: Sequence[float]) -> int:
+        return decimals_for([end * self.per_unit for end in interval])
+
+    def number(self, value: float, like: Sequence[float] | None = None) -> str:
+        """To the precision that the interval `like` warrants; without one, as it was stated."""
+        return fixed(value * self.per_unit, self.decimals(like)) if like else rough(value * self.per_unit, 3)
+
+    def interval(self, interval: Sequence[float]) -> str:
+        return f"{self.number(interval[0], interval)} to {self.number(interval[1], interval)}"
+
+    @property
+    def gap_unit(self) -> str:
+        return "percentage points" if self.is_rate or self.settings["unit"] == "%" else self.settings["unit"] or ""
+
+    def gap(self, value: float, like: Sequence[float] | None = None) -> str:
+        """The size of a difference, with its unit."""
+        return _with_unit(self.number(abs(value), like), self.gap_unit)
+
+    def level(self, value: float, like: Sequence[float] | None = None) -> str:
+        if not self.is_rate:
+            return _with_unit(self.number(value, like) if like else rough(value, 12), self.settings["unit"] or "")
+        if value == 1:
+            return "every case"
+        decimals = self.decimals(like) if like else 1
+        while round(100 * value, decimals) >= 100:
+            decimals += 1
+        return f"{fixed(100 * value, max(decimals, 0))}%" if like else f"{rough(100 * value, 6)}%"
+
+
+def _with_unit(number: str, unit: str) -> str:
+    if unit in CURRENCIES:
+        return f"−{unit}{number[1:]}" if number.startswith("−") else f"{unit}{number}"
+    if unit in ("", "%"):
+        return number + unit
+    return f"{number}{'.0' if number.lstrip('−') == '1' else ''} {unit}"  # "1.0 inches", never "1 inches"

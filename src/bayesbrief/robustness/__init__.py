@@ -1,0 +1,1 @@
+"""Would the answer change? Every refit, and the checks of fit."""

@@ -1,0 +1,19 @@
+"""The same comparison on other rows."""
+
+from bayesbrief.config.analysis import Analysis
+from bayesbrief.data.arrange import check_size
+from bayesbrief.data.sample import Sample
+from bayesbrief.errors import InputError
+from bayesbrief.evidence.comparison import Comparison
+from bayesbrief.inference.engine import Engine
+from bayesbrief.records import Record
+
+
+def refit(sample: Sample, analysis: Analysis, engine: Engine) -> Record | None:
+    """The evidence, or None where these rows cannot answer."""
+    try:
+        check_size(sample)
+        evidence = Comparison.fit(sample, analysis, engine.quick).evidence()
+    except InputError:
+        return None
+    return None if evidence["problem"] else evidence

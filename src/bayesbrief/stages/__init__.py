@@ -1,0 +1,1 @@
+"""The steps of one analysis, free of files and of Snakemake: fit, then compare."""

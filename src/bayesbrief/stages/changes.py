@@ -1,0 +1,94 @@
+"""What changed since the last report, and why."""
+
+from bayesbrief.data.fingerprint import Overlap
+from bayesbrief.records import Record
+
+MOST_TREND_POINTS = 24
+MOSTLY_KEPT = 0.5
+INFERRED_WORDS = {
+    "baseline": "The baseline group",
+    "kind": "The type of outcome",
+    "event": "The value counted as the event",
+    "rounding": "The step that values count as rounded to",
+}
+
+
+def is_same_run(results: Record, other: Record) -> bool:
+    """The same data and settings, with the same verdicts."""
+    return all(_identity(results)[key] == value for key, value in _identity(other).items())
+
+
+def with_changes(results: Record, previous: Record | None, overlap: Overlap | None) -> Record:
+    if previous is None or overlap is None:
+        return results | {"changes": None, "trend": [_trend_point(results)]}
+    now, before = results["stated_settings"], previous["stated_settings"]
+    settings = sorted(key for key in now.keys() | before.keys() if now.get(key) != before.get(key))
+    data_changed = results["data"]["sha256"] != previous["data"]["sha256"]
+    remains = overlap.is_beyond_chance or overlap.kept > MOSTLY_KEPT * (overlap.kept + overlap.removed)
+    is_new = data_changed and not remains
+    changes = {
+        "since": previous["produced"],
+        "data_changed": data_changed,
+        "is_new_dataset": is_new,
+        "rows": {"kept": overlap.kept, "added": overlap.added, "removed": overlap.removed},
+        "settings": settings,
+        "verdicts_before": verdicts_of(previous),
+        "verdict_moved": verdicts_of(previous) != verdicts_of(results),
+    }
+    continues = not is_new and _measure(previous) == _measure(results)
+    trend = [point for point in previous["trend"] if continues and point["sha256"] != results["data"]["sha256"]]
+    alarms = [*_switches(results, previous, settings), *([] if is_new else _vanished(results, previous, settings))]
+    return results | {
+        "changes": changes,
+        "trend": [*trend, _trend_point(results)][-MOST_TREND_POINTS:],
+        "alarms": results["alarms"] + alarms,
+    }
+
+
+def verdicts_of(results: Record) -> Record:
+    """By group, each verdict with the side it points to, since "higher" turning into "lower" is a change too."""
+    return {
+        each["group"]: {
+            "verdict": each["verdict"],
+            "side": (each["estimate"] > 0) - (each["estimate"] < 0) if each["verdict"] in ("matters", "different", "leaning") else 0,
+        }
+        for each in results["comparisons"]
+    }
+
+
+def _identity(results: Record) -> Record:
+    return {"data": results["data"]["sha256"], "settings": results["stated_settings"], "verdicts": verdicts_of(results)}
+
+
+def _measure(results: Record) -> list[object]:
+    lead = results["comparisons"][results["lead"]]
+    return [lead["group"], lead["baseline"], lead["estimand"], results["inferred"]["source"], results["inferred"]["event"]]
+
+
+def _trend_point(results: Record) -> Record:
+    lead = results["comparisons"][results["lead"]]
+    point = {key: lead[key] for key in ("estimate", "hdi", "log_bf10", "verdict")}
+    return point | {"until": results["produced"], "n": results["rows"]["observations"], "sha256": results["data"]["sha256"]}
+
+
+def _switches(results: Record, previous: Record, changed_settings: list[str]) -> list[Record]:
+    if results["inferred"]["source"] != previous["inferred"]["source"]:
+        return []
+    alarms = []
+    for key, what in INFERRED_WORDS.items():
+        old, new = (str(each["inferred"][key] or "none") for each in (previous, results))
+        if old.casefold() != new.casefold() and key not in changed_settings:
+            message = f"{what} changed from {old} to {new}, because the data did. Set `{key}` to fix it."
+            alarms.append({"code": f"{key}_changed", "message": message})
+    return alarms
+
+
+def _vanished(results: Record, previous: Record, changed_settings: list[str]) -> list[Record]:
+    if results["design"] != "groups" or {"group", "group_columns", "where"} & {*changed_settings}:
+        return []
+    present = {group["label"].casefold() for group in results["groups"]}
+    return [
+        {"code": "group_vanished", "message": f"The group '{group['label']}' was in the last report but now has no rows."}
+        for group in previous["groups"]
+        if group["label"].casefold() not in present
+    ]

@@ -1,0 +1,158 @@
+"""Everything that needs the models: prepared data in, one record out that no wording or ROPE affects."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from importlib.metadata import version
+from platform import python_version
+
+import xarray as xr
+
+from bayesbrief.config.analysis import Analysis
+from bayesbrief.data.alarm import Alarm
+from bayesbrief.data.description import conventional_rope, describe_groups, dots, observed_levels
+from bayesbrief.data.prepare import Prepared
+from bayesbrief.data.sample import Sample
+from bayesbrief.data.ties import is_mostly_zero
+from bayesbrief.evidence import quantities
+from bayesbrief.evidence.classical import classical_results
+from bayesbrief.evidence.comparison import Comparison
+from bayesbrief.evidence.draws import draws_tree
+from bayesbrief.evidence.ensemble import Ensemble, has_difference
+from bayesbrief.evidence.model_table import model_table
+from bayesbrief.evidence.one_sided import log_side_ratio
+from bayesbrief.evidence.savage_dickey import nested_pairs
+from bayesbrief.inference.engine import Engine
+from bayesbrief.inference.fit import Fit
+from bayesbrief.models import competing_models
+from bayesbrief.records import Record, plain
+from bayesbrief.robustness import assumptions
+from bayesbrief.robustness.checks import fit_checks
+from bayesbrief.robustness.influence import without_influential
+from bayesbrief.robustness.refit import refit
+from bayesbrief.robustness.subsets import by_segment, earlier_looks
+
+CREDITED = ("bayesbrief", "pymc", "pytensor", "bambi", "arviz-stats", "scipy", "numpy", "pandas")
+
+
+@dataclass(frozen=True)
+class Fitted:
+    record: Record
+    draws: xr.DataTree
+
+
+def engine_for(analysis: Analysis) -> Engine:
+    return Engine(analysis.seed, "always" if analysis.engine == "nuts" else "fallback")
+
+
+def fit_analysis(prepared: Prepared, analysis: Analysis, finished: Mapping[str, Fit] | None = None) -> Fitted:
+    sample, engine = prepared.sample, engine_for(analysis)
+    if sample.group_count > 2:
+        # A prior on one difference says nothing about all of them at once.
+        overall = analysis.model_copy(update={"prior": analysis.prior.model_copy(update=_NOT_INFORMED)})
+        ensemble = Ensemble.fit(competing_models(sample, overall), engine, finished)
+        comparisons = [Comparison.fit(sample.against_baseline(j), analysis, engine) for j in range(1, sample.group_count)]
+        estimating = ensemble.only(has_difference)
+        if comparisons[0].is_about_average and not analysis.models:
+            estimating = estimating.only(lambda each: (each.likelihood, each.spreads) == ("normal", "separate"))
+    else:
+        comparisons = [Comparison.fit(sample, analysis, engine, finished)]
+        ensemble, estimating = comparisons[0].ensemble, comparisons[0].estimating
+    contrasts = [_contrast(comparison, engine) for comparison in comparisons]
+    lead = max(range(len(contrasts)), key=lambda index: contrasts[index]["evidence"]["log_bf10"] or 0)
+
+    record = {
+        "kind": sample.kind,
+        "design": sample.design,
+        "inferred": prepared.inferred,
+        "rows": prepared.rows,
+        "groups": describe_groups(prepared.complete),
+        "groups_as_modelled": describe_groups(sample),
+        "dots": dots(sample),
+        "alarms": [asdict(alarm) for alarm in prepared.alarms + _tie_spike(sample, analysis)],
+        **model_table(ensemble, analysis.criteria, engine),
+        "savage_dickey": list(nested_pairs(ensemble)),
+        "classical": classical_results(prepared.complete, analysis),
+        "levels": quantities.group_levels(estimating),
+        "x_shown": ensemble.models.units.x_shown,
+        "coefficients": quantities.coefficients(ensemble) if analysis.models else [],
+        "grid": quantities.grid_masses(ensemble) if analysis.prior.grid else None,
+        "contrasts": contrasts,
+        "lead": lead,
+        **_robustness(comparisons[lead], prepared, lead, engine),
+        "versions": {"python": python_version()} | {name: version(name) for name in CREDITED},
+    }
+    labels = ["target", *sample.labels] if sample.design == "one_sample" else list(sample.labels)
+    return Fitted(plain(record), draws_tree(ensemble, estimating, labels, analysis.seed))
+
+
+_NOT_INFORMED = {"effect_centre": None, "effect_width": None}
+
+
+def _contrast(comparison: Comparison, engine: Engine) -> Record:
+    sample, analysis = comparison.sample, comparison.analysis
+    share = None
+    if sample.kind != "binary" and is_mostly_zero(sample) and sample.design == "groups":
+        flags = replace(sample, kind="binary", y=(sample.y != 0).astype(float))
+        share = refit(flags, Analysis(data=analysis.data, outcome="non-zero", group="group"), engine)
+    has_baseline = sample.design in ("groups", "paired")
+    prior_odds = sum(m.candidate.weight * m.candidate.has_difference for m in comparison.ensemble.members)
+    return {
+        "group": sample.labels[-1] if sample.design != "regression" else analysis.predictor,
+        "baseline": sample.labels[0] if has_baseline else None if analysis.target is None else f"{analysis.target:g}",
+        "estimand": comparison.estimand,
+        "n": int(sample.weight.sum()),
+        "evidence": comparison.evidence(),
+        "prior_p_difference": prior_odds / sum(m.candidate.weight for m in comparison.ensemble.members),
+        "levels": observed_levels(sample, use_medians=comparison.estimand == "typical"),
+        "has_true_zero": quantities.has_true_zero(comparison),
+        "conventional_rope": conventional_rope(sample),
+        "quantities": quantities.side_quantities(comparison),
+        "log_side_ratio": analysis.hypothesis and log_side_ratio(comparison.estimating, analysis.hypothesis, engine),
+        "non_zero_share": share,
+    }
+
+
+def _robustness(comparison: Comparison, prepared: Prepared, lead: int, engine: Engine) -> Record:
+    analysis, table = comparison.analysis, prepared.table
+    variants = [
+        *assumptions.across_likelihoods(comparison),
+        *assumptions.under_default_priors(comparison, engine),
+        *without_influential(comparison, table.locate, engine),
+    ]
+    complete = prepared.complete.against_baseline(lead + 1)
+    if complete.weight.sum() > comparison.sample.weight.sum():
+        complete = replace(complete, step=comparison.sample.step, heavy_tails=comparison.sample.heavy_tails)
+        if evidence := refit(complete, analysis, engine):
+            variants.append({"change": "with_absurd_value", "evidence": evidence})
+    order_is_dates = bool(analysis.order_by and table.is_dates(table.find(analysis.order_by, "order_by")))
+    return {
+        "prior_widths": assumptions.across_prior_widths(comparison, engine),
+        "variants": variants,
+        "looks": earlier_looks(comparison, order_is_dates, engine),
+        "segments": by_segment(comparison, prepared.segments, engine),
+        "checks": fit_checks(comparison, engine),
+    }
+
+
+def _tie_spike(sample: Sample, analysis: Analysis) -> list[Alarm]:
+    """The analyst's own t models are not rounded, so their scale can collapse onto tied values."""
+    names = [name for name, model in analysis.models.items() if model.family == "t"]
+    if not names or max(tally.counts.max() for tally in sample.tallies) < 4:
+        return []
+    if not sample.heavy_tails:
+        message = (
+            f"Most of a group sits on one value, where the t model '{names[0]}' collapses. Remove it, or use the "
+            "built-in models, which allow for rounding."
+        )
+        return [Alarm("tie_spike", message, "withhold")]
+    message = (
+        "Many values are tied. A model that allows for outliers could pile all its weight on one of them; the "
+        "results describe its ordinary fit, as the textbooks' do."
+    )
+    return [Alarm("tie_spike", message, "note")]
+
+
+def describe_data(prepared: Prepared, files: list[str], sha256: str, changed_on: str | None) -> Record:
+    """Without a column of dates, the data are taken to run to the day that their file last changed."""
+    dates = {"runs_to": prepared.last_date or changed_on, "has_dates": prepared.last_date is not None}
+    return {"files": files, "sha256": sha256} | dates

@@ -1,0 +1,105 @@
+"""From numbers to a verdict. The first rule that fits decides."""
+
+from dataclasses import dataclass
+from math import log
+from typing import Literal
+
+from bayesbrief.evidence.posterior import Posterior
+from bayesbrief.records import Record
+
+type Interval = tuple[float, float]
+type Verdict = Literal["withheld", "mixed", "negligible", "matters", "different", "leaning", "unsettled"]
+
+LOG_STRONG = log(10)
+CLAIMS = ("matters", "different")
+SETTLED = (*CLAIMS, "negligible")
+
+
+def side_of(interval: Interval, band: Interval = (0, 0)) -> int:
+    """1 if wholly above the band, -1 if wholly below, else 0."""
+    return int(interval[0] > band[1]) - int(interval[1] < band[0])
+
+
+def is_inside(interval: Interval, band: Interval) -> bool:
+    return band[0] <= interval[0] and interval[1] <= band[1]
+
+
+def decide(
+    hdi: Interval,
+    log_bf10: float | None,
+    rope: Interval | None,
+    *,
+    is_sound: bool = True,
+    average_hdi: Interval | None = None,
+    prior_free: Interval | None = None,
+) -> Verdict:
+    """`rope` is only ever the user's. Give `average_hdi` when the user named no focus."""
+    if not is_sound:
+        return "withheld"
+    if average_hdi and side_of(hdi) * side_of(average_hdi) < 0:
+        return "mixed"
+    if rope and all(is_inside(interval, rope) for interval in (hdi, average_hdi, prior_free) if interval):
+        return "negligible"
+    if log_bf10 is None:
+        return "withheld"
+    if side_of(hdi) and log_bf10 >= LOG_STRONG:
+        return "matters" if rope and side_of(hdi, rope) else "different"
+    return "leaning" if side_of(hdi) and log_bf10 >= 0 else "unsettled"
+
+
+def log_multiplicity_odds(comparisons: int) -> float:
+    """Prior odds of each difference such that "none at all" has probability 1/2 (Westfall et al. 1997)."""
+    return log(2 ** (1 / comparisons) - 1)
+
+
+@dataclass(frozen=True)
+class Judge:
+    """Applies one analysis's standards to evidence, whether from the main fit or from any refit."""
+
+    hdi_prob: float = 0.95
+    rope: Interval | None = None
+    has_focus: bool = False
+    log_prior_odds: float = 0.0
+    data_problem: str | None = None
+
+    def __call__(self, evidence: Record) -> Record:
+        main = self._summarise(evidence)
+        average = self._summarise(evidence["average"]) if evidence["average"] else None
+        problem = self.data_problem or self._problem(evidence, main)
+        verdict = decide(
+            main["hdi"],
+            main["log_bf10"],
+            self.rope,
+            is_sound=not problem,
+            average_hdi=average["hdi"] if average and not self.has_focus else None,
+            prior_free=evidence["prior_free"],
+        )
+        if verdict == "withheld" and not problem:
+            problem = (
+                "Every one of the models assumes a difference, so none can speak against it. "
+                "Add a model without one, such as `y ~ 1`."
+            )
+        return main | {"verdict": verdict, "withheld_because": problem, "average": average}
+
+    def _summarise(self, evidence: Record) -> Record:
+        posterior, log_bf10 = Posterior.from_record(evidence["posterior"]), evidence["log_bf10"]
+        return {
+            "estimate": posterior.median,
+            "hdi": posterior.hdi(self.hdi_prob),
+            "log_bf10": None if log_bf10 is None else log_bf10 + self.log_prior_odds,
+            "log_bf10_unadjusted": log_bf10,
+        }
+
+    def _problem(self, evidence: Record, main: Record) -> str | None:
+        if evidence["problem"]:
+            return (
+                f"The calculation failed its checks: {evidence['problem']}. Look in the data for separate clusters or "
+                "many tied values, or try `engine: nuts`."
+            )
+        points_somewhere = decide(main["hdi"], main["log_bf10"], None) in ("different", "leaning")
+        if points_somewhere and side_of(main["hdi"]) * (evidence["median_difference"] or 0) < 0:
+            return (
+                "The values are so lopsided that the middle value and the bulk of the data point opposite ways, "
+                "so no case is typical. Set `focus: average`."
+            )
+        return None

@@ -1,0 +1,28 @@
+"""The table of verdicts, and the failures, that end a run."""
+
+import csv
+from collections.abc import Mapping
+
+from bayesbrief.publish.reports import INDEX_HTML, SUMMARY_CSV
+
+
+def closing_text(failures: Mapping[str, str]) -> str:
+    lines = [] if "index" in failures else _verdict_table()
+    names_by_reason: dict[str, list[str]] = {}
+    for name, reason in failures.items():
+        names_by_reason.setdefault(reason, []).append(name)
+    if failures:
+        lines += ["", "Failed:", *(f"  {', '.join(names)}: {reason}" for reason, names in names_by_reason.items())]
+    return "\n".join(lines)
+
+
+def _verdict_table() -> list[str]:
+    if not SUMMARY_CSV.exists():
+        return []
+    with SUMMARY_CSV.open(encoding="utf-8-sig", newline="") as file:
+        rows = [row for row in csv.DictReader(file) if row["status"] == "ok"]
+    cells = [("analysis", "group", "verdict", "alarms")]
+    cells += [(row["analysis"], " ".join(row["group"].split())[:30], row["verdict"], row["alarms"]) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells] if rows else []
+    return ["", *table, f"Reports: {INDEX_HTML.resolve()}"]

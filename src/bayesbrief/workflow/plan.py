@@ -1,0 +1,151 @@
+"""Which files a run must make.
+
+Every output's name holds a hash of all that it depends on: data, settings, code and templates. So
+"up to date" means "exists", whatever the timestamps say, and a failed job is never taken for done.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cache, cached_property
+from importlib.metadata import version
+from pathlib import Path
+
+from snakemake.utils import update_config
+
+from bayesbrief.config.analysis import Analysis
+from bayesbrief.config.project import Project, check_project
+from bayesbrief.config.yaml_text import read_yaml
+from bayesbrief.data.sources import find_files, hash_files
+from bayesbrief.errors import InputError
+from bayesbrief.publish.history import HISTORY
+from bayesbrief.publish.reports import REPORTS
+from bayesbrief.records import Record
+from bayesbrief.resources import PACKAGE, TEMPLATES
+
+CONFIG, RESULTS = Path("config.yaml"), Path("results")
+FIT_CODE = ("config", "data", "models", "inference", "evidence", "robustness", "stages/fit.py", "stages/carry_over.py")
+FIT_CODE += ("records.py", "workflow/fitting.py")
+REPORT_CODE = ("report", "publish", "stages", "verdict.py", "workflow/reporting.py")
+
+
+@dataclass(frozen=True)
+class Source:
+    files: list[Path]
+    sha256: str
+
+
+class Plan:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.today = date.today()
+        self._sources: dict[tuple[str, str], Source | str] = {}
+        self._fit_keys: dict[str, str] = {}
+
+    def analysis(self, name: str) -> Analysis:
+        if name not in self.project.analyses:
+            raise InputError(self.project.errors.get(name, "It is not in the config."))
+        return self.project.analyses[name]
+
+    def source(self, name: str) -> Source:
+        """Looked at once per run, so that every job means the same files."""
+        analysis = self.analysis(name)
+        key = analysis.data, analysis.files
+        if key not in self._sources:
+            try:
+                files = find_files(analysis.data, latest_only=analysis.files == "latest")
+                self._sources[key] = Source(files, hash_files(files))
+            except InputError as error:
+                self._sources[key] = str(error)
+        if isinstance(source := self._sources[key], str):
+            raise InputError(source)
+        return source
+
+    def megabytes(self, name: str) -> float:
+        try:
+            return sum(file.stat().st_size for file in self.source(name).files) / 1e6
+        except (InputError, OSError):
+            return 0
+
+    def fit_key(self, name: str) -> str:
+        if name not in self._fit_keys:
+            try:
+                analysis, source = self.analysis(name), self.source(name)
+            except InputError as error:
+                self._fit_keys[name] = _key(str(error))
+            else:
+                data = [file.name for file in source.files], source.sha256
+                self._fit_keys[name] = _key(data, analysis.fit_settings, self.earlier_fit(name), _fit_code())
+        return self._fit_keys[name]
+
+    def report_key(self, name: str) -> str:
+        analysis = self.project.analyses.get(name)
+        # The data's age changes daily even when nothing else does.
+        today = self.today if analysis and analysis.max_age_days is not None else None
+        return _key(self.fit_key(name), analysis and analysis.stated, today, self._appearance)
+
+    def fit_file(self, name: str) -> str:
+        return f"{RESULTS}/{name}/fit-{self.fit_key(name)}.json"
+
+    def earlier_fit(self, name: str) -> list[str]:
+        analysis = self.project.analyses.get(name)
+        return [self.fit_file(analysis.prior.earlier)] if analysis and analysis.prior.earlier else []
+
+    def nuts_files(self, name: str) -> list[str]:
+        """The analyst's models that the config shows to be slow get jobs of their own."""
+        analysis = self.project.analyses.get(name)
+        slow = [key for key, model in analysis.models.items() if model.is_hierarchical or analysis.engine == "nuts"] if analysis else []
+        return [f"{RESULTS}/{name}/nuts-{self.fit_key(name)}-{model}.pickle" for model in slow]
+
+    @cached_property
+    def report_files(self) -> dict[str, str]:
+        return {name: f"{RESULTS}/{name}/report-{self.report_key(name)}.pdf" for name in self.project.names}
+
+    @cached_property
+    def index_file(self) -> str:
+        return f"{RESULTS}/index-{_key(self.report_files)}.html"
+
+    @cached_property
+    def _appearance(self) -> str:
+        style = self.project.style
+        own = [path for path in (style.logo, style.templates) if path and path.exists()]
+        code = _hash_folders([TEMPLATES, *(PACKAGE / part for part in REPORT_CODE), *own])
+        return _key(style.model_dump(), code, version("weasyprint"), version("matplotlib"))
+
+
+def load_plan(extra_files: Sequence[Path] = (), overrides: Record | None = None) -> Plan:
+    """Reads config.yaml with Snakemake's --configfile and --config laid over it."""
+    try:
+        content: Record = {}
+        for path in [CONFIG] * (CONFIG.exists() or not (extra_files or overrides)) + list(extra_files):
+            update_config(content, read_yaml(Path(path)))
+        update_config(content, overrides or {})
+        return Plan(check_project(content))
+    except InputError as error:
+        # No report can be brought up to date, so none may go on looking current.
+        if names := published_names():
+            return Plan(Project(errors=dict.fromkeys(names, str(error))))
+        raise
+
+
+def published_names() -> list[str]:
+    """Reports that this workflow made, as against other files in the same folder."""
+    names = sorted(path.stem for path in REPORTS.glob("*.json"))
+    return [name for name in names if (RESULTS / name).is_dir() or (HISTORY / name).is_dir()]
+
+
+@cache
+def _fit_code() -> str:
+    libraries = [version(name) for name in ("pymc", "pytensor", "bambi", "arviz-stats", "scipy", "numpy", "pandas")]
+    return _key(_hash_folders(PACKAGE / part for part in FIT_CODE), libraries)
+
+
+def _hash_folders(paths: Iterable[Path]) -> str:
+    files = [file for path in paths for file in ([path] if path.is_file() else sorted(path.rglob("*.*")))]
+    return hash_files(file for file in files if file.suffix != ".pyc" and file.is_file())
+
+
+def _key(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:16]

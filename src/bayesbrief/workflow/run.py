@@ -1,0 +1,154 @@
+"""One run of the workflow: what each rule and handler of the Snakefile does."""
+
+import atexit
+import contextlib
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from snakemake.logging import logger
+
+from bayesbrief.errors import InputError
+from bayesbrief.publish.reports import OVERVIEW_FILES, report_files
+from bayesbrief.workflow.closing import closing_text
+from bayesbrief.workflow.plan import RESULTS, load_plan, published_names
+from bayesbrief.workflow.workers import JobError, Workers
+
+LOCK = Path(".snakemake/bayesbrief.lock")
+
+
+class ExplainedFailure(Exception):
+    """Fails a job whose reason goes in the closing summary, so Snakemake's stack trace would only be noise."""
+
+
+class Run:
+    def __init__(self, workflow: Any) -> None:
+        if workflow.is_main_process:
+            self._lock = _take_lock()
+        logger.addFilter(lambda record: ExplainedFailure.__name__ not in str(record.msg))
+        settings = workflow.config_settings
+        try:
+            self.plan = load_plan(settings.configfiles, dict(settings.config))
+        except InputError as error:
+            sys.exit(str(error))
+        self._fitters, self._renderers = Workers(), Workers()
+        self._failures: dict[str, str] = {}
+        if workflow.is_main_process:
+            self._forget_what_is_gone()
+
+    def sample(self, name: str, model: str, output: str, log: str) -> None:
+        with self._failing_as(name):
+            self._fitters.run("sample.py", Path(log), **self._fit_arguments(name, output), model=model)
+
+    def fit(self, name: str, output: str, log: str) -> None:
+        with self._failing_as(name):
+            arguments = self._fit_arguments(name, output)
+            for stage in ("fit", "nuts"):
+                _remove_superseded(RESULTS / name, stage, self.plan.fit_key(name))
+            if self.plan.megabytes(name) > 20:
+                _say(f"Fitting {name} ({self.plan.megabytes(name):,.0f} MB)")
+            inputs = {"finished": self.plan.nuts_files(name), "earlier": self.plan.earlier_fit(name)}
+            self._fitters.run("fit.py", Path(log), **arguments, **inputs)
+
+    def report(self, name: str, output: str, log: str) -> None:
+        with self._failing_as(name):
+            _remove_superseded(RESULTS / name, "report", self.plan.report_key(name))
+            arguments = {"analysis": self.plan.analysis(name), "style": self.plan.project.style, "today": self.plan.today}
+            self._renderers.run("report.py", Path(log), name=name, fit=self.plan.fit_file(name), output=output, **arguments)
+            _say(f"Wrote {report_files(name)[0]}")
+
+    def index(self, output: str, log: str) -> None:
+        with self._failing_as("index"):
+            self._publish_index({}, output, Path(log))
+
+    def start(self) -> None:
+        self._renderers.warm_up("report.py")
+
+    def succeed(self) -> None:
+        self._finish()
+
+    def fail(self) -> None:
+        """Every report that is not up to date becomes a notice, whether or not its job had time to say why."""
+        missing = [name for name, file in self.plan.report_files.items() if not Path(file).exists()]
+        failures = {name: self._reason(name) for name in missing}
+        if failures:
+            with contextlib.suppress(ExplainedFailure), self._failing_as("index"):
+                for name in failures:
+                    _remove_superseded(RESULTS / name, "report", keep=None)
+                self._publish_index(failures, None, RESULTS / "index-of-failures.log")
+        self._failures |= failures
+        self._finish()
+
+    def _finish(self) -> None:
+        self._fitters.stop()
+        self._renderers.stop()
+        atexit.register(_say, closing_text(self._failures))  # after Snakemake's own last words
+
+    def _fit_arguments(self, name: str, output: str) -> dict[str, Any]:
+        source = self.plan.source(name)
+        if self.plan.fit_key(name) not in output:  # a cluster job looks at the files again
+            raise InputError("The data or the config changed during the run. The next run will pick that up.")
+        return {"name": name, "analysis": self.plan.analysis(name), "files": source.files, "sha256": source.sha256, "output": output}
+
+    def _publish_index(self, failures: dict[str, str], output: str | None, log: Path) -> None:
+        _remove_superseded(RESULTS, "index", keep=None)
+        RESULTS.mkdir(exist_ok=True)
+        project = self.plan.project
+        retired = [name for name in published_names() if name not in project.names]
+        arguments = {"project": project, "failures": failures, "retired": retired, "today": self.plan.today}
+        self._renderers.run("index.py", log, output=output, **arguments)
+
+    def _reason(self, name: str) -> str:
+        if name in self._failures:
+            return self._failures[name]
+        analysis = self.plan.project.analyses.get(name)
+        if analysis and analysis.prior.earlier and not Path(*self.plan.earlier_fit(name)).exists():
+            return f"Its prior comes from '{analysis.prior.earlier}', which failed. Fix that analysis first."
+        with contextlib.suppress(OSError):  # a cluster job leaves its reason in a file
+            return (RESULTS / name / f"failure-{self.plan.report_key(name)}.txt").read_text(encoding="utf-8")
+        return "Its job did not finish; it may have been stopped, or have run out of memory or time."
+
+    @contextlib.contextmanager
+    def _failing_as(self, name: str) -> Iterator[None]:
+        is_analysis = name in self.plan.project.names
+        if is_analysis:
+            _remove_superseded(RESULTS / name, "failure", keep=None)
+        try:
+            yield
+        except (InputError, JobError, OSError) as error:
+            self._failures[name] = str(error)
+            with contextlib.suppress(OSError):
+                if is_analysis:
+                    (RESULTS / name / f"failure-{self.plan.report_key(name)}.txt").write_text(str(error), encoding="utf-8")
+            raise ExplainedFailure from None
+
+    def _forget_what_is_gone(self) -> None:
+        """Published files are not declared outputs, since Snakemake deletes those before it runs a job."""
+        made = {file: report_files(name) for name, file in self.plan.report_files.items()}
+        for file, published in (made | {self.plan.index_file: OVERVIEW_FILES}).items():
+            if not all(path.exists() for path in published):
+                Path(file).unlink(missing_ok=True)
+
+
+def _take_lock() -> FileLock:
+    """Unlike Snakemake's own lock, the system releases this one when a run is killed."""
+    lock = FileLock(LOCK, thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except TimeoutError:
+        _say("Another run is using this folder; waiting for it to finish.")
+        lock.acquire()
+    return lock
+
+
+def _remove_superseded(folder: Path, stage: str, keep: str | None) -> None:
+    """Otherwise going back to earlier data would find the earlier output, and leave the later report in place."""
+    for path in folder.glob(f"{stage}-*.*"):
+        if path.is_file() and not (keep and keep in path.name):
+            path.unlink(missing_ok=True)
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)

@@ -1,0 +1,115 @@
+"""Processes that run the workflow's scripts and stay alive between jobs.
+
+Importing PyMC and building the models' functions takes longer than fitting a typical dataset.
+Snakemake's `script:` would pay that in every job; a worker pays it once.
+"""
+
+import gc
+import os
+import runpy
+import threading
+import time
+import traceback
+import warnings
+from pathlib import Path
+from queue import LifoQueue
+from typing import Any
+
+from bayesbrief.errors import InputError
+from bayesbrief.resources import SHIPPED
+
+_ENVIRONMENT = {
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"),
+    # glibc would hand NumPy's short-lived arrays back to the kernel and fault them in again on every call.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
+}
+
+
+class JobError(Exception):
+    """A job failed. The message is for the user; any traceback is in the job's log."""
+
+
+class Workers:
+    """At most one per core, started on demand. Each has its own executor, so a crash fails only its own job."""
+
+    def __init__(self) -> None:
+        self._idle: LifoQueue[Any] = LifoQueue()
+        self._all: list[Any] = []
+        for _ in range(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1):
+            self._idle.put(None)
+
+    def run(self, script: str, log: Path, **arguments: Any) -> None:
+        """Call `main(**arguments)` of a file in scripts/."""
+        from loky import BrokenProcessPool
+
+        worker = self._idle.get() or self._start()
+        try:
+            problem = worker.submit(_run_script, script, log, arguments).result()
+        except BrokenProcessPool:
+            worker, problem = None, "The job's process died, most likely for lack of memory."
+        finally:
+            self._idle.put(worker)
+        if problem:
+            raise JobError(problem)
+
+    def warm_up(self, script: str) -> None:
+        """Start on a script's imports while other work goes on."""
+        worker = self._idle.get() or self._start()
+        worker.submit(_preload, script)
+        self._idle.put(worker)
+
+    def stop(self) -> None:
+        for worker in self._all:
+            worker.shutdown(wait=False, kill_workers=True)
+
+    def _start(self) -> Any:
+        from loky import ProcessPoolExecutor  # a run with nothing to do need not import it
+
+        self._all.append(ProcessPoolExecutor(1, initializer=_follow_parent, initargs=(os.getpid(),), env=_ENVIRONMENT))
+        return self._all[-1]
+
+
+def _follow_parent(parent: int) -> None:
+    """If Snakemake is killed, its workers must not write on behind the next run's back."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _load(script: str) -> dict[str, Any]:
+    gc.disable()  # imports make many objects and no garbage
+    try:
+        return runpy.run_path(str(SHIPPED / "scripts" / script))
+    finally:
+        if not gc.get_freeze_count():
+            gc.freeze()
+        gc.set_threshold(50_000)
+        gc.enable()
+
+
+def _preload(script: str) -> None:
+    _load(script).get("warm_up", lambda: None)()
+
+
+def _run_script(script: str, log: Path, arguments: dict[str, Any]) -> str | None:
+    problem, details = None, ""
+    with warnings.catch_warnings(record=True) as warned:
+        try:
+            _load(script)["main"](**arguments)
+        except InputError as error:
+            problem = str(error)
+        except Exception as error:
+            is_machine = isinstance(error, OSError | MemoryError)
+            problem = f"{'The run hit' if is_machine else 'A fault in bayesbrief:'} {type(error).__name__}: {error}. See {log}."
+            details = traceback.format_exc()
+    lines = [*(f"{each.category.__name__}: {each.message}" for each in warned), details, problem or ""]
+    try:
+        log.write_text("\n".join(filter(None, lines)), encoding="utf-8")
+    except OSError as error:
+        return problem or f"Cannot write {log}: {error.strerror}."
+    return problem
