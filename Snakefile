@@ -17,6 +17,7 @@ wildcard_constraints:
 
 include: "rules/fit.smk"
 include: "rules/report.smk"
+include: "rules/calibration.smk"
 
 
 rule all:

@@ -3,6 +3,7 @@ from pathlib import Path
 
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.project import ReportStyle
+from bayesbrief.report.pages import warm_up as warm_up
 from bayesbrief.workflow.reporting import report
 
 

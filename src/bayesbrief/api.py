@@ -64,7 +64,8 @@ class Result:
         return Path(path)
 
     def __repr__(self) -> str:
-        return "\n".join([f"{self.verdict}: {self.headline}", *(alarm["message"] for alarm in self.results["alarms"])])
+        alarms = [alarm["message"] for alarm in self.results["alarms"] if alarm["message"] not in self.headline]
+        return "\n".join([f"{self.verdict}: {self.headline}", *alarms])
 
     def _repr_html_(self) -> str:
         """In a frame, so that the report's styles do not spill into the notebook."""

@@ -1,5 +1,6 @@
 """A table and its settings to a checked sample, with all that the reader should know about the data."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -50,9 +51,8 @@ def prepare(whole: Table, analysis: Analysis, earlier: Record | None = None) -> 
     complete = arranged.sample
     _check_settings_suit(complete, analysis)
 
-    sample, extremes = set_aside_absurd(complete, table.locate)
-    sample, ties = handle_ties(sample, analysis.rounding, has_own_models=bool(analysis.models))
-    alarms = [*check_dependence(complete, table, analysis), *extremes, *ties, *arranged.alarms]
+    sample, screened = screen_values(complete, analysis, table.locate)
+    alarms = [*check_dependence(complete, table, analysis), *screened, *arranged.alarms]
     alarms += check_allocation(complete, analysis.allocation) + _many_dropped(arranged)
 
     dropped = {"left out by the filter": len(whole) - len(table), **arranged.dropped}
@@ -75,6 +75,12 @@ def prepare(whole: Table, analysis: Analysis, earlier: Record | None = None) -> 
         take_fingerprint(arranged.frame, table, is_kept),
         last_date(table, analysis),
     )
+
+
+def screen_values(sample: Sample, analysis: Analysis, locate: Callable[[int], str] = str) -> tuple[Sample, list[Alarm]]:
+    sample, extremes = set_aside_absurd(sample, locate)
+    sample, ties = handle_ties(sample, analysis.rounding, has_own_models=bool(analysis.models))
+    return sample, extremes + ties
 
 
 def _check_settings_suit(sample: Sample, analysis: Analysis) -> None:

@@ -45,7 +45,10 @@ class Ensemble:
     def fit(cls, models: ModelSet, engine: Engine, finished: Mapping[str, Fit] | None = None) -> Self:
         """`finished` holds the fits that had jobs of their own."""
         fits = [(finished or {}).get(each.name) or engine.fit(each.target, each.needs_nuts) for each in models.candidates]
-        return cls(models, list(map(Member, models.candidates, fits)))
+        first = cls(models, list(map(Member, models.candidates, fits)))
+        retry = [each for each in first.failing if each.fit.engine == "importance" and engine.nuts == "fallback"]
+        again = {each: Member(each.candidate, engine.fall_back(each.candidate.target)) for each in retry}
+        return cls(models, [again.get(member, member) for member in first.members])
 
     def only(self, feature: Feature) -> Self:
         return replace(self, members=[member for member in self.members if feature(member.candidate)])
@@ -81,8 +84,11 @@ class Ensemble:
         return Posterior.of(*self.draws(quantity), is_discrete=self.best.fit.is_discrete)
 
     @property
+    def failing(self) -> list[Member]:
+        """Those that failed a check and could matter."""
+        floor = self.best.log_score - HOPELESS
+        return [member for member in self.members if member.fit.problem and not member.log_score < floor]
+
+    @property
     def problem(self) -> str | None:
-        for member in self.members:
-            if member.fit.problem and not member.log_score < self.best.log_score - HOPELESS:
-                return f"in the model {member.candidate.name}, {member.fit.problem}"
-        return None
+        return next((f"in the model {each.candidate.name}, {each.fit.problem}" for each in self.failing), None)

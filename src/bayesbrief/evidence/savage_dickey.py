@@ -13,7 +13,7 @@ from bayesbrief.evidence.ensemble import Ensemble, Member
 from bayesbrief.inference.weights import effective_size, log_sum_exp, normalised
 from bayesbrief.records import Record
 
-DRAWS = 2048
+DRAWS = 1024
 FEWEST_EFFECTIVE = 50
 NESTED_BY = {"means": "effect", "spreads": "log_scale_ratio"}
 
@@ -43,7 +43,7 @@ def nested_pairs(ensemble: Ensemble) -> Iterator[Record]:
 def savage_dickey(member: Member, parameter: str) -> tuple[float, float]:
     """The log Bayes factor against `parameter` = 0, and its error: infinite when 0 is too far out to judge."""
     target = member.candidate.target
-    points, log_weights = member.fit.leading(DRAWS if len(target.weights) < 1000 else DRAWS // 4)
+    points, log_weights = member.fit.leading(DRAWS)
     columns = target.function.parameters[parameter].columns
     at_zero = points.copy()
     at_zero[:, columns] = 0

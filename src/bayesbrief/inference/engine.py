@@ -36,11 +36,14 @@ class Engine:
             return sample_nuts(target, target.starts, self.seed)
         if is_large:
             return Fit("importance", target.starts[:1], np.zeros(1), 0.0, np.inf, problem="there are too many parameters")
+        if self.nuts == "always":
+            return self.fall_back(target)
         modes = _modes(target.log_density, target.starts, target)
-        if self.nuts != "always":
-            fit = sample_importance(target.log_density, modes, self._effort_for(target), self.seed)
-            if not fit.problem or self.nuts == "never":
-                return fit
+        return sample_importance(target.log_density, modes, self._effort_for(target), self.seed)
+
+    def fall_back(self, target: Target) -> Fit:
+        """NUTS, with chains started at every mode found."""
+        modes = _modes(target.log_density, target.starts, target)
         return sample_nuts(target, np.array([mode.centre for mode in modes]), self.seed)
 
     def log_mass_on_side(self, target: Target, column: int, sign: int, start: np.ndarray) -> float:

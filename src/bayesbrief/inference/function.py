@@ -16,12 +16,22 @@ from pymc.logprob.utils import local_check_parameter_to_ninf_switch, local_remov
 from pytensor.compile import Mode
 from pytensor.graph import FunctionGraph, Variable, vectorize_graph
 from pytensor.graph.rewriting.basic import MergeOptimizer, in2out
-from pytensor.tensor.rewriting.basic import constant_folding, local_useless_elemwise, local_useless_switch
+from pytensor.tensor.rewriting import basic
 from pytensor.tensor.rewriting.math import local_pow_specialize
 
 type Data = Mapping[str, np.ndarray]
 
 NUMPY_MODE = Mode(linker="py", optimizer=None)
+# PyTensor's full optimiser costs more time than it saves here; these few make a call five times faster.
+CHEAP_REWRITES = (
+    local_pow_specialize,
+    basic.constant_folding,
+    basic.local_second_to_alloc,
+    basic.local_useless_alloc,
+    basic.local_useless_elemwise,
+    basic.local_useless_switch,
+    basic.local_view_op,
+)
 
 
 @dataclass(frozen=True)
@@ -84,11 +94,8 @@ class ModelFunction:
     @cached_property
     def _batched(self) -> tuple[list[Variable], list[Variable]]:
         graph = FunctionGraph(outputs=self._outputs, copy_inputs=False)
-        # PyTensor's full optimiser costs more than it saves; these few rewrites make a call five times faster.
         checks = local_check_parameter_to_ninf_switch if self.model.check_bounds else local_remove_check_parameter
-        in2out(checks, local_pow_specialize, constant_folding, local_useless_switch, local_useless_elemwise).rewrite(
-            graph
-        )
+        in2out(checks, *CHEAP_REWRITES).rewrite(graph)
         MergeOptimizer().rewrite(graph)
         values = [parameter.value for parameter in self.parameters.values()]
         inputs = {value: value.type.clone(shape=(None, *value.type.shape))() for value in values}

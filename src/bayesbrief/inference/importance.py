@@ -38,8 +38,9 @@ def sample_importance(log_density: LogDensity, modes: list[Mode], effort: Effort
         fresh = mixture.draw(range(done, max(BLOCKS, 2 * done)), size, seed)
         points = np.vstack([points, fresh])
         ratios = np.append(ratios, log_density(fresh) - mixture.log_density(fresh))
-        # Weighted, one half of each block stands for the posterior; the other half stands for the proposal.
-        posterior, proposal = np.split(ratios.reshape(-1, size), 2, axis=1)
+        # Each block is a sample of the proposal and, weighted, a sample of the posterior for its neighbour.
+        proposal = ratios.reshape(-1, size)
+        posterior = np.roll(proposal, 1, axis=0)
         log_ml, error = bridge(posterior, posterior, proposal)
         if error <= effort.log_ml_error or len(points) >= effort.most_draws:
             break

@@ -99,7 +99,7 @@ def _degrees_of_freedom(dimension: int) -> int:
     return 2 + 2 * dimension
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def _standard_points(dimension: int, size: int, seed: int, block: int) -> tuple[np.ndarray, ...]:
     """Per draw: a uniform number to choose the component, and standard t points for the narrow and wide copies."""
     uniform = sobol(dimension + 2, size, seed, block)

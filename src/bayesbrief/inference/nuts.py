@@ -12,11 +12,12 @@ from pytensor.graph.rewriting.basic import in2out
 
 from bayesbrief.inference.bridge import bridge
 from bayesbrief.inference.fit import Fit
+from bayesbrief.inference.importance import FULL
 from bayesbrief.inference.mixture import Mixture
 from bayesbrief.inference.target import Target
 
 CHAINS, TUNING, DRAWS = 4, 1000, 2048
-BRIDGE_BLOCKS_PER_CHAIN = 4
+BRIDGE_BLOCKS_PER_CHAIN, MOST_BRIDGE_CELLS = 4, 2_000_000
 # Vehtari et al. (2021), Rank-normalization, folding, and localization
 HIGHEST_R_HAT, LEAST_ESS = 1.01, 400
 MOST_DIVERGENT_SHARE = 0.005
@@ -75,13 +76,20 @@ def _marginal_likelihood(target: Target, chains: np.ndarray, seed: int) -> tuple
     training, kept = (half.reshape(-1, chains.shape[2]) for half in np.split(chains, 2, axis=1))
     spread = np.atleast_2d(np.cov(training.T)) + 1e-14 * np.eye(chains.shape[2])
     proposal = Mixture(np.ones(1), training.mean(axis=0)[None], spread[None])
-    proposal = proposal.refit(training, np.full(len(training), 1 / len(training)))
+    for point in training[:: len(training) // 3][:3]:  # further components let it follow a funnel
+        proposal = proposal.with_component_at(point)
+    proposal = proposal.refit(training, np.full(len(training), 1 / len(training)), steps=20)
     blocks = len(chains) * BRIDGE_BLOCKS_PER_CHAIN
-    at_posterior, at_proposal = (
-        (target.log_density(points) - proposal.log_density(points)).reshape(blocks, -1)
-        for points in (kept, proposal.draw(range(blocks), 1024, seed))
-    )
-    return bridge(at_posterior, np.zeros_like(at_posterior), at_proposal)
+
+    def ratios(points: np.ndarray) -> np.ndarray:
+        return (target.log_density(points) - proposal.log_density(points)).reshape(blocks, -1)
+
+    at_posterior = ratios(kept)
+    for size in (1024, 4096, 16384):
+        log_ml, error = bridge(at_posterior, np.zeros_like(at_posterior), ratios(proposal.draw(range(blocks), size, seed)))
+        if error <= FULL.log_ml_error or size * len(target.weights) > MOST_BRIDGE_CELLS:
+            break
+    return log_ml, error
 
 
 def _problem(diagnostics: dict[str, float]) -> str | None:

@@ -89,7 +89,7 @@ def _candidate(
     average_cluster = {rv: pt.zeros(rv.type.shape) for rv in model.free_RVs if rv.name.endswith("_offset")}
     mean = graph_replace(mean, average_cluster, strict=False) if average_cluster else mean
     quantities = {rv.name: rv for rv in model.free_RVs if rv not in average_cluster}
-    quantities["level"] = averaging @ pt.broadcast_to(mean, len(frame))[-averaging.shape[1] :]
+    quantities["level"] = averaging @ pt.broadcast_to(mean, (len(frame),))[-averaging.shape[1] :]
 
     role = analysis.group or analysis.predictor
     has_difference = role in columns_in(spec.formula[0])
@@ -113,17 +113,21 @@ def _candidate(
 
 
 def _build(spec: UserModel, frame: pd.DataFrame) -> tuple[bmb.Model, dict[str, tuple[str, str]]]:
+    links = ({"mu": "log"} if spec.family == "gamma" else {}) | spec.links
     options: dict[str, Any] = {
         "family": spec.family,
-        "link": ({"mu": "log"} if spec.family == "gamma" else {}) | spec.links or None,
         "center_predictors": False,  # so that the intercept's prior is on the intercept as written
         "auto_scale": False,
         "extra_namespace": FUNCTIONS,
     }
     try:
         formula = bmb.Formula(*spec.formula)
-        priors, words = bambi_priors(spec.priors, bmb.Model(formula, frame, **options))
-        model = bmb.Model(formula, frame, priors=priors, **options)
+        draft = bmb.Model(formula, frame, **options)
+        priors, words = bambi_priors(spec.priors, draft)
+        if unknown := links.keys() - draft.family.link.keys():
+            raise InputError(f"`links` has '{min(unknown)}'. {offer(min(unknown), draft.family.link)}")
+        chosen = draft.family.link | {name: bmb.Link(link) for name, link in links.items()}
+        model = bmb.Model(formula, frame, priors=priors, link=chosen, **options)
         model.build()
     except InputError:
         raise

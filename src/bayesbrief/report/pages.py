@@ -48,6 +48,14 @@ def render_document(template: str, style: ReportStyle, **context: Any) -> Docume
         logging.getLogger("weasyprint").removeHandler(missing)
 
 
+def warm_up() -> None:
+    """Compile the templates and load the fonts, which a worker can do while it waits for a fit."""
+    environment = _environment(None)
+    for name in environment.list_templates(filter_func=lambda name: "/" not in name):
+        environment.get_template(name)
+    render_document("base.html", ReportStyle())
+
+
 class _MissingGlyphs(logging.Handler):
     were_seen = False
 

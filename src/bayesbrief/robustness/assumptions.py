@@ -1,20 +1,20 @@
-"""The evidence under other priors and likelihoods, from the draws already made."""
+"""The evidence under other priors and likelihoods."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from bayesbrief.config.prior import Prior
 from bayesbrief.evidence.comparison import Comparison
-from bayesbrief.evidence.ensemble import Ensemble, Member
+from bayesbrief.evidence.ensemble import Member
 from bayesbrief.inference.engine import Engine
-from bayesbrief.inference.weights import effective_size, log_sum_exp
+from bayesbrief.models.candidate import ModelSet
 from bayesbrief.records import Record
 from bayesbrief.robustness.refit import refit
+from bayesbrief.robustness.reweighting import reweighted, with_each_member
 
 WIDTH_FACTORS = (1 / 4, 1 / 2, 1, 2, 4)
-DRAWS, FEWEST_EFFECTIVE = 4096, 300
+DRAWS = 8192
 
 
 def across_prior_widths(comparison: Comparison, engine: Engine) -> list[Record]:
@@ -24,17 +24,19 @@ def across_prior_widths(comparison: Comparison, engine: Engine) -> list[Record]:
 
 
 def widened(comparison: Comparison, factor: float, engine: Engine) -> Comparison:
-    if factor == 1:
-        return comparison
-    done: dict[Member, Member] = {}
+    def change(member: Member, _: ModelSet) -> Member:
+        if factor == 1 or not member.candidate.has_difference:
+            return member
+        old = member.candidate.target
+        new = replace(old, data={**old.data, "effect_scale": np.asarray(factor * old.data["effect_scale"])})
 
-    def change(member: Member) -> Member:
-        if member not in done:
-            done[member] = _reweighted(member, factor, engine) if member.candidate.has_difference else member
-        return done[member]
+        def log_ratio(points: np.ndarray) -> np.ndarray:
+            after, before = (old.function.prior_terms(points, target.data)["effect"] for target in (new, old))
+            return after - before
 
-    for_average = comparison.for_average and _with_members(comparison.for_average, change)
-    return replace(comparison, ensemble=_with_members(comparison.ensemble, change), for_average=for_average)
+        return reweighted(member, new, log_ratio, DRAWS, engine)
+
+    return with_each_member(comparison, change)
 
 
 def across_likelihoods(comparison: Comparison) -> list[Record]:
@@ -57,21 +59,3 @@ def under_default_priors(comparison: Comparison, engine: Engine) -> list[Record]
         return []
     evidence = refit(comparison.sample, analysis.model_copy(update={"prior": Prior(), "models": {}}), engine)
     return [{"change": "default_priors", "evidence": evidence}] if evidence else []
-
-
-def _with_members(ensemble: Ensemble, change: Callable[[Member], Member]) -> Ensemble:
-    return replace(ensemble, members=list(map(change, ensemble.members)))
-
-
-def _reweighted(member: Member, factor: float, engine: Engine) -> Member:
-    old = member.candidate.target
-    new = replace(old, data={**old.data, "effect_scale": np.asarray(factor * old.data["effect_scale"])})
-    points, log_weights = member.fit.leading(DRAWS)
-    before, after = (old.function.prior_terms(points, target.data)["effect"] for target in (old, new))
-    shifted = log_weights + after - before
-    if effective_size(shifted) < FEWEST_EFFECTIVE:
-        fit = engine.quick.fit(new)
-    else:
-        log_ml = member.fit.log_ml + float(log_sum_exp(shifted) - log_sum_exp(log_weights))
-        fit = replace(member.fit, points=points, log_weights=shifted, log_ml=log_ml)
-    return Member(replace(member.candidate, target=new), fit)

@@ -39,7 +39,7 @@ def _predictive_ranges(ensemble: Ensemble, sample: Sample, engine: Engine) -> li
     """Per group, quantiles of single values; for yes-or-no outcomes, of the rate in a study of this size."""
     member, models, rng = ensemble.best, ensemble.models, np.random.default_rng(engine.seed)
     target, is_rate = member.candidate.target, sample.kind == "binary"
-    count, what = int(np.clip(6000 // len(target.weights), 150 if is_rate else 20, 300)), "expected" if is_rate else "replicate"
+    count, what = int(np.clip(2500 // len(target.weights), 200 if is_rate else 20, 200)), "expected" if is_rate else "replicate"
     simulated = {
         "prior": simulate_prior(member, what, count, engine),
         "posterior": simulate(target, member.fit.points[resample(member.fit.log_weights, count, rng)], what, engine.seed),

@@ -1,49 +1,74 @@
 """The evidence without the observations that push the estimate furthest from zero."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
+from bayesbrief.data.sample import Sample
 from bayesbrief.evidence.comparison import Comparison
+from bayesbrief.evidence.ensemble import Member
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.weights import normalised
+from bayesbrief.models.candidate import ModelSet
 from bayesbrief.records import Record
-from bayesbrief.robustness.refit import refit
+from bayesbrief.robustness.reweighting import reweighted, with_each_member
 
 LEFT_OUT = (1, 3)
-DRAWS = 512
-FEWEST_KEPT = 0.8
+DRAWS = 1024
+ROWS_PER_ONE_LEFT_OUT = 4
 
 
 def without_influential(comparison: Comparison, locate: Callable[[int], str], engine: Engine) -> list[Record]:
-    sample, positions = comparison.sample, most_influential(comparison, max(LEFT_OUT))
-    variants = []
+    sample, models, variants = comparison.sample, comparison.estimating.models, []
+    cells = _most_influential(comparison, max(LEFT_OUT))
+    rows = [locate(sample.row[position]) for position in _nearest_rows(sample, models, cells)]
     for count in LEFT_OUT:
-        if count > 1 and count > (1 - FEWEST_KEPT) * sample.weight.sum():
-            break
-        if evidence := refit(sample.without_one_each(positions[:count]), comparison.analysis, engine):
-            rows = list(dict.fromkeys(locate(sample.row[position]) for position in positions[:count]))
-            variants.append({"change": "without_rows", "count": count, "rows": rows, "evidence": evidence})
-    return variants
+        if sample.sizes.min() >= count + 2 and sample.sizes.sum() >= ROWS_PER_ONE_LEFT_OUT * count:
+            evidence = _without(comparison, cells[:count], engine).evidence()
+            named = list(dict.fromkeys(rows[:count]))
+            variants.append({"change": "without_rows", "count": count, "rows": named, "evidence": evidence})
+    return [variant for variant in variants if not variant["evidence"]["problem"]]
 
 
-def most_influential(comparison: Comparison, count: int) -> list[int]:
+def _most_influential(comparison: Comparison, count: int) -> np.ndarray:
     """Leaving a row out moves a posterior mean by about minus its covariance with that row's log-likelihood."""
-    member, models, sample = comparison.estimating.best, comparison.estimating.models, comparison.sample
+    member, units = comparison.estimating.best, comparison.estimating.models.units
     target = member.candidate.target
     points, log_weights = member.fit.leading(DRAWS)
-    weights, difference = normalised(log_weights), models.units.difference(target.quantities(points))
-    matters = weights > 1e-9 * weights.max()
-    points, weights, difference = points[matters], weights[matters], difference[matters]
+    matters = log_weights > log_weights.max() - 20
+    points, weights = points[matters], normalised(log_weights[matters])
+    difference = units.difference(target.quantities(points))
     centre = weights @ difference
     deviations, pull, done = np.sign(centre) * weights * (difference - centre), np.zeros(len(target.weights)), 0
     for _, pointwise in target.batches(points):
         pull += deviations[done : done + len(pointwise)] @ pointwise
         done += len(pointwise)
+    cells = np.argsort(np.where(target.weights >= 1, -pull, np.inf))[:count]
+    return np.repeat(cells, target.weights[cells].clip(max=count).astype(int))[:count]
 
-    cells = np.argsort(np.where(target.weights > 0, -pull, np.inf))[:count]
+
+def _without(comparison: Comparison, cells: np.ndarray, engine: Engine) -> Comparison:
+    source = comparison.estimating.models
+
+    def change(member: Member, models: ModelSet) -> Member:
+        old, own = member.candidate.target, cells
+        if not np.array_equal(models.y, source.y):
+            distance = np.abs(models.y - source.y[cells, None])
+            own = np.where((models.group == source.group[cells, None]) & (old.weights > 0), distance, np.inf).argmin(axis=1)
+        weights = (old.weights - np.bincount(own, minlength=len(old.weights))).clip(0)
+
+        def log_ratio(points: np.ndarray) -> np.ndarray:
+            return -np.concatenate([pointwise[:, own].sum(axis=1) for _, pointwise in old.batches(points)])
+
+        return reweighted(member, replace(old, weights=weights), log_ratio, DRAWS, engine)
+
+    return with_each_member(comparison, change)
+
+
+def _nearest_rows(sample: Sample, models: ModelSet, cells: np.ndarray) -> list[int]:
     remaining, positions = sample.weight.copy(), []
-    for cell in np.repeat(cells, np.ceil(target.weights[cells]).clip(max=count).astype(int))[:count]:
+    for cell in cells:
         distance = np.abs(sample.y - models.y[cell]) / (sample.robust_sd or 1)
         if sample.x is not None and models.x is not None:
             distance += np.abs(sample.x - models.x[cell]) / sample.x.std()

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from bayesbrief.data.extremes import set_aside_absurd
+from bayesbrief.data.prepare import screen_values
 from bayesbrief.data.tally import Tally
-from bayesbrief.data.ties import handle_ties
 from bayesbrief.data.timeline import as_day
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.inference.engine import Engine
@@ -39,7 +38,7 @@ def by_segment(comparison: Comparison, labels: list[str], engine: Engine) -> lis
     for index in np.unique(sample.segment):
         part, evidence = sample.take(sample.segment == index), None
         if part.sizes.all():
-            checked = handle_ties(set_aside_absurd(part, str)[0], analysis.rounding, bool(analysis.models))[0]
+            checked = screen_values(part, analysis)[0]
             if checked.heavy_tails or comparison.is_about_average:
                 evidence = refit(checked, focused, engine)
         label = labels[index] if index >= 0 else "(blank)"

@@ -15,8 +15,9 @@ from pathlib import Path
 
 from snakemake.utils import update_config
 
+from bayesbrief.calibration.scenarios import PARTS
 from bayesbrief.config.analysis import Analysis
-from bayesbrief.config.project import Project, check_project
+from bayesbrief.config.project import RESERVED_NAMES, Project, check_project
 from bayesbrief.config.yaml_text import read_yaml
 from bayesbrief.data.sources import find_files, hash_files
 from bayesbrief.errors import InputError
@@ -107,6 +108,10 @@ class Plan:
     def index_file(self) -> str:
         return f"{RESULTS}/index-{_key(self.report_files)}.html"
 
+    def calibration_files(self, size: str) -> list[str]:
+        code = _key(_fit_code(), _hash_folders([PACKAGE / "calibration", PACKAGE / "verdict.py"]))
+        return [f"{RESULTS}/calibration/{size}-{code}-{part}.json" for part in PARTS]
+
     @cached_property
     def _appearance(self) -> str:
         style = self.project.style
@@ -132,7 +137,7 @@ def load_plan(extra_files: Sequence[Path] = (), overrides: Record | None = None)
 
 def published_names() -> list[str]:
     """Reports that this workflow made, as against other files in the same folder."""
-    names = sorted(path.stem for path in REPORTS.glob("*.json"))
+    names = sorted(path.stem for path in REPORTS.glob("*.json") if path.stem not in RESERVED_NAMES)
     return [name for name in names if (RESULTS / name).is_dir() or (HISTORY / name).is_dir()]
 
 

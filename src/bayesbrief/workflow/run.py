@@ -3,6 +3,7 @@
 import atexit
 import contextlib
 import sys
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -63,6 +64,16 @@ class Run:
         with self._failing_as("index"):
             self._publish_index({}, output, Path(log))
 
+    def simulate(self, size: str, part: str, output: str, log: str) -> None:
+        with self._failing_as("calibration"):
+            self._fitters.run("simulate.py", Path(log), size=size, part=part, output=output)
+
+    def summarise_study(self, size: str, parts: list[str], log: str) -> None:
+        with self._failing_as("calibration"):
+            arguments = {"style": self.plan.project.style, "today": self.plan.today}
+            self._renderers.run("calibration_report.py", Path(log), size=size, parts=parts, **arguments)
+            _say(f"Wrote {report_files('calibration')[0]}")
+
     def start(self) -> None:
         self._renderers.warm_up("report.py")
 
@@ -72,7 +83,7 @@ class Run:
     def fail(self) -> None:
         """Every report that is not up to date becomes a notice, whether or not its job had time to say why."""
         missing = [name for name, file in self.plan.report_files.items() if not Path(file).exists()]
-        failures = {name: self._reason(name) for name in missing}
+        failures = {} if "calibration" in self._failures else {name: self._reason(name) for name in missing}
         if failures:
             with contextlib.suppress(ExplainedFailure), self._failing_as("index"):
                 for name in failures:
@@ -84,6 +95,9 @@ class Run:
     def _finish(self) -> None:
         self._fitters.stop()
         self._renderers.stop()
+        for thread in threading.enumerate():
+            if isinstance(thread, threading.Timer):  # Snakemake's scheduler leaves one that delays the exit by a second
+                thread.cancel()
         atexit.register(_say, closing_text(self._failures))  # after Snakemake's own last words
 
     def _fit_arguments(self, name: str, output: str) -> dict[str, Any]:

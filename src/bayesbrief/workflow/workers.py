@@ -61,7 +61,7 @@ class Workers:
 
     def stop(self) -> None:
         for worker in self._all:
-            worker.shutdown(wait=False, kill_workers=True)
+            worker.shutdown(kill_workers=True)
 
     def _start(self) -> Any:
         from loky import ProcessPoolExecutor  # a run with nothing to do need not import it

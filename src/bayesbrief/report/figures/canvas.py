@@ -51,7 +51,7 @@ class Canvas:
 
     def __init__(self, width: float, height: float, left: float = 0.1, top: float = 0.08, bottom: float = 0.42) -> None:
         self.width, self.height, self.left, self.top, self.bottom = width, height, left, top, bottom
-        self.figure = Figure(figsize=(width, height))
+        self.figure = Figure(figsize=(width, height), frameon=False)
 
     def panel(self, start: float = 0, end: float = 1) -> Axes:
         """Axes over a share of the width inside the margins."""
@@ -66,8 +66,20 @@ class Canvas:
         # Labels in other scripts are set by the reader's fonts; only their widths are estimated here.
         with warnings.catch_warnings(action="ignore", category=UserWarning), matplotlib.rc_context({"svg.hashsalt": alt}):
             FigureCanvasSVG(self.figure).print_svg(text, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
-        svg = text.getvalue()
-        return Picture(re.sub(r'<g id="\w+_\d+">', "<g>", svg[svg.index("<svg") :]), alt)
+        return Picture(_compact(text.getvalue()), alt)
+
+
+def _compact(svg: str) -> str:
+    """Without the groups that only name matplotlib's artists. They are half of what WeasyPrint would lay out."""
+    is_idle = []
+
+    def drop_if_idle(tag: re.Match[str]) -> str:
+        if tag[0] != "</g>":
+            is_idle.append(bool(re.fullmatch(r'<g( id="\w+")?/?>', tag[0])))
+        return "" if (is_idle.pop() if tag[0].endswith(("</g>", "/>")) else is_idle[-1]) else tag[0]
+
+    svg = re.sub(r"</g>|<g\b[^>]*>", drop_if_idle, svg[svg.index("<svg") :])
+    return re.sub(r">\s+<", "><", re.sub(r"<style.*?</style>", "", svg))
 
 
 def write(axes: Axes, x: float, y: float, text: str, *, on: Any = "data", shift: tuple[float, float] = (0, 0), **style: Any) -> None:

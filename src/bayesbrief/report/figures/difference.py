@@ -30,7 +30,7 @@ WIDTH = 4.15
 
 
 def posterior_figure(voice: Voice, comparison: Record) -> Picture:
-    canvas = Canvas(WIDTH, 2.3, top=0.24, bottom=0.58)
+    canvas = Canvas(WIDTH, 2.6, top=0.24, bottom=0.58)
     axes, curve = canvas.panel(), comparison["curve"]
     x, height = np.array(curve["x"]) * voice.per_unit, np.array(curve["height"]) / max(curve["height"])
     low, high = np.array(comparison["hdi"]) * voice.per_unit

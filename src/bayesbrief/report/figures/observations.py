@@ -21,7 +21,7 @@ from bayesbrief.report.figures.canvas import (
 from bayesbrief.report.words.numbers import rough
 from bayesbrief.report.words.voice import Voice
 
-WIDTH, HEIGHT = 2.85, 2.3
+WIDTH, HEIGHT = 2.85, 2.6
 GOLDEN = 0.6180339887  # spreads dots evenly without random numbers
 FAR = 4  # values this many times the bulk's range away would squash the rest
 

@@ -36,8 +36,8 @@ def three_answers(voice: Voice, comparison: Record) -> list[Answer]:
 
 def _existence(voice: Voice, comparison: Record) -> tuple[str, str]:
     verdict, way = comparison["verdict"], headline.direction(comparison["estimate"])
-    who = "The outcome" if voice.design in ("one_sample", "regression") else voice.quoted(comparison["group"])
-    found = f"{who} came out {way}" + (f" as {voice.quoted(comparison['group'])} rose" if voice.design == "regression" else "")
+    group = voice.quoted(comparison["group"])
+    found = f"Results were {way} " + {"one_sample": "than the target", "regression": f"as {group} rose"}.get(voice.design, f"for {group}")
     if verdict in CLAIMS:
         return "Yes", f"{found}, by more than chance explains."
     if verdict == "mixed":
@@ -47,7 +47,8 @@ def _existence(voice: Voice, comparison: Record) -> tuple[str, str]:
     if verdict == "negligible":
         return ("Yes, a tiny one", f"{found}, but barely.") if headline.is_real(comparison) else ("None that matters", "A very small one is still possible.")
     if headline.average_is_clear(comparison) and headline.averages_differ(comparison):
-        return "Not for a typical case", "Any gap comes from a few extreme values."
+        short = "Only on average" if headline.only_average_differs(comparison) else "Perhaps on average"
+        return short, "The gap comes from a few extreme values, not from the typical case."
     if headline.shows_no_sign(comparison):
         return "No sign so far", "That is not proof that there is none."
     return "Not settled", f"The data fit both a {voice.difference} and none."
@@ -99,7 +100,7 @@ def what_follows(voice: Voice, comparison: Record) -> str | None:
     verdict, better = comparison["verdict"], voice.settings["better"]
     if verdict == "withheld":
         return "Do not act on these data until the analyst has dealt with the problem above."
-    if verdict == "mixed":
+    if verdict == "mixed" or headline.only_average_differs(comparison):
         return "Decide which counts: the total, which follows the average, or the typical case."
     if verdict in ("leaning", "unsettled"):
         return f"Collect more before deciding. {forecast_sentence(voice) or ''}".strip()

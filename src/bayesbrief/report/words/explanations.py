@@ -84,7 +84,7 @@ def disagreement(voice: Voice, comparison: Record) -> str | None:
 def variant_in_words(voice: Voice, variant: Record) -> str:
     if variant["change"] == "likelihood":
         name, words = LIKELIHOODS[variant["likelihood"]]
-        return f"Only models with {words} ({name})"
+        return f"Assuming {words} ({name} models only)"
     if variant["change"] == "without_rows":
         most = "the" if variant["count"] == 1 else f"the {variant['count']}"
         noun = voice.record_noun + "s" * (variant["count"] > 1)
@@ -96,19 +96,18 @@ def variant_in_words(voice: Voice, variant: Record) -> str:
 
 def tipping_points(voice: Voice, comparison: Record) -> str:
     sensitivity, verdict = voice.results["sensitivity"], comparison["verdict"]
-    turns = []
+    turns: dict[str, list[str]] = {}
     for side, word in ((-1, "narrower"), (1, "wider")):
         widths = [each for each in sensitivity["prior_widths"] if (each["factor"] - 1) * side > 0][::side]
         if moved := next((each for each in widths if each["verdict"] != verdict), None):
-            turns.append(f"{_named(moved)} with a prior {rough(moved['factor'] ** side)} times {word}")
-    named = set()
-    for variant in sensitivity["variants"]:
-        if variant["verdict"] != verdict and variant["change"] not in named:
-            words = variant_in_words(voice, variant).partition(" (")[0]
-            turns.append(f"{_named(variant)} {'with ' * words.startswith('Only')}{words[0].lower()}{words[1:]}")
-            named.add(variant["change"])
+            turns.setdefault(_named(moved), []).append(f"with a prior {rough(moved['factor'] ** side)} times {word}")
+    moved_by_change = {each["change"]: each for each in reversed(sensitivity["variants"]) if each["verdict"] != verdict}
+    for variant in reversed(moved_by_change.values()):
+        words = variant_in_words(voice, variant).partition(" (")[0]
+        turns.setdefault(_named(variant), []).append(words[0].lower() + words[1:])
+    becomes = "; and ".join(f"{name} {', or '.join(causes)}" for name, causes in turns.items())
     tried = counted(len(sensitivity["variants"]) + max(0, len(sensitivity["prior_widths"]) - 1), "change")
-    opening = f"It would become {listed(turns)}." if turns else f"It holds under the {tried} of assumption tried below."
+    opening = f"It would become {becomes}." if turns else f"It holds under the {tried} of assumption tried below."
     if not sensitivity["variants"] and not sensitivity["prior_widths"]:
         opening = "These models cannot be refitted quickly, so no other assumptions were tried."
     return f"The verdict is {_named(comparison)}. {opening} {_rope_tipping(voice, comparison)}".strip()

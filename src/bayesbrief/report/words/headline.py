@@ -63,6 +63,8 @@ def headline(voice: Voice, comparison: Record) -> str:
         closing = "The data do not settle it."
         if average_is_clear(comparison) and averages_differ(comparison):
             closing = average_sentence(voice, comparison)
+        elif side_of(comparison["hdi"]):
+            closing = f"There could just as well be no {voice.difference} at all."
         elif shows_no_sign(comparison):
             closing = f"There is no sign of a {voice.difference} so far."
         return f"{_bounds(voice, comparison)}. {closing}"
@@ -88,6 +90,12 @@ def shows_no_sign(comparison: Record) -> bool:
 
 def average_is_clear(comparison: Record) -> bool:
     return bool(comparison["average"] and side_of(comparison["average"]["hdi"]))
+
+
+def only_average_differs(comparison: Record) -> bool:
+    """A few extreme values carry a real difference that the typical case does not show."""
+    is_open = comparison["verdict"] in ("leaning", "unsettled")
+    return is_open and averages_differ(comparison) and is_real(comparison["average"])
 
 
 def averages_differ(comparison: Record) -> bool:
@@ -148,7 +156,7 @@ def _state(voice: Voice, comparison: Record, amount: str, verb: str) -> str:
     elif voice.is_rate:
         sentence = f"{subject} {verb} {amount} for {group} than for {_against(voice, comparison)}"
     else:
-        sentence = f"{group} {verb} {amount} than {_against(voice, comparison)} on {outcome}"
+        sentence = f"on {outcome}, {group} {verb} {amount} than {_against(voice, comparison)}"
     return capitalised(sentence) + voice.adjustment
 
 

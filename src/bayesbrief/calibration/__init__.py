@@ -1,0 +1,1 @@
+"""The simulation study of how often the verdict is wrong."""

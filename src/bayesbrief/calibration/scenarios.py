@@ -1,0 +1,40 @@
+"""The grid of the study. Light enough for the Snakefile."""
+
+from dataclasses import dataclass
+from itertools import product
+
+SHAPES = ("normal", "outliers", "skewed", "ratings")
+POWER_SHIFT = 0.6
+QUICK_SHARE = 1 / 25
+
+
+@dataclass(frozen=True)
+class Scenario:
+    shape: str
+    shift: float  # in SDs of the baseline group's ordinary values
+    sizes: tuple[int, int]  # the baseline first; where they differ, the other group is the smaller and the noisier
+    ratio: float
+
+    @property
+    def name(self) -> str:
+        return f"{self.shape}_shift{self.shift:g}_n{self.sizes[0]}v{self.sizes[1]}_ratio{self.ratio:g}"
+
+    @property
+    def measures_power(self) -> bool:
+        return self.shape in SHAPES[:2] and self.shift <= POWER_SHIFT and self.sizes == (30, 30) and self.ratio == 1
+
+    @property
+    def runs(self) -> int:
+        return 2000 if self.measures_power else 1000 if not self.shift else 200
+
+    @property
+    def focus(self) -> str | None:
+        """Skewed groups with equal means and unequal spreads do differ typically, so only the average is null."""
+        return "average" if self.shape == "skewed" and self.ratio != 1 else None
+
+
+_GRID = product(SHAPES, (0, POWER_SHIFT, 1.2), ((30, 30), (60, 20)), (1, 3))
+_HARSH = product(SHAPES[:2], (0,), ((40, 10),), (10,))
+SCENARIOS = {each.name: each for each in (Scenario(*settings) for settings in (*_GRID, *_HARSH))}
+LOOK_PARTS = [f"looks{number}" for number in range(4)]
+PARTS = [*LOOK_PARTS, "ranks", *SCENARIOS]

@@ -1,0 +1,131 @@
+"""Simulated datasets, put through the product's own screening, models and verdict."""
+
+import zlib
+
+import numpy as np
+from scipy import stats
+
+from bayesbrief.calibration.scenarios import LOOK_PARTS, QUICK_SHARE, SCENARIOS, Scenario
+from bayesbrief.config.analysis import Analysis
+from bayesbrief.config.prior import Prior
+from bayesbrief.data.prepare import screen_values
+from bayesbrief.data.sample import Sample
+from bayesbrief.evidence.classical import classical_results
+from bayesbrief.evidence.comparison import Comparison
+from bayesbrief.evidence.ensemble import Ensemble, Member
+from bayesbrief.inference.engine import Engine
+from bayesbrief.inference.weights import normalised
+from bayesbrief.models.continuous import EFFECT_SCALE, NU_RATE, NU_SHAPE, continuous_models
+from bayesbrief.records import Record
+from bayesbrief.verdict import CLAIMS, LOG_STRONG, Judge, side_of
+
+SKEW = 0.75  # SD of the logs; skewness 3.3
+RATING_SD = 0.8
+LOOK_SIZES = range(10, 201, 10)
+NO_CHANCE_OF_A_CLAIM = 0.1  # looks with larger p values by both tests are not fitted; a claim needs about 0.005
+
+
+def simulate_part(part: str, size: str) -> Record:
+    rng = np.random.default_rng(zlib.crc32(part.encode()))
+    share = QUICK_SHARE if size == "quick" else 1
+    if part in SCENARIOS:
+        runs = [compare_methods(SCENARIOS[part], rng) for _ in range(round(share * SCENARIOS[part].runs))]
+    elif part in LOOK_PARTS:
+        runs = [{"claims": ever_claims(rng)} for _ in range(round(share * 1000 / len(LOOK_PARTS)))]
+    else:
+        runs = [ranks_of_truth(rng) for _ in range(round(share * 2000))]
+    return {"part": part, "runs": runs}
+
+
+def compare_methods(scenario: Scenario, rng: np.random.Generator) -> Record:
+    """Per method: whether it claims a difference, and a score that rises with its evidence for one."""
+    sample = two_groups(*draw_groups(scenario, rng))
+    comparison, judged = judge(sample, scenario.focus, rng)
+    classical = classical_results(sample, comparison.analysis)
+    methods = {
+        "bayesbrief": (judged["verdict"] in CLAIMS, judged["log_bf10"]),
+        "normal": _single_model(comparison.ensemble, "normal"),
+        "student_t": _single_model(comparison.ensemble, "student_t"),
+        "jzs": (classical["jzs_log_bf10"] >= LOG_STRONG, classical["jzs_log_bf10"]),
+        "welch": (classical["p_value"] < 0.05, -classical["p_value"]),
+    }
+    truth = true_mean_difference(scenario)
+    covers = {name: each["hdi"][0] <= truth <= each["hdi"][1] for name, each in (("named", judged), ("average", judged["average"]))}
+    return {"methods": methods, "verdict": judged["verdict"], "covers": covers}
+
+
+def ever_claims(rng: np.random.Generator) -> bool:
+    """Whether any of 20 looks at growing Normal groups with no difference ends in a claim."""
+    first, second = rng.normal(size=(2, LOOK_SIZES[-1]))
+    for size in LOOK_SIZES:
+        groups = first[:size], second[:size]
+        if min(stats.ttest_ind(*groups).pvalue, stats.mannwhitneyu(*groups).pvalue) > NO_CHANCE_OF_A_CLAIM:
+            continue
+        if judge(two_groups(*groups), None, rng)[1]["verdict"] in CLAIMS:
+            return True
+    return False
+
+
+def ranks_of_truth(rng: np.random.Generator, size: int = 15) -> dict[str, float]:
+    """Simulation-based calibration of the largest model (Talts et al. 2018): each rank should be uniform.
+
+    Location and scale have flat priors, under which any fixed true values give uniform ranks.
+    """
+    nu, log_ratio, delta = 1 + rng.gamma(NU_SHAPE, 1 / NU_RATE), rng.normal(), EFFECT_SCALE * rng.standard_cauchy()
+    scales = np.exp(np.array([-0.5, 0.5]) * log_ratio)
+    difference = delta * np.sqrt(np.mean(scales**2))
+    groups = np.array([[0], [difference]]) + scales[:, None] * rng.standard_t(nu, (2, size))
+    models = continuous_models(two_groups(*groups), Prior())
+    member = Member(models.candidates[-1], _engine(rng).fit(models.candidates[-1].target))
+    drawn, units = member.quantities, models.units
+    pairs = {
+        "difference": (units.difference(drawn), difference),
+        "baseline centre": (units.levels(drawn)[:, 0], 0),
+        "baseline scale": (units.scale * drawn["spread"][:, 0], scales[0]),
+        "ratio of scales": (drawn["log_scale_ratio"][:, 0], log_ratio),
+        "nu": (drawn["nu"], nu),
+    }
+    return {name: float(normalised(member.fit.log_weights) @ (draws < truth)) for name, (draws, truth) in pairs.items()}
+
+
+def judge(sample: Sample, focus: str | None, rng: np.random.Generator) -> tuple[Comparison, Record]:
+    analysis = Analysis.model_validate({"data": "simulated", "outcome": "y", "group": "group", "focus": focus})
+    comparison = Comparison.fit(screen_values(sample, analysis)[0], analysis, _engine(rng))
+    return comparison, Judge(has_focus=focus is not None)(comparison.evidence())
+
+
+def two_groups(first: np.ndarray, second: np.ndarray) -> Sample:
+    y, group = np.append(first, second), np.repeat([0, 1], [len(first), len(second)])
+    return Sample("continuous", "groups", ("A", "B"), y, np.ones(len(y)), group, np.arange(len(y)))
+
+
+def draw_groups(scenario: Scenario, rng: np.random.Generator) -> list[np.ndarray]:
+    groups = []
+    for size, shift, scale in zip(scenario.sizes, (0, scenario.shift), (1, scenario.ratio), strict=True):
+        noise = rng.normal(size=size)
+        if scenario.shape == "outliers":
+            noise *= np.where(rng.random(size) < 0.1, 10, 1)
+        elif scenario.shape == "skewed":
+            noise = (np.exp(SKEW * noise) - stats.lognorm.mean(SKEW)) / stats.lognorm.std(SKEW)
+        values = shift + scale * noise
+        groups.append(np.round(3 + RATING_SD * values).clip(1, 5) if scenario.shape == "ratings" else values)
+    return groups
+
+
+def true_mean_difference(scenario: Scenario) -> float:
+    if scenario.shape != "ratings":
+        return scenario.shift
+    return float(stats.norm.sf([1.5, 2.5, 3.5, 4.5], 3 + RATING_SD * scenario.shift, RATING_SD * scenario.ratio).sum() - 2)
+
+
+def _engine(rng: np.random.Generator) -> Engine:
+    return Engine(seed=int(rng.integers(4))).quick  # a few seeds, since Sobol points are cached by seed
+
+
+def _single_model(ensemble: Ensemble, likelihood: str) -> tuple[bool, float]:
+    """The textbook use of one model with a mean and a scale per group: does its 95% HDI leave out zero?"""
+    single = ensemble.only(lambda each: (each.likelihood, each.means, each.spreads) == (likelihood, "separate", "separate"))
+    if not single.members:
+        return False, 0.0
+    posterior = single.posterior(ensemble.models.units.difference)
+    return bool(side_of(posterior.hdi(0.95))), abs(posterior.median) / posterior.normal_sd

@@ -1,0 +1,58 @@
+"""The report of the calibration study."""
+
+import matplotlib
+import numpy as np
+
+from bayesbrief.config.project import ReportStyle
+from bayesbrief.records import Record
+from bayesbrief.report.figures.canvas import BLUE, GREY, INK, ORANGE, PALE, PALE_BLUE, STYLE, Canvas, Picture, row_labels, write, x_axis
+from bayesbrief.report.pages import Document, render_document
+
+METHODS = {
+    "bayesbrief": ("bayesbrief", "o", BLUE),
+    "normal": ("Normal model", "s", GREY),
+    "student_t": ("t model", "^", GREY),
+    "jzs": ("JZS factor", "D", ORANGE),
+    "welch": ("Welch", "x", INK),
+}
+
+
+def render_study(study: Record, style: ReportStyle) -> Document:
+    shifts = dict.fromkeys(each["shift"] for each in study["scenarios"])
+    with matplotlib.rc_context(STYLE):
+        claims = {shift: _claims([each for each in study["scenarios"] if each["shift"] == shift]) for shift in shifts}
+        ranks = _ranks(study["ranks"])
+    return render_document("calibration.html", style, study=study, claims=claims, ranks=ranks, methods=METHODS, describe=_describe)
+
+
+def _describe(scenario: Record) -> str:
+    return f"{scenario['shape']}, {scenario['sizes'][0]} and {scenario['sizes'][1]} rows, spread × {scenario['ratio']}"
+
+
+def _claims(scenarios: list[Record]) -> Picture:
+    canvas = Canvas(7, 0.75 + 0.18 * len(scenarios), left=2.3, top=0.3)
+    axes, rows = canvas.panel(), np.arange(len(scenarios))
+    rates = {method: [100 * each["claims"][method]["value"] for each in scenarios] for method in METHODS}
+    top = max(1, *(max(values) for values in rates.values()))
+    axes.set_xlim(-0.02 * top, 1.04 * top)
+    row_labels(axes, list(map(_describe, scenarios)), 40)
+    axes.hlines(rows, *axes.get_xlim(), color=PALE, linewidth=0.4)
+    for place, (method, (label, marker, colour)) in enumerate(METHODS.items()):
+        is_ours = method == "bayesbrief"
+        style = {"color": colour, "markerfacecolor": colour if is_ours else "none", "markersize": 4.5, "zorder": 2 + is_ours}
+        axes.plot(rates[method], rows, marker, mew=0.7, **style)
+        axes.plot(0.2 * place, 1.04, marker, transform=axes.transAxes, clip_on=False, mew=0.7, **style)
+        write(axes, 0.2 * place, 1.04, label, on="axes fraction", shift=(6, 0), va="center")
+    x_axis(axes, "Runs that claim a difference (%)")
+    return canvas.picture(f"How often each method claims a difference, at a true shift of {scenarios[0]['shift']}.")
+
+
+def _ranks(ranks: list[Record]) -> Picture:
+    canvas = Canvas(7, 1.3, bottom=0.3)
+    for place, each in enumerate(ranks):
+        axes, expected = canvas.panel(place / len(ranks), (place + 0.9) / len(ranks)), np.mean(each["counts"])
+        axes.set(xlim=(0, 10), ylim=(0, max(1.3 * expected, *each["counts"])))
+        axes.stairs(each["counts"], fill=True, color=PALE_BLUE)
+        axes.axhline(expected, color=INK, linewidth=0.6)
+        write(axes, 5, 0, f"{each['quantity']}, p = {each['p_uniform']:.2f}", shift=(0, -6), ha="center", va="top", size=7)
+    return canvas.picture("Histograms of the ranks of the true values, which should be flat.")

@@ -1,0 +1,41 @@
+"""A slightly different model or dataset, from the draws already made."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from bayesbrief.evidence.comparison import Comparison
+from bayesbrief.evidence.ensemble import Ensemble, Member
+from bayesbrief.inference.engine import Engine
+from bayesbrief.inference.target import Target
+from bayesbrief.inference.weights import effective_size, log_sum_exp
+from bayesbrief.models.candidate import ModelSet
+
+FEWEST_EFFECTIVE = 300
+
+
+def with_each_member(comparison: Comparison, change: Callable[[Member, ModelSet], Member]) -> Comparison:
+    done: dict[Member, Member] = {}  # the models for the average are usually among the others
+
+    def changed(ensemble: Ensemble) -> Ensemble:
+        for member in ensemble.members:
+            done[member] = done.get(member) or change(member, ensemble.models)
+        return replace(ensemble, members=[done[member] for member in ensemble.members])
+
+    for_average = comparison.for_average and changed(comparison.for_average)
+    return replace(comparison, ensemble=changed(comparison.ensemble), for_average=for_average)
+
+
+def reweighted(
+    member: Member, target: Target, log_ratio: Callable[[np.ndarray], np.ndarray], draws: int, engine: Engine
+) -> Member:
+    """`log_ratio` gives the new target's log density less the old one's. Refits if too few draws carry the weight."""
+    points, log_weights = member.fit.leading(draws)
+    shifted = log_weights + log_ratio(points)
+    if member.fit.is_discrete or effective_size(shifted) >= FEWEST_EFFECTIVE:
+        log_ml = member.fit.log_ml + float(log_sum_exp(shifted) - log_sum_exp(log_weights))
+        fit = replace(member.fit, points=points, log_weights=shifted, log_ml=log_ml)
+    else:
+        fit = engine.quick.fit(target)
+    return Member(replace(member.candidate, target=target), fit)
