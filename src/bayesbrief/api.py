@@ -70,16 +70,23 @@ class Result:
     def _repr_html_(self) -> str:
         """In a frame, so that the report's styles do not spill into the notebook."""
         page = html.escape(self.brief.document.html)
-        return f'<iframe title="bayesbrief report" srcdoc="{page}" style="width: 100%; height: 50rem; border: 0"></iframe>'
+        return (
+            f'<iframe title="bayesbrief report" srcdoc="{page}" style="width: 100%; height: 50rem; border: 0"></iframe>'
+        )
 
 
-def compare(data: pd.DataFrame | str | Path, name: str = "analysis", report: Record | None = None, **keys: Any) -> Result:
+def compare(
+    data: pd.DataFrame | str | Path, name: str = "analysis", report: Record | None = None, **keys: Any
+) -> Result:
     """Run one analysis on a data frame or a file. `keys` and `report` are as in config.yaml.
 
     Raises InputError, with the fix in its message, when the settings or the data cannot be used.
     """
     is_frame = isinstance(data, pd.DataFrame)
-    keys = {key: str(value).upper() if key in ("event", "baseline") and isinstance(value, bool) else value for key, value in keys.items()}
+    keys = {
+        key: str(value).upper() if key in ("event", "baseline") and isinstance(value, bool) else value
+        for key, value in keys.items()
+    }
     analysis = validate(Analysis, keys | {"data": "data frame" if is_frame else str(data)})
     style = validate(ReportStyle, report or {})
     if analysis.outcomes or analysis.prior.earlier:

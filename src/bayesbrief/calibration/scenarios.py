@@ -25,7 +25,7 @@ class Scenario:
 
     @property
     def runs(self) -> int:
-        return 2000 if self.measures_power else 1000 if not self.shift else 200
+        return 1500 if self.measures_power else 1000 if not self.shift else 100
 
     @property
     def focus(self) -> str | None:
@@ -34,7 +34,12 @@ class Scenario:
 
 
 _GRID = product(SHAPES, (0, POWER_SHIFT, 1.2), ((30, 30), (60, 20)), (1, 3))
-_HARSH = product(SHAPES[:2], (0,), ((40, 10),), (10,))
+_HARSH = [
+    ("normal", 0, (40, 5), 4),
+    ("normal", 0, (40, 10), 10),
+    ("normal", 0, (40, 10), 100),
+    ("outliers", 0, (40, 10), 10),
+]
 SCENARIOS = {each.name: each for each in (Scenario(*settings) for settings in (*_GRID, *_HARSH))}
 LOOK_PARTS = [f"looks{number}" for number in range(4)]
 PARTS = [*LOOK_PARTS, "ranks", *SCENARIOS]

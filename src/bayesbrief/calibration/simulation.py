@@ -1,6 +1,7 @@
 """Simulated datasets, put through the product's own screening, models and verdict."""
 
 import zlib
+from dataclasses import replace
 
 import numpy as np
 from scipy import stats
@@ -50,7 +51,10 @@ def compare_methods(scenario: Scenario, rng: np.random.Generator) -> Record:
         "welch": (classical["p_value"] < 0.05, -classical["p_value"]),
     }
     truth = true_mean_difference(scenario)
-    covers = {name: each["hdi"][0] <= truth <= each["hdi"][1] for name, each in (("named", judged), ("average", judged["average"]))}
+    covers = {
+        name: each["hdi"][0] <= truth <= each["hdi"][1]
+        for name, each in (("named", judged), ("average", judged["average"]))
+    }
     return {"methods": methods, "verdict": judged["verdict"], "covers": covers}
 
 
@@ -76,7 +80,10 @@ def ranks_of_truth(rng: np.random.Generator, size: int = 15) -> dict[str, float]
     difference = delta * np.sqrt(np.mean(scales**2))
     groups = np.array([[0], [difference]]) + scales[:, None] * rng.standard_t(nu, (2, size))
     models = continuous_models(two_groups(*groups), Prior())
-    member = Member(models.candidates[-1], _engine(rng).fit(models.candidates[-1].target))
+    largest = models.candidates[-1]
+    # The ranks are uniform only under the very prior that the truth came from, so it must not be widened.
+    target = replace(largest.target, data={**largest.target.data, "ratio_sd": np.asarray(1.0)})
+    member = Member(replace(largest, target=target), _engine(rng).fit(target))
     drawn, units = member.quantities, models.units
     pairs = {
         "difference": (units.difference(drawn), difference),
@@ -115,7 +122,9 @@ def draw_groups(scenario: Scenario, rng: np.random.Generator) -> list[np.ndarray
 def true_mean_difference(scenario: Scenario) -> float:
     if scenario.shape != "ratings":
         return scenario.shift
-    return float(stats.norm.sf([1.5, 2.5, 3.5, 4.5], 3 + RATING_SD * scenario.shift, RATING_SD * scenario.ratio).sum() - 2)
+    return float(
+        stats.norm.sf([1.5, 2.5, 3.5, 4.5], 3 + RATING_SD * scenario.shift, RATING_SD * scenario.ratio).sum() - 2
+    )
 
 
 def _engine(rng: np.random.Generator) -> Engine:
@@ -124,7 +133,9 @@ def _engine(rng: np.random.Generator) -> Engine:
 
 def _single_model(ensemble: Ensemble, likelihood: str) -> tuple[bool, float]:
     """The textbook use of one model with a mean and a scale per group: does its 95% HDI leave out zero?"""
-    single = ensemble.only(lambda each: (each.likelihood, each.means, each.spreads) == (likelihood, "separate", "separate"))
+    single = ensemble.only(
+        lambda each: (each.likelihood, each.means, each.spreads) == (likelihood, "separate", "separate")
+    )
     if not single.members:
         return False, 0.0
     posterior = single.posterior(ensemble.models.units.difference)

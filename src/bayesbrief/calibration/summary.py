@@ -31,7 +31,11 @@ def summarise(parts: list[Record], size: str, today: date) -> Record:
             "scenarios": scenarios,
             "power": power,
             "ranks": [
-                {"quantity": name, "p_uniform": stats.kstest(values, "uniform").pvalue, "counts": np.histogram(values, 10, (0, 1))[0]}
+                {
+                    "quantity": name,
+                    "p_uniform": stats.kstest(values, "uniform").pvalue,
+                    "counts": np.histogram(values, 10, (0, 1))[0],
+                }
                 for name, values in ranks.items()
             ],
         }
@@ -64,8 +68,13 @@ def _power(scenario: Scenario, runs: Record) -> Record:
         return np.append(found, found[0] / max(found[-1], 1 / len(shifted)))
 
     rng = np.random.default_rng(0)
-    errors = np.std([rates(rng.choice(null, len(null)), rng.choice(shifted, len(shifted))) for _ in range(RESAMPLES)], axis=0)
-    entries = [{"value": value, "error": error, "runs": len(shifted)} for value, error in zip(rates(null, shifted), errors, strict=True)]
+    errors = np.std(
+        [rates(rng.choice(null, len(null)), rng.choice(shifted, len(shifted))) for _ in range(RESAMPLES)], axis=0
+    )
+    entries = [
+        {"value": value, "error": error, "runs": len(shifted)}
+        for value, error in zip(rates(null, shifted), errors, strict=True)
+    ]
     return {"shape": scenario.shape, "detects": dict(zip(METHODS, entries, strict=False)), "against_welch": entries[-1]}
 
 
@@ -77,7 +86,9 @@ def _targets(scenarios: list[Record], power: list[Record], looks: Record) -> Ite
     large = [each for each in scenarios if each["shape"] != "skewed" and min(each["sizes"]) >= 20]
     large = [each for each in large if not each["shift"] or SCENARIOS[each["name"]].measures_power]
 
-    def target(what: str, found: dict[str, Record], low: float | None, high: float | None, is_rate: bool = True) -> Record:
+    def target(
+        what: str, found: dict[str, Record], low: float | None, high: float | None, is_rate: bool = True
+    ) -> Record:
         def shortfall(name: str) -> float:
             value = found[name]["value"]
             return max(-np.inf if low is None else low - value, -np.inf if high is None else value - high)
@@ -90,9 +101,15 @@ def _targets(scenarios: list[Record], power: list[Record], looks: Record) -> Ite
         return {each["name"]: each["claims"]["bayesbrief"] for each in chosen}
 
     yield target("False claims, symmetric data", claims(symmetric), None, 0.01)
-    yield target("False claims, identical skewed groups", claims([each for each in skewed if each["ratio"] == 1]), None, 0.02)
+    yield target(
+        "False claims, identical skewed groups", claims([each for each in skewed if each["ratio"] == 1]), None, 0.02
+    )
     yield target("False claims over 20 looks", {"10 to 200 per group": looks}, None, 0.05)
     yield target("Coverage, symmetric data", {each["name"]: each["covers"]["named"] for each in large}, 0.93, 0.97)
-    yield target("Coverage of the average, skewed data", {each["name"]: each["covers"]["average"] for each in skewed}, 0.9, None)
+    yield target(
+        "Coverage of the average, skewed data", {each["name"]: each["covers"]["average"] for each in skewed}, 0.9, None
+    )
     for each, least in zip(power, (0.95, 2), strict=True):
-        yield target(f"Detection against Welch's, {each['shape']}", {"30 per group": each["against_welch"]}, least, None, False)
+        yield target(
+            f"Detection against Welch's, {each['shape']}", {"30 per group": each["against_welch"]}, least, None, False
+        )

@@ -35,5 +35,7 @@ class Prior(Strict):
         if (self.effect_centre is None) != (self.effect_width is None):
             raise ValueError("an informed prior needs both `effect_centre` and `effect_width`")
         if sum(x is not None for x in (self.effect_scale, self.effect_width, self.beta, self.grid, self.earlier)) > 1:
-            raise ValueError("choose one of `effect_scale`, `effect_centre` with `effect_width`, `beta`, `grid`, `from`")
+            raise ValueError(
+                "choose one of `effect_scale`, `effect_centre` with `effect_width`, `beta`, `grid`, `from`"
+            )
         return self

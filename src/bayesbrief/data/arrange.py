@@ -95,7 +95,9 @@ def _settle_pairs(rows: Rows, analysis: Analysis) -> tuple[str | None, list[str]
 
 def _arrays(frame: pd.DataFrame, labels: list[str] | None) -> dict[str, np.ndarray]:
     arrays = {role: frame[role].to_numpy() for role in ("y", "weight", "row", "x", "before", "order") if role in frame}
-    arrays["group"] = frame["group"].cat.set_categories(labels).cat.codes.to_numpy() if labels else np.zeros(len(frame), "i1")
+    arrays["group"] = (
+        frame["group"].cat.set_categories(labels).cat.codes.to_numpy() if labels else np.zeros(len(frame), "i1")
+    )
     if "segment" in frame:
         arrays["segment"] = frame["segment"].cat.codes.to_numpy()
     if (covariates := frame.filter(like=COVARIATE)).size:

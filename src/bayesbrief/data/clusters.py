@@ -12,7 +12,9 @@ from bayesbrief.data.reading import Table
 from bayesbrief.data.sample import Sample
 from bayesbrief.data.timeline import is_time_column, words_of
 
-_UNITS = "subject|subj|participant|patient|person|user|customer|client|student|player|visitor|respondent|employee|animal"
+_UNITS = (
+    "subject|subj|participant|patient|person|user|customer|client|student|player|visitor|respondent|employee|animal"
+)
 _UNIT_NAME = re.compile(rf"(({_UNITS}|mouse|pair|member|account) ?(id|no|nr|num|number|code|name)?|[pus]?id|uuid|name)")
 _ID_NAME = re.compile(r".* (id|uuid|key)|id .*")
 FEW_REPEATS = 0.02

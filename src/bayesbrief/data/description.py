@@ -31,7 +31,9 @@ def dots(sample: Sample) -> Record:
     groups = []
     for tally in sample.observed:
         count = min(round(tally.n), MOST_DOTS)
-        groups.append(tally.values[np.searchsorted(np.cumsum(tally.counts), (np.arange(count) + 0.5) / count * tally.n)])
+        groups.append(
+            tally.values[np.searchsorted(np.cumsum(tally.counts), (np.arange(count) + 0.5) / count * tally.n)]
+        )
     first = sample.x if sample.x is not None else sample.before
     if first is None:
         return {"groups": groups, "pairs": None}

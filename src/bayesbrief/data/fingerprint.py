@@ -41,7 +41,9 @@ class Fingerprint:
         if is_same_file and len(self.is_used) == len(other.is_used):
             return bool((self.is_used & other.is_used).any())
         overlap = self.overlap(other)
-        is_nested = min(overlap.added, overlap.removed) == 0 and min(len(self.values.values), len(other.values.values)) > 20
+        is_nested = (
+            min(overlap.added, overlap.removed) == 0 and min(len(self.values.values), len(other.values.values)) > 20
+        )
         return overlap.added == overlap.removed == 0 or is_nested or (overlap.is_beyond_chance and overlap.kept > 2)
 
     def to_bytes(self) -> bytes:

@@ -99,5 +99,7 @@ def _check_settings_suit(sample: Sample, analysis: Analysis) -> None:
 
 def _many_dropped(arranged: Arranged) -> list[Alarm]:
     share = arranged.dropped.total() / (arranged.dropped.total() + arranged.used)
-    message = f"{min(share, 0.99):.0%} of the rows could not be used. The answer holds only for rows like those that remain."
+    message = (
+        f"{min(share, 0.99):.0%} of the rows could not be used. The answer holds only for rows like those that remain."
+    )
     return [Alarm("many_dropped", message)] if share >= MANY_DROPPED else []

@@ -25,7 +25,9 @@ def find_files(pattern: str, latest_only: bool = False) -> list[Path]:
         raise InputError(f"`data` is '{pattern}', but no such file exists. Paths start at the folder of the run.")
     if not latest_only:
         return files
-    if len(files) > 1 and any(re.search(r"(?<![\d._-])[._-]?\d\d?[._-]\d\d?[._-]\d{4}", f"/{file.name}") for file in files):
+    if len(files) > 1 and any(
+        re.search(r"(?<![\d._-])[._-]?\d\d?[._-]\d\d?[._-]\d{4}", f"/{file.name}") for file in files
+    ):
         raise InputError(
             f"`files: latest` takes the last file by name, but dates as in '{files[-1].name}' do not sort by time. "
             "Put the year first, as in 2026-01-31."

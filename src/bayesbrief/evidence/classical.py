@@ -14,7 +14,11 @@ from bayesbrief.models.linear import LinearDesign, linear_design
 from bayesbrief.records import Record
 
 SIDES = {"higher": 1, "lower": -1}
-LEAST_SQUARES_TESTS = {"paired": "Paired t test", "one_sample": "One-sample t test", "regression": "Least-squares t test"}
+LEAST_SQUARES_TESTS = {
+    "paired": "Paired t test",
+    "one_sample": "One-sample t test",
+    "regression": "Least-squares t test",
+}
 
 
 def classical_results(sample: Sample, analysis: Analysis) -> Record:

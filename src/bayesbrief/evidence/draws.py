@@ -29,12 +29,18 @@ def draws_tree(ensemble: Ensemble, estimating: Ensemble, labels: list[str], seed
         if ensemble.models.prior_p_higher is None:
             variables = own | variables
         else:  # the built-in models' other parameters are standardised, so they would mislead
-            variables |= {name: own[name] * factor for name, factor in (("spread", units.scale), ("nu", 1)) if name in own}
+            variables |= {
+                name: own[name] * factor for name, factor in (("spread", units.scale), ("nu", 1)) if name in own
+            }
         arrays = {
-            name.replace("/", "_"): xr.DataArray(values[None, chosen], dims=("chain", "draw", f"{name}_dim")[: values.ndim + 1])
+            name.replace("/", "_"): xr.DataArray(
+                values[None, chosen], dims=("chain", "draw", f"{name}_dim")[: values.ndim + 1]
+            )
             for name, values in variables.items()
         }
         return xr.Dataset(arrays, coords={"chain": [0], "draw": np.arange(DRAWS), "level_dim": shown})
 
     each = {m.candidate.name: dataset(Ensemble(ensemble.models, [m])) for m in ensemble.members}
-    return xr.DataTree.from_dict({"posterior": dataset(estimating), **{f"models/{name}": own for name, own in each.items()}})
+    return xr.DataTree.from_dict(
+        {"posterior": dataset(estimating), **{f"models/{name}": own for name, own in each.items()}}
+    )

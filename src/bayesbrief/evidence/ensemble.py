@@ -44,7 +44,9 @@ class Ensemble:
     @classmethod
     def fit(cls, models: ModelSet, engine: Engine, finished: Mapping[str, Fit] | None = None) -> Self:
         """`finished` holds the fits that had jobs of their own."""
-        fits = [(finished or {}).get(each.name) or engine.fit(each.target, each.needs_nuts) for each in models.candidates]
+        fits = [
+            (finished or {}).get(each.name) or engine.fit(each.target, each.needs_nuts) for each in models.candidates
+        ]
         first = cls(models, list(map(Member, models.candidates, fits)))
         retry = [each for each in first.failing if each.fit.engine == "importance" and engine.nuts == "fallback"]
         again = {each: Member(each.candidate, engine.fall_back(each.candidate.target)) for each in retry}

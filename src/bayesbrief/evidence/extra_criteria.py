@@ -27,7 +27,9 @@ def kfold(candidate: Candidate, engine: Engine) -> np.ndarray:
     held_out = _deal(target.weights, np.random.default_rng(engine.seed))
     total = np.zeros(len(target.weights))
     for fold in held_out[held_out.any(axis=1)]:
-        points, log_weights = engine.fit(replace(target, weights=target.weights - fold), candidate.needs_nuts).leading(DRAWS)
+        points, log_weights = engine.fit(replace(target, weights=target.weights - fold), candidate.needs_nuts).leading(
+            DRAWS
+        )
         log_weights, done, sums = log_weights - log_sum_exp(log_weights), 0, []
         for _, pointwise in target.batches(points, at_least=64):
             sums.append(log_sum_exp(pointwise[:, fold > 0] + log_weights[done : done + len(pointwise), None]))

@@ -52,7 +52,9 @@ def jzs_log_bf10(moments: Moments, scale: float, side: int = 0) -> float:
         information, directions = np.linalg.eigh(products[:-1, :-1])
         precision = information + np.exp(-log_g)[:, None]
         explained = np.sum((products[-1, :-1] @ directions) ** 2 / precision, axis=1).clip(max=total * (1 - 1e-15))
-        log_bf = -np.sum(np.log(precision) + log_g[:, None], axis=1) / 2 - moments.freedom / 2 * np.log1p(-explained / total)
+        log_bf = -np.sum(np.log(precision) + log_g[:, None], axis=1) / 2 - moments.freedom / 2 * np.log1p(
+            -explained / total
+        )
         if side:
             t = side * np.sign(products[-1, 0]) * np.sqrt(moments.freedom * explained / (total - explained))
             log_bf += np.log(2) + _t_log_cdf(t, moments.freedom)

@@ -38,7 +38,9 @@ def _describe(member: Member, shift: float) -> Record:
         "likelihood": candidate.likelihood,
         "means": candidate.means,
         "spreads": candidate.spreads,
-        "priors": dict(candidate.priors[name] for name in candidate.target.function.parameters if name in candidate.priors),
+        "priors": dict(
+            candidate.priors[name] for name in candidate.target.function.parameters if name in candidate.priors
+        ),
         "engine": fit.engine,
         "diagnostics": fit.diagnostics,
         "problem": fit.problem,
@@ -85,7 +87,9 @@ def _inclusion(ensemble: Ensemble) -> Record:
 
 def _loo_gain(members: list[Member], criteria: list[Criteria]) -> Record | None:
     """How much better the best model with a difference predicts than the best one without."""
-    sides = [[own for m, own in zip(members, criteria, strict=True) if m.candidate.has_difference == side] for side in (1, 0)]
+    sides = [
+        [own for m, own in zip(members, criteria, strict=True) if m.candidate.has_difference == side] for side in (1, 0)
+    ]
     if not all(sides):
         return None
     present, absent = (max(side, key=lambda own: own.total(own.elpd_loo)[0]) for side in sides)

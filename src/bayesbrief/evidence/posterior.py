@@ -67,7 +67,9 @@ class Posterior:
             cumulative = np.cumsum(self.masses)
             lasts = np.searchsorted(cumulative, cumulative - self.masses + mass - 1e-12)
             firsts = np.flatnonzero(lasts < len(cumulative))
-            best = firsts[np.argmin((self.values[lasts[firsts]] - self.values[firsts]).round(9) - 1e-10 * self.masses[firsts])]
+            best = firsts[
+                np.argmin((self.values[lasts[firsts]] - self.values[firsts]).round(9) - 1e-10 * self.masses[firsts])
+            ]
             return float(self.values[best]), float(self.values[lasts[best]])
         # The width is flat around its minimum, so noise in raw quantiles would move the ends far.
         tails = np.linspace(0, 1 - mass, 401)[:, None] + [0, mass]

@@ -51,7 +51,11 @@ def group_levels(ensemble: Ensemble) -> list[Record]:
     levels, weights = ensemble.draws(ensemble.models.units.levels)
     highest, lowest = (np.bincount(rank, weights, levels.shape[1]) for rank in (levels.argmax(1), levels.argmin(1)))
     return [
-        {"posterior": Posterior.of(level, weights, ensemble.best.fit.is_discrete).to_record(), "p_highest": top, "p_lowest": bottom}
+        {
+            "posterior": Posterior.of(level, weights, ensemble.best.fit.is_discrete).to_record(),
+            "p_highest": top,
+            "p_lowest": bottom,
+        }
         for level, top, bottom in zip(levels.T, highest, lowest, strict=True)
     ]
 
@@ -68,7 +72,9 @@ def coefficients(ensemble: Ensemble) -> list[Record]:
                 mean = np.average(draws[weights > 0], weights=weights[weights > 0])
                 sd = np.sqrt(np.average((draws[weights > 0] - mean) ** 2, weights=weights[weights > 0]))
                 posterior = Posterior.of(draws, weights).to_record()
-                rows.append({"model": member.candidate.name, "name": label, "mean": mean, "sd": sd, "posterior": posterior})
+                rows.append(
+                    {"model": member.candidate.name, "name": label, "mean": mean, "sd": sd, "posterior": posterior}
+                )
     order = [member.candidate.name for member in ensemble.members]
     return sorted(rows, key=lambda row: (order.index(row["model"]), row["name"]))
 
@@ -76,7 +82,9 @@ def coefficients(ensemble: Ensemble) -> list[Record]:
 def grid_masses(ensemble: Ensemble) -> Record:
     """Prior and posterior over the grid, with the baseline's rate by row."""
     rates, posterior = ensemble.draws(lambda q: q["level"])
-    prior = np.concatenate([np.full(len(m.fit.points), m.candidate.weight / len(m.fit.points)) for m in ensemble.members])
+    prior = np.concatenate(
+        [np.full(len(m.fit.points), m.candidate.weight / len(m.fit.points)) for m in ensemble.members]
+    )
     values, position = np.unique(rates, return_inverse=True)
     cell = position[:, 0] * len(values) + position[:, 1]
     masses = {"prior": prior, "posterior": posterior}

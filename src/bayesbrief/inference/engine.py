@@ -35,7 +35,9 @@ class Engine:
         if self.nuts != "never" and (needs_nuts or is_large):
             return sample_nuts(target, target.starts, self.seed)
         if is_large:
-            return Fit("importance", target.starts[:1], np.zeros(1), 0.0, np.inf, problem="there are too many parameters")
+            return Fit(
+                "importance", target.starts[:1], np.zeros(1), 0.0, np.inf, problem="there are too many parameters"
+            )
         if self.nuts == "always":
             return self.fall_back(target)
         modes = _modes(target.log_density, target.starts, target)

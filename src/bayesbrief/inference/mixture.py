@@ -65,7 +65,9 @@ class Mixture:
         """Cover a neglected region with a copy of the component nearest to it."""
         nearest = self._log_components(self._distances(point[None])).argmax()
         return type(self)(
-            np.append(self._shares, 0.1), np.vstack([self.centres, point]), np.vstack([self.shapes, self.shapes[[nearest]]])
+            np.append(self._shares, 0.1),
+            np.vstack([self.centres, point]),
+            np.vstack([self.shapes, self.shapes[[nearest]]]),
         )
 
     @cached_property

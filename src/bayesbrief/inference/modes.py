@@ -37,12 +37,13 @@ def find_modes(log_density: LogDensity, starts: np.ndarray, first_scale: float) 
         rescale = directions.mT / np.sqrt(np.abs(curvature).clip(1e-2, 1e6))[:, :, None]
         axes = rescale @ axes
         gradient = np.matvec(rescale, np.where(usable[:, None], gradient, 0))
-        arrived = usable & (np.sum(gradient**2, axis=1) < 0.02) & (np.abs(np.log(curvature.clip(1e-9))) < 2).all(axis=1)
+        arrived = usable & (np.sum(gradient**2, axis=1) < 0.1) & (np.abs(np.log(curvature.clip(1e-9))) < 2).all(axis=1)
 
+        inverses = np.linalg.inv(axes)
         moving: list[int] = []
         for i in np.argsort(-height)[: np.isfinite(height).sum()]:
             others = [mode.centre for mode in modes] + [points[j] for j in moving]
-            if others and (np.sum(((others - points[i]) @ np.linalg.pinv(axes[i])) ** 2, axis=1) < 1).any():
+            if others and (np.sum(((others - points[i]) @ inverses[i]) ** 2, axis=1) < 1).any():
                 continue
             if arrived[i] or step == MOST_STEPS - 1:
                 modes.append(Mode(points[i], axes[i].T @ axes[i], height[i] + np.linalg.slogdet(axes[i])[1]))

@@ -86,7 +86,9 @@ def _marginal_likelihood(target: Target, chains: np.ndarray, seed: int) -> tuple
 
     at_posterior = ratios(kept)
     for size in (1024, 4096, 16384):
-        log_ml, error = bridge(at_posterior, np.zeros_like(at_posterior), ratios(proposal.draw(range(blocks), size, seed)))
+        log_ml, error = bridge(
+            at_posterior, np.zeros_like(at_posterior), ratios(proposal.draw(range(blocks), size, seed))
+        )
         if error <= FULL.log_ml_error or size * len(target.weights) > MOST_BRIDGE_CELLS:
             break
     return log_ml, error

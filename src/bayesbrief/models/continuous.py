@@ -12,6 +12,7 @@ import pytensor.tensor as pt
 
 from bayesbrief.config.prior import Prior
 from bayesbrief.data.sample import Sample
+from bayesbrief.data.tally import robust_sd
 from bayesbrief.data.ties import working_step
 from bayesbrief.models.candidate import SHARINGS, Candidate, ModelSet, Sharing
 from bayesbrief.models.distributions import rounded, spherical_cauchy
@@ -28,6 +29,7 @@ from bayesbrief.models.starts import Starts
 EFFECT_SCALE = np.sqrt(2) / 2
 SLOPE_SCALE = np.sqrt(2) / 4
 NU_SHAPE, NU_RATE = 2, 0.1
+WIDEST_USUAL_RATIO, TOLERABLE_SHRINKAGE = 3, 0.07
 
 
 def default_scale(sample: Sample) -> float:
@@ -35,7 +37,7 @@ def default_scale(sample: Sample) -> float:
 
 
 def continuous_models(sample: Sample, prior: Prior) -> ModelSet:
-    design = linear_design(sample, prior, default_scale(sample))
+    design = linear_design(sample, prior, default_scale(sample)).with_data(ratio_sd=_ratio_sd(sample))
     if step := working_step(sample):
         design = design.with_data(step=step / design.units.scale)
     design = replace(design, units=replace(design.units, is_density=not step))
@@ -48,7 +50,7 @@ def continuous_models(sample: Sample, prior: Prior) -> ModelSet:
         ),
         "slopes": ("Covariate slopes", f"Cauchy(0, {SLOPE_SCALE:.3g} × scale)"),
         "log_scale": ("Log scale", "flat"),
-        "log_scale_ratio": ("Log ratio of scales", "Normal(0, 1)"),
+        "log_scale_ratio": ("Log ratio of scales", f"Normal(0, {design.data['ratio_sd']:.2g})"),
         "nu_above_1": ("Tail weight nu", f"1 + Gamma({NU_SHAPE}, {NU_RATE})"),
     }
     starts, candidates = Starts(design), []
@@ -61,12 +63,26 @@ def continuous_models(sample: Sample, prior: Prior) -> ModelSet:
     return design.model_set(candidates)
 
 
+def _ratio_sd(sample: Sample) -> float:
+    """1, unless a small group is plainly far noisier than that prior allows.
+
+    The prior would then shrink the group's scale, by about log ratio / (2n - 1), and overstate how
+    well its centre is known.
+    """
+    spreads = np.array([tally.sd * robust_sd([tally]) for tally in sample.tallies]) ** 0.5
+    if not spreads.all():
+        return 1.0
+    harmless = max(np.log(WIDEST_USUAL_RATIO), TOLERABLE_SHRINKAGE * (2 * sample.sizes[spreads.argmax()] - 1))
+    return 1 + 3 * max(0, np.ptp(np.log(spreads)) - harmless)
+
+
 def _declare(shape: Shape, likelihood: str, spreads: Sharing, is_informed: bool, given: Given) -> None:
     # Location and log scale are common to all models, so their flat priors cancel in every Bayes factor.
     common = pm.Flat("common") if shape.has_level else pt.constant(0.0, dtype="float64")
     log_scale = pm.Flat("log_scale")
     if spreads == "separate":
-        scales = pt.exp(log_scale + given["shown"] @ pm.Normal("log_scale_ratio", 0, 1, shape=shape.effects))
+        log_ratio = pm.Normal("log_scale_ratio", 0, given["ratio_sd"], shape=shape.effects)
+        scales = pt.exp(log_scale + given["shown"] @ log_ratio)
         scale, sigma = pt.sqrt(pt.sum(scales**2) / (shape.effects + 1)), scales[:, None]
         pm.Deterministic("spread", scales)
     else:

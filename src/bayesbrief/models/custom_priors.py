@@ -31,7 +31,7 @@ def bambi_priors(stated: Priors, model: bmb.Model) -> tuple[dict[str, Any], dict
             example = "Normal(0, HalfNormal(5))" if "|" in key else "Normal(0, 10)" if term else "Gamma(2, 0.1)"
             raise InputError(
                 f"`priors` has nothing for '{key}', and a default prior would make the Bayes factor arbitrary. "
-                f"State one, as in `{': {'.join(slot)}: \"{example}\"{'}' * (len(slot) - 1)}`."
+                f'State one, as in `{": {".join(slot)}: "{example}"{"}" * (len(slot) - 1)}`.'
             )
         distribution = parse_distribution(own[()]) if () in own else _by_level(key, own, term)
         if ("|" in key) != isinstance(distribution.arguments.get("sigma"), Distribution) or (

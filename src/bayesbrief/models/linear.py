@@ -68,7 +68,9 @@ class LinearDesign:
         return Target(function, self.data, self.points.weights.ravel(), points, solve)
 
     def with_data(self, **arrays: np.ndarray | float) -> "LinearDesign":
-        return replace(self, data={**self.data, **{name: np.asarray(array) for name, array in arrays.items()}})
+        return replace(
+            self, data={**self.data, **{name: np.asarray(array, dtype=float) for name, array in arrays.items()}}
+        )
 
     def model_set(self, candidates: list[Candidate]) -> ModelSet:
         points = self.points

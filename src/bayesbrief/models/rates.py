@@ -25,7 +25,11 @@ def rate_models(sample: Sample, prior: Prior) -> ModelSet:
     design = design.with_data(offset=logit(sample.target) if sample.design == "one_sample" else 0.0)
     declare, likelihood = _declare_independent, "bernoulli"
     if sample.design == "paired":
-        design, declare, likelihood = design.with_data(observed=design.data["observed"] + 1), _declare_pairs, "categorical"
+        design, declare, likelihood = (
+            design.with_data(observed=design.data["observed"] + 1),
+            _declare_pairs,
+            "categorical",
+        )
     priors = {
         "common": ("Common log odds", f"Normal(0, {LINK_LEVEL_SD})"),
         "effect": ("Log odds ratio", describe_normal_effect(design)),
@@ -35,7 +39,14 @@ def rate_models(sample: Sample, prior: Prior) -> ModelSet:
     start = {"common": logit(np.clip(np.average(sample.y, weights=sample.weight), 1e-6, 1 - 1e-6))}
     return design.model_set(
         [
-            Candidate(f"{means}_rates", likelihood, means, "equal", design.target(declare, (design.shape(means),), [start]), priors)
+            Candidate(
+                f"{means}_rates",
+                likelihood,
+                means,
+                "equal",
+                design.target(declare, (design.shape(means),), [start]),
+                priors,
+            )
             for means in SHARINGS
         ]
     )

@@ -53,6 +53,10 @@ def add_entry(results: Record, pdf: bytes, rows: bytes) -> None:
     number = max((entry.number for entry in entries(results["name"])), default=0) + 1
     partial = Entry(HISTORY / results["name"] / ".partial")
     shutil.rmtree(partial.folder, ignore_errors=True)
-    for path, content in {partial.folder / "results.json": to_json(results), partial.pdf: pdf, partial.rows: rows}.items():
+    for path, content in {
+        partial.folder / "results.json": to_json(results),
+        partial.pdf: pdf,
+        partial.rows: rows,
+    }.items():
         write_atomically(path, content)
     partial.folder.rename(partial.folder.with_name(f"{number:04d}_{results['produced']}"))

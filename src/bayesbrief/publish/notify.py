@@ -44,7 +44,9 @@ def _run(command: str, results: Record) -> str | None:
     }
     environment = os.environ | {f"BAYESBRIEF_{key.upper()}": value for key, value in event.items()}
     try:
-        subprocess.run(command, shell=True, env=environment, input=json.dumps(event).encode(), timeout=TIME_LIMIT, check=True)
+        subprocess.run(
+            command, shell=True, env=environment, input=json.dumps(event).encode(), timeout=TIME_LIMIT, check=True
+        )
     except subprocess.TimeoutExpired:
         return f"it ran for over {TIME_LIMIT} seconds."
     except subprocess.CalledProcessError as error:

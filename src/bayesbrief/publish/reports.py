@@ -8,7 +8,9 @@ from bayesbrief.publish.atomic import write_atomically
 from bayesbrief.records import Record, read_json, to_json
 
 REPORTS = Path("reports")
-OVERVIEW_FILES = INDEX_HTML, INDEX_PDF, SUMMARY_CSV = [REPORTS / name for name in ("index.html", "index.pdf", "summary.csv")]
+OVERVIEW_FILES = INDEX_HTML, INDEX_PDF, SUMMARY_CSV = [
+    REPORTS / name for name in ("index.html", "index.pdf", "summary.csv")
+]
 
 
 def report_files(name: str, folder: Path = REPORTS) -> list[Path]:

@@ -54,7 +54,9 @@ def _figures(voice: Voice, featured: Record, lead: Record) -> dict[str, Picture]
         "diagram": checks.diagram_figure(voice),
     }
     if len(comparisons) > 1:
-        figures["difference"] = forest_figure(voice, [voice.name(each["group"]) for each in comparisons], comparisons, featured)
+        figures["difference"] = forest_figure(
+            voice, [voice.name(each["group"]) for each in comparisons], comparisons, featured
+        )
     else:
         figures["difference"] = posterior_figure(voice, featured)
     if results["inclusion"]["difference"] is not None:
@@ -63,7 +65,9 @@ def _figures(voice: Voice, featured: Record, lead: Record) -> dict[str, Picture]
         figures["prior_width"] = evidence.prior_width_figure(widths)
     for name in ("looks", "trend"):
         if len(results[name]) > 1:
-            figures[f"{name}_size"], figures[f"{name}_evidence"] = evidence.over_time_figures(voice, results[name], lead)
+            figures[f"{name}_size"], figures[f"{name}_evidence"] = evidence.over_time_figures(
+                voice, results[name], lead
+            )
     if segments := results["segments"]:
         labels = [f"{voice.name(each['label'], 24)} ({each['n']:,})" for each in segments]
         figures["segments"] = forest_figure(voice, labels, segments, lead, width=5.6)

@@ -34,7 +34,9 @@ def summary_csv(published: list[Record]) -> bytes:
         shared = {"analysis": results["name"], "status": results["status"], "produced": results["produced"]}
         rows = [shared | {"headline": results["error"]}] if results["status"] == "failed" else []
         for each in results.get("comparisons", []):
-            ends = {f"{key}_{end}": each[key][index] for key in ("hdi", "rope") for index, end in enumerate(("low", "high"))}
+            ends = {
+                f"{key}_{end}": each[key][index] for key in ("hdi", "rope") for index, end in enumerate(("low", "high"))
+            }
             alarms = " ".join(alarm["code"] for alarm in results["alarms"])
             rows.append(each | shared | ends | {"rows_used": results["rows"]["used"], "alarms": alarms})
         writer.writerows({key: _as_text(value) for key, value in row.items()} for row in rows)
@@ -70,4 +72,7 @@ def _interval_plot(results: Record) -> Record:
     featured = results["comparisons"][results["featured"]]
     reach = max(map(abs, (*featured["hdi"], *featured["rope"]))) / 46
     places = {key: [round(50 + end / reach, 1) for end in featured[key]] for key in ("hdi", "rope")}
-    return places | {"estimate": round(50 + featured["estimate"] / reach, 1), "words": Voice(results).interval(featured["hdi"])}
+    return places | {
+        "estimate": round(50 + featured["estimate"] / reach, 1),
+        "words": Voice(results).interval(featured["hdi"]),
+    }

@@ -32,7 +32,9 @@ class Document:
 
 def render_document(template: str, style: ReportStyle, **context: Any) -> Document:
     try:
-        html = _environment(style.templates).get_template(template).render(style=style, logo=_logo(style.logo), **context)
+        html = (
+            _environment(style.templates).get_template(template).render(style=style, logo=_logo(style.logo), **context)
+        )
     except jinja2.TemplateError as error:
         if not style.templates:
             raise

@@ -5,7 +5,20 @@ import numpy as np
 
 from bayesbrief.config.project import ReportStyle
 from bayesbrief.records import Record
-from bayesbrief.report.figures.canvas import BLUE, GREY, INK, ORANGE, PALE, PALE_BLUE, STYLE, Canvas, Picture, row_labels, write, x_axis
+from bayesbrief.report.figures.canvas import (
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    PALE,
+    PALE_BLUE,
+    STYLE,
+    Canvas,
+    Picture,
+    row_labels,
+    write,
+    x_axis,
+)
 from bayesbrief.report.pages import Document, render_document
 
 METHODS = {
@@ -22,7 +35,9 @@ def render_study(study: Record, style: ReportStyle) -> Document:
     with matplotlib.rc_context(STYLE):
         claims = {shift: _claims([each for each in study["scenarios"] if each["shift"] == shift]) for shift in shifts}
         ranks = _ranks(study["ranks"])
-    return render_document("calibration.html", style, study=study, claims=claims, ranks=ranks, methods=METHODS, describe=_describe)
+    return render_document(
+        "calibration.html", style, study=study, claims=claims, ranks=ranks, methods=METHODS, describe=_describe
+    )
 
 
 def _describe(scenario: Record) -> str:
@@ -39,7 +54,12 @@ def _claims(scenarios: list[Record]) -> Picture:
     axes.hlines(rows, *axes.get_xlim(), color=PALE, linewidth=0.4)
     for place, (method, (label, marker, colour)) in enumerate(METHODS.items()):
         is_ours = method == "bayesbrief"
-        style = {"color": colour, "markerfacecolor": colour if is_ours else "none", "markersize": 4.5, "zorder": 2 + is_ours}
+        style = {
+            "color": colour,
+            "markerfacecolor": colour if is_ours else "none",
+            "markersize": 4.5,
+            "zorder": 2 + is_ours,
+        }
         axes.plot(rates[method], rows, marker, mew=0.7, **style)
         axes.plot(0.2 * place, 1.04, marker, transform=axes.transAxes, clip_on=False, mew=0.7, **style)
         write(axes, 0.2 * place, 1.04, label, on="axes fraction", shift=(6, 0), va="center")
@@ -54,5 +74,7 @@ def _ranks(ranks: list[Record]) -> Picture:
         axes.set(xlim=(0, 10), ylim=(0, max(1.3 * expected, *each["counts"])))
         axes.stairs(each["counts"], fill=True, color=PALE_BLUE)
         axes.axhline(expected, color=INK, linewidth=0.6)
-        write(axes, 5, 0, f"{each['quantity']}, p = {each['p_uniform']:.2f}", shift=(0, -6), ha="center", va="top", size=7)
+        write(
+            axes, 5, 0, f"{each['quantity']}, p = {each['p_uniform']:.2f}", shift=(0, -6), ha="center", va="top", size=7
+        )
     return canvas.picture("Histograms of the ranks of the true values, which should be flat.")

@@ -39,10 +39,15 @@ def _predictive_ranges(ensemble: Ensemble, sample: Sample, engine: Engine) -> li
     """Per group, quantiles of single values; for yes-or-no outcomes, of the rate in a study of this size."""
     member, models, rng = ensemble.best, ensemble.models, np.random.default_rng(engine.seed)
     target, is_rate = member.candidate.target, sample.kind == "binary"
-    count, what = int(np.clip(2500 // len(target.weights), 200 if is_rate else 20, 200)), "expected" if is_rate else "replicate"
+    count, what = (
+        int(np.clip(2500 // len(target.weights), 200 if is_rate else 20, 200)),
+        "expected" if is_rate else "replicate",
+    )
     simulated = {
         "prior": simulate_prior(member, what, count, engine),
-        "posterior": simulate(target, member.fit.points[resample(member.fit.log_weights, count, rng)], what, engine.seed),
+        "posterior": simulate(
+            target, member.fit.points[resample(member.fit.log_weights, count, rng)], what, engine.seed
+        ),
     }
     ranges = []
     for index, tally in enumerate(sample.tallies):
@@ -56,7 +61,9 @@ def _predictive_ranges(ensemble: Ensemble, sample: Sample, engine: Engine) -> li
                     values = tally.mode + sample.step * np.round((values - tally.mode) / sample.step)
                 pooled = Tally.of(values.ravel(), np.tile(weights, count))
             elif sample.design == "paired":
-                pooled = Tally.of(rng.normal(values @ weights / tally.n - 1, np.nan_to_num(tally.sd) / np.sqrt(tally.n)))
+                pooled = Tally.of(
+                    rng.normal(values @ weights / tally.n - 1, np.nan_to_num(tally.sd) / np.sqrt(tally.n))
+                )
             else:
                 pooled = Tally.of(rng.binomial(round(tally.n), (values @ weights / tally.n).clip(0, 1)) / tally.n)
             row[name] = pooled.quantile(RANGE_PROBABILITIES)
@@ -84,7 +91,9 @@ def _conditional_prior(estimating: Ensemble) -> Record:
     effect = Posterior.of(fit.points[:, column], weights)
     reach = 6 * effect.normal_sd
     points = np.tile(weights @ fit.points, (CURVE_POINTS, 1))
-    points[:, column] = np.linspace(min(effect.median - reach, -reach / 2), max(effect.median + reach, reach / 2), CURVE_POINTS)
+    points[:, column] = np.linspace(
+        min(effect.median - reach, -reach / 2), max(effect.median + reach, reach / 2), CURVE_POINTS
+    )
     x = estimating.models.units.difference(target.quantities(points))
     density = np.exp(target.function.prior_terms(points, target.data)["effect"])
     # Rates level off at 0 and 1, where the change of variable would pile up the density.

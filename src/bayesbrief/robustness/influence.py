@@ -55,7 +55,9 @@ def _without(comparison: Comparison, cells: np.ndarray, engine: Engine) -> Compa
         old, own = member.candidate.target, cells
         if not np.array_equal(models.y, source.y):
             distance = np.abs(models.y - source.y[cells, None])
-            own = np.where((models.group == source.group[cells, None]) & (old.weights > 0), distance, np.inf).argmin(axis=1)
+            own = np.where((models.group == source.group[cells, None]) & (old.weights > 0), distance, np.inf).argmin(
+                axis=1
+            )
         weights = (old.weights - np.bincount(own, minlength=len(old.weights))).clip(0)
 
         def log_ratio(points: np.ndarray) -> np.ndarray:
@@ -72,6 +74,8 @@ def _nearest_rows(sample: Sample, models: ModelSet, cells: np.ndarray) -> list[i
         distance = np.abs(sample.y - models.y[cell]) / (sample.robust_sd or 1)
         if sample.x is not None and models.x is not None:
             distance += np.abs(sample.x - models.x[cell]) / sample.x.std()
-        positions.append(int(np.where((sample.group == models.group[cell]) & (remaining > 0), distance, np.inf).argmin()))
+        positions.append(
+            int(np.where((sample.group == models.group[cell]) & (remaining > 0), distance, np.inf).argmin())
+        )
         remaining[positions[-1]] -= 1
     return positions

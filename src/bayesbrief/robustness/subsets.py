@@ -25,7 +25,9 @@ def earlier_looks(comparison: Comparison, order_is_dates: bool, engine: Engine) 
         is_last = end == ends[-1]
         so_far = sample if is_last else sample.take(sample.order <= end)
         if evidence := comparison.evidence() if is_last else refit(so_far, comparison.analysis, engine):
-            looks.append({"n": int(so_far.weight.sum()), "until": as_day(end) if order_is_dates else None, "evidence": evidence})
+            looks.append(
+                {"n": int(so_far.weight.sum()), "until": as_day(end) if order_is_dates else None, "evidence": evidence}
+            )
     return looks
 
 

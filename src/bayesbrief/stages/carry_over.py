@@ -19,9 +19,13 @@ def with_earlier_posterior(
         raise InputError(f"{source}, which uses some of the same rows; they would count twice. Keep only new rows.")
     contrast, *others = earlier["contrasts"]
     if others or "effect" not in contrast["quantities"]:
-        raise InputError(f"{source}, which must make one comparison with the built-in models and a Normal or default prior.")
+        raise InputError(
+            f"{source}, which must make one comparison with the built-in models and a Normal or default prior."
+        )
     if earlier["kind"] != sample.kind or (earlier["design"] == "regression") != (sample.design == "regression"):
-        raise InputError(f"{source}, whose effect is on another scale: both need the same `kind` and sort of comparison.")
+        raise InputError(
+            f"{source}, whose effect is on another scale: both need the same `kind` and sort of comparison."
+        )
     if contrast["evidence"]["problem"] or any(alarm["level"] == "withhold" for alarm in earlier["alarms"]):
         raise InputError(f"{source}, whose verdict is withheld. Settle that first.")
 

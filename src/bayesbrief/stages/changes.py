@@ -50,7 +50,9 @@ def verdicts_of(results: Record) -> Record:
     return {
         each["group"]: {
             "verdict": each["verdict"],
-            "side": (each["estimate"] > 0) - (each["estimate"] < 0) if each["verdict"] in ("matters", "different", "leaning") else 0,
+            "side": (each["estimate"] > 0) - (each["estimate"] < 0)
+            if each["verdict"] in ("matters", "different", "leaning")
+            else 0,
         }
         for each in results["comparisons"]
     }
@@ -62,13 +64,23 @@ def _identity(results: Record) -> Record:
 
 def _measure(results: Record) -> list[object]:
     lead = results["comparisons"][results["lead"]]
-    return [lead["group"], lead["baseline"], lead["estimand"], results["inferred"]["source"], results["inferred"]["event"]]
+    return [
+        lead["group"],
+        lead["baseline"],
+        lead["estimand"],
+        results["inferred"]["source"],
+        results["inferred"]["event"],
+    ]
 
 
 def _trend_point(results: Record) -> Record:
     lead = results["comparisons"][results["lead"]]
     point = {key: lead[key] for key in ("estimate", "hdi", "log_bf10", "verdict")}
-    return point | {"until": results["produced"], "n": results["rows"]["observations"], "sha256": results["data"]["sha256"]}
+    return point | {
+        "until": results["produced"],
+        "n": results["rows"]["observations"],
+        "sha256": results["data"]["sha256"],
+    }
 
 
 def _switches(results: Record, previous: Record, changed_settings: list[str]) -> list[Record]:
@@ -88,7 +100,10 @@ def _vanished(results: Record, previous: Record, changed_settings: list[str]) ->
         return []
     present = {group["label"].casefold() for group in results["groups"]}
     return [
-        {"code": "group_vanished", "message": f"The group '{group['label']}' was in the last report but now has no rows."}
+        {
+            "code": "group_vanished",
+            "message": f"The group '{group['label']}' was in the last report but now has no rows.",
+        }
         for group in previous["groups"]
         if group["label"].casefold() not in present
     ]

@@ -18,14 +18,20 @@ def compare(name: str, fit: Record, analysis: Analysis, today: date) -> Record:
     alarms = fit["alarms"] + _age(fit, analysis, today) + _cross_check(fit)
     problem = " ".join(alarm["message"] for alarm in alarms if alarm["level"] == "withhold") or None
     judges = [_judge(contrast, fit, analysis, problem) for contrast in fit["contrasts"]]
-    comparisons = [_comparison(contrast, judge, analysis) for contrast, judge in zip(fit["contrasts"], judges, strict=True)]
+    comparisons = [
+        _comparison(contrast, judge, analysis) for contrast, judge in zip(fit["contrasts"], judges, strict=True)
+    ]
     lead, judge = fit["contrasts"][fit["lead"]], judges[fit["lead"]]
     is_open = comparisons[fit["lead"]]["verdict"] in ("leaning", "unsettled")
 
     def judged(entries: list[Record]) -> list[Record]:
-        return [_without(entry, "evidence") | (judge(entry["evidence"]) if entry["evidence"] else {}) for entry in entries]
+        return [
+            _without(entry, "evidence") | (judge(entry["evidence"]) if entry["evidence"] else {}) for entry in entries
+        ]
 
-    levels = [_without(level, "posterior") | _interval(level["posterior"], analysis.hdi_prob) for level in fit["levels"]]
+    levels = [
+        _without(level, "posterior") | _interval(level["posterior"], analysis.hdi_prob) for level in fit["levels"]
+    ]
     return plain(
         {
             "format_version": FORMAT_VERSION,
@@ -38,7 +44,10 @@ def compare(name: str, fit: Record, analysis: Analysis, today: date) -> Record:
             "notes": [_without(alarm, "level") for alarm in alarms if alarm["level"] == "note"],
             **{key: fit[key] for key in CARRIED},
             "classical": fit["classical"],
-            "coefficients": [_without(row, "posterior") | _interval(row["posterior"], analysis.hdi_prob) for row in fit["coefficients"]],
+            "coefficients": [
+                _without(row, "posterior") | _interval(row["posterior"], analysis.hdi_prob)
+                for row in fit["coefficients"]
+            ],
             "sensitivity": {
                 "prior_widths": judged(fit["prior_widths"]),
                 "variants": judged(fit["variants"]),
@@ -46,10 +55,17 @@ def compare(name: str, fit: Record, analysis: Analysis, today: date) -> Record:
             },
             "forecast": forecast(lead["evidence"], judge, fit["rows"]["observations"]) if is_open else None,
             "looks": judged(fit["looks"]),
-            "segments": [{key: each.get(key) for key in ("label", "n", "estimate", "hdi")} for each in judged(fit["segments"])],
+            "segments": [
+                {key: each.get(key) for key in ("label", "n", "estimate", "hdi")} for each in judged(fit["segments"])
+            ],
             "levels": levels,
             "checks": fit["checks"],
-            "plots": {"groups": fit["groups_as_modelled"], "dots": fit["dots"], "x": fit["x_shown"], "grid": fit["grid"]},
+            "plots": {
+                "groups": fit["groups_as_modelled"],
+                "dots": fit["dots"],
+                "x": fit["x_shown"],
+                "grid": fit["grid"],
+            },
             "settings": analysis.model_dump(mode="json", by_alias=True),
             "stated_settings": analysis.stated,
             "versions": fit["versions"],
@@ -83,7 +99,8 @@ def _comparison(contrast: Record, judge: Judge, analysis: Analysis) -> Record:
         "p_higher": posterior.p_above(0),
         "p_lower": posterior.p_below(0),
         "share_of_baseline": judged["estimate"] / levels["baseline"] if has_percentage else None,
-        "prior_free_interval": evidence["prior_free"] and [end if abs(end) < 1e299 else None for end in evidence["prior_free"]],
+        "prior_free_interval": evidence["prior_free"]
+        and [end if abs(end) < 1e299 else None for end in evidence["prior_free"]],
         **_from_bayes_factor(judged["log_bf10"], contrast, posterior, analysis),
         "quantities": {name: _interval(each, judge.hdi_prob) for name, each in contrast["quantities"].items()},
         "non_zero_share": share and _without(replace(judge, rope=None)(share), "average"),
@@ -96,9 +113,16 @@ def _from_bayes_factor(log_bf10: float | None, contrast: Record, posterior: Post
         return {"directions": None, "prior_needed": None, "one_sided": None}
     prior = contrast["prior_p_difference"]
     differs = _probability(log_bf10 + log(prior / (1 - prior)))
-    one_sided = analysis.hypothesis and {"hypothesis": analysis.hypothesis, "log_bf10": log_bf10 + contrast["log_side_ratio"]}
+    one_sided = analysis.hypothesis and {
+        "hypothesis": analysis.hypothesis,
+        "log_bf10": log_bf10 + contrast["log_side_ratio"],
+    }
     return {
-        "directions": {"higher": differs * posterior.p_above(0), "equal": 1 - differs, "lower": differs * posterior.p_below(0)},
+        "directions": {
+            "higher": differs * posterior.p_above(0),
+            "equal": 1 - differs,
+            "lower": differs * posterior.p_below(0),
+        },
         # The smallest prior probability of a difference at which its posterior odds reach 10 to 1.
         "prior_needed": _probability(LOG_STRONG - log_bf10),
         "one_sided": one_sided,

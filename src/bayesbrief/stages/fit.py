@@ -50,7 +50,9 @@ def fit_analysis(prepared: Prepared, analysis: Analysis, finished: Mapping[str, 
         # A prior on one difference says nothing about all of them at once.
         overall = analysis.model_copy(update={"prior": analysis.prior.model_copy(update=_NOT_INFORMED)})
         ensemble = Ensemble.fit(competing_models(sample, overall), engine, finished)
-        comparisons = [Comparison.fit(sample.against_baseline(j), analysis, engine) for j in range(1, sample.group_count)]
+        comparisons = [
+            Comparison.fit(sample.against_baseline(j), analysis, engine) for j in range(1, sample.group_count)
+        ]
         estimating = ensemble.only(has_difference)
         if comparisons[0].is_about_average and not analysis.models:
             estimating = estimating.only(lambda each: (each.likelihood, each.spreads) == ("normal", "separate"))

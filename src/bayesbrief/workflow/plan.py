@@ -97,7 +97,11 @@ class Plan:
     def nuts_files(self, name: str) -> list[str]:
         """The analyst's models that the config shows to be slow get jobs of their own."""
         analysis = self.project.analyses.get(name)
-        slow = [key for key, model in analysis.models.items() if model.is_hierarchical or analysis.engine == "nuts"] if analysis else []
+        slow = (
+            [key for key, model in analysis.models.items() if model.is_hierarchical or analysis.engine == "nuts"]
+            if analysis
+            else []
+        )
         return [f"{RESULTS}/{name}/nuts-{self.fit_key(name)}-{model}.pickle" for model in slow]
 
     @cached_property

@@ -30,7 +30,10 @@ def report(name: str, fit: Path, analysis: Analysis, style: ReportStyle, today: 
     brief = render_brief(results, style)
     document = brief.document
     if document.lacks_glyphs:
-        print(f"{name}: the PDF shows boxes for some letters. Install a font that has them, such as Noto.", file=sys.stderr)
+        print(
+            f"{name}: the PDF shows boxes for some letters. Install a font that has them, such as Noto.",
+            file=sys.stderr,
+        )
     if not is_repeat:
         history.add_entry(results, document.pdf, rows.read_bytes())
     reports.publish_report(results, document.pdf, document.html, {key: each.svg for key, each in brief.figures.items()})

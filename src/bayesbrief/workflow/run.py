@@ -56,8 +56,14 @@ class Run:
     def report(self, name: str, output: str, log: str) -> None:
         with self._failing_as(name):
             _remove_superseded(RESULTS / name, "report", self.plan.report_key(name))
-            arguments = {"analysis": self.plan.analysis(name), "style": self.plan.project.style, "today": self.plan.today}
-            self._renderers.run("report.py", Path(log), name=name, fit=self.plan.fit_file(name), output=output, **arguments)
+            arguments = {
+                "analysis": self.plan.analysis(name),
+                "style": self.plan.project.style,
+                "today": self.plan.today,
+            }
+            self._renderers.run(
+                "report.py", Path(log), name=name, fit=self.plan.fit_file(name), output=output, **arguments
+            )
             _say(f"Wrote {report_files(name)[0]}")
 
     def index(self, output: str, log: str) -> None:
@@ -104,7 +110,13 @@ class Run:
         source = self.plan.source(name)
         if self.plan.fit_key(name) not in output:  # a cluster job looks at the files again
             raise InputError("The data or the config changed during the run. The next run will pick that up.")
-        return {"name": name, "analysis": self.plan.analysis(name), "files": source.files, "sha256": source.sha256, "output": output}
+        return {
+            "name": name,
+            "analysis": self.plan.analysis(name),
+            "files": source.files,
+            "sha256": source.sha256,
+            "output": output,
+        }
 
     def _publish_index(self, failures: dict[str, str], output: str | None, log: Path) -> None:
         _remove_superseded(RESULTS, "index", keep=None)
@@ -135,7 +147,9 @@ class Run:
             self._failures[name] = str(error)
             with contextlib.suppress(OSError):
                 if is_analysis:
-                    (RESULTS / name / f"failure-{self.plan.report_key(name)}.txt").write_text(str(error), encoding="utf-8")
+                    (RESULTS / name / f"failure-{self.plan.report_key(name)}.txt").write_text(
+                        str(error), encoding="utf-8"
+                    )
             raise ExplainedFailure from None
 
     def _forget_what_is_gone(self) -> None:

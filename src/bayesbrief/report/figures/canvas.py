@@ -20,7 +20,15 @@ from bayesbrief.report.words.voice import shorten
 from bayesbrief.resources import TEMPLATES
 
 # Blue and orange stay apart for colour-blind readers, and differ in lightness for greyscale.
-INK, BLUE, PALE_BLUE, ORANGE, SAND, GREY, PALE = "#1b2733", "#17507e", "#b4d0e7", "#a85400", "#fbeedb", "#5f6b77", "#dde2e7"
+INK, BLUE, PALE_BLUE, ORANGE, SAND, GREY, PALE = (
+    "#1b2733",
+    "#17507e",
+    "#b4d0e7",
+    "#a85400",
+    "#fbeedb",
+    "#5f6b77",
+    "#dde2e7",
+)
 SMALL = 7.5
 INCHES_PER_CHARACTER = 0.06
 
@@ -57,14 +65,19 @@ class Canvas:
         """Axes over a share of the width inside the margins."""
         inner = self.width - self.left - 0.12
         left, width = (self.left + start * inner) / self.width, (end - start) * inner / self.width
-        axes = self.figure.add_axes((left, self.bottom / self.height, width, 1 - (self.bottom + self.top) / self.height))
+        axes = self.figure.add_axes(
+            (left, self.bottom / self.height, width, 1 - (self.bottom + self.top) / self.height)
+        )
         axes.set_axis_off()
         return axes
 
     def picture(self, alt: str) -> Picture:
         text = io.StringIO()
         # Labels in other scripts are set by the reader's fonts; only their widths are estimated here.
-        with warnings.catch_warnings(action="ignore", category=UserWarning), matplotlib.rc_context({"svg.hashsalt": alt}):
+        with (
+            warnings.catch_warnings(action="ignore", category=UserWarning),
+            matplotlib.rc_context({"svg.hashsalt": alt}),
+        ):
             FigureCanvasSVG(self.figure).print_svg(text, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
         return Picture(_compact(text.getvalue()), alt)
 
@@ -82,9 +95,13 @@ def _compact(svg: str) -> str:
     return re.sub(r">\s+<", "><", re.sub(r"<style.*?</style>", "", svg))
 
 
-def write(axes: Axes, x: float, y: float, text: str, *, on: Any = "data", shift: tuple[float, float] = (0, 0), **style: Any) -> None:
+def write(
+    axes: Axes, x: float, y: float, text: str, *, on: Any = "data", shift: tuple[float, float] = (0, 0), **style: Any
+) -> None:
     """Text at a point, shifted by points. `on` names the coordinates as for `annotate`."""
-    axes.annotate(text, (x, y), shift, xycoords=on, textcoords="offset points", annotation_clip=False, **{"size": SMALL} | style)
+    axes.annotate(
+        text, (x, y), shift, xycoords=on, textcoords="offset points", annotation_clip=False, **{"size": SMALL} | style
+    )
 
 
 def x_axis(axes: Axes, label: str = "", ticks: dict[float, str] | None = None, most: int = 6) -> None:
@@ -92,7 +109,17 @@ def x_axis(axes: Axes, label: str = "", ticks: dict[float, str] | None = None, m
     ticks = _ticks(axes.get_xlim(), most) if ticks is None else ticks
     along = axes.get_xaxis_transform()
     axes.plot([0, 1], [0, 0], color=GREY, linewidth=0.6, transform=axes.transAxes, clip_on=False)
-    axes.plot(list(ticks), [0] * len(ticks), linestyle="", marker=3, markersize=2.5, color=GREY, mew=0.6, transform=along, clip_on=False)
+    axes.plot(
+        list(ticks),
+        [0] * len(ticks),
+        linestyle="",
+        marker=3,
+        markersize=2.5,
+        color=GREY,
+        mew=0.6,
+        transform=along,
+        clip_on=False,
+    )
     for position, text in ticks.items():
         write(axes, position, 0, text, on=along, shift=(0, -5), ha="center", va="top", color=GREY)
     room = int(axes.get_position().width * axes.figure.bbox_inches.width / INCHES_PER_CHARACTER) + 4  # type: ignore[union-attr]
@@ -115,7 +142,17 @@ def row_labels(axes: Axes, labels: Sequence[str], characters: int) -> None:
     for row, label in enumerate(labels):
         wrapped = textwrap.wrap(fit(label, characters * lines - 4 * (lines - 1)), characters)
         text = "\n".join(wrapped) if len(wrapped) <= lines else fit(label, characters)
-        write(axes, 0, row, text, on=axes.get_yaxis_transform(), shift=(-4, 0), ha="right", va="center", size=SMALL - (len(labels) > 16))
+        write(
+            axes,
+            0,
+            row,
+            text,
+            on=axes.get_yaxis_transform(),
+            shift=(-4, 0),
+            ha="right",
+            va="center",
+            size=SMALL - (len(labels) > 16),
+        )
 
 
 def fit(label: str, characters: int) -> str:

@@ -26,7 +26,11 @@ from bayesbrief.report.words.explanations import LIKELIHOODS
 from bayesbrief.report.words.numbers import rough
 from bayesbrief.report.words.voice import Voice, shorten
 
-SERIES = {"prior": ("Model, before the data", GREY), "posterior": ("Model, after the data", BLUE), "observed": ("Real data", INK)}
+SERIES = {
+    "prior": ("Model, before the data", GREY),
+    "posterior": ("Model, after the data", BLUE),
+    "observed": ("Real data", INK),
+}
 
 
 def predictive_figure(voice: Voice) -> Picture:
@@ -48,7 +52,9 @@ def predictive_figure(voice: Voice) -> Picture:
         for row in rows:
             write(axes, 1, row, words, on=axes.get_yaxis_transform(), shift=(4, 0), va="center", color=colour, size=7)
     x_axis(axes, ("Change in " if voice.design == "paired" else "") + outcome_label(voice), most=4)
-    return canvas.picture("The range of the real data beside ranges simulated from the model, before and after fitting.")
+    return canvas.picture(
+        "The range of the real data beside ranges simulated from the model, before and after fitting."
+    )
 
 
 def updating_figure(voice: Voice, comparison: Record) -> Picture:
@@ -57,7 +63,9 @@ def updating_figure(voice: Voice, comparison: Record) -> Picture:
     top = max(max(curves[name]["height"]) for name in ("likelihood", "posterior"))
     limits = padded(low - 0.7 * (high - low), high + 0.7 * (high - low), share=0)
     prior = curves["prior"]
-    top = max(top, min(3 * top, np.interp(np.linspace(*limits, 50) / voice.per_unit, prior["x"], prior["height"]).max()))
+    top = max(
+        top, min(3 * top, np.interp(np.linspace(*limits, 50) / voice.per_unit, prior["x"], prior["height"]).max())
+    )
     axes.set(xlim=limits, ylim=(0, 1.35 * top))
     styles = {
         "prior": ("Prior: before the data", GREY, (0, (1, 1.5))),
@@ -67,7 +75,9 @@ def updating_figure(voice: Voice, comparison: Record) -> Picture:
     for place, (name, (words, colour, dashes)) in enumerate(styles.items()):
         style = {"color": colour, "linestyle": dashes, "linewidth": 1.3}
         marker = "o" if curves[name]["is_discrete"] else ""
-        axes.plot(np.array(curves[name]["x"]) * voice.per_unit, curves[name]["height"], marker=marker, markersize=2.5, **style)
+        axes.plot(
+            np.array(curves[name]["x"]) * voice.per_unit, curves[name]["height"], marker=marker, markersize=2.5, **style
+        )
         axes.plot([0, 0.07], [0.97 - 0.075 * place] * 2, transform=axes.transAxes, **style)
         write(axes, 0.09, 0.97 - 0.075 * place, words, on="axes fraction", va="center", color=colour, size=7)
     x_axis(axes, difference_label(voice, comparison), most=5)
@@ -77,7 +87,12 @@ def updating_figure(voice: Voice, comparison: Record) -> Picture:
 def diagram_figure(voice: Voice) -> Picture:
     """Parameters in rows by how far they are from the data, with an arrow for each direct dependence."""
     diagram = voice.results["checks"]["diagram"]
-    outcome = {"name": "", "label": voice.outcome_name, "prior": LIKELIHOODS[diagram["likelihood"]][0], "parents": diagram["parents"]}
+    outcome = {
+        "name": "",
+        "label": voice.outcome_name,
+        "prior": LIKELIHOODS[diagram["likelihood"]][0],
+        "parents": diagram["parents"],
+    }
     nodes = {node["name"]: node for node in (*diagram["parameters"], outcome)}
 
     def depth(name: str) -> int:
@@ -96,9 +111,19 @@ def diagram_figure(voice: Voice) -> Picture:
         x, y = places[name]
         for start_x, start_y in (places[parent] for parent in node["parents"] if parent in places):
             arrow = {"arrowstyle": "-|>", "color": GREY, "linewidth": 0.7, "shrinkA": 0, "shrinkB": 0}
-            axes.annotate("", (x + 0.15 * (start_x - x), y + 0.25), (start_x, start_y - 0.2), arrowprops=arrow, zorder=1)
-        lines = [shorten(node["label"], characters), *textwrap.wrap(shorten(node["prior"], 2 * characters - 4), characters)]
-        box = {"boxstyle": "round,pad=0.55", "facecolor": "white" if name else PALE_BLUE, "edgecolor": BLUE, "linewidth": 0.7}
+            axes.annotate(
+                "", (x + 0.15 * (start_x - x), y + 0.25), (start_x, start_y - 0.2), arrowprops=arrow, zorder=1
+            )
+        lines = [
+            shorten(node["label"], characters),
+            *textwrap.wrap(shorten(node["prior"], 2 * characters - 4), characters),
+        ]
+        box = {
+            "boxstyle": "round,pad=0.55",
+            "facecolor": "white" if name else PALE_BLUE,
+            "edgecolor": BLUE,
+            "linewidth": 0.7,
+        }
         write(axes, x, y, "\n".join(lines), ha="center", va="center", bbox=box, size=7, linespacing=1.35)
     names = ", ".join(node["label"] for node in diagram["parameters"])
     return canvas.picture(f"Diagram of the model: the outcome depends on {names or 'no free parameter'}.")
@@ -114,8 +139,12 @@ def grid_figure(voice: Voice, comparison: Record) -> Picture:
         axes.pcolormesh(rates, rates, grid[name], cmap="Blues", vmin=0, vmax=top, rasterized=len(rates) > 15)
         x_axis(axes, f"Rate for {voice.name(comparison['group'], 22)} (%)", ticks)
         for rate, text in ticks.items():
-            write(axes, 0, rate, text, on=axes.get_yaxis_transform(), shift=(-3, 0), ha="right", va="center", color=GREY)
+            write(
+                axes, 0, rate, text, on=axes.get_yaxis_transform(), shift=(-3, 0), ha="right", va="center", color=GREY
+            )
         label = f"Rate for {voice.name(comparison['baseline'], 22)} (%)"
-        write(axes, 0, 0.5, label, on="axes fraction", shift=(-20, 0), rotation=90, ha="center", va="center", color=GREY)
+        write(
+            axes, 0, 0.5, label, on="axes fraction", shift=(-20, 0), rotation=90, ha="center", va="center", color=GREY
+        )
         write(axes, 0, 1, title, on="axes fraction", shift=(0, 6), weight=600, size=8)
     return canvas.picture("Heat maps of the probability of each pair of rates, before and after the data.")

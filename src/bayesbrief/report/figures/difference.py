@@ -47,7 +47,10 @@ def posterior_figure(voice: Voice, comparison: Record) -> Picture:
     estimate = comparison["estimate"] * voice.per_unit
     axes.plot([low, high], [-0.09, -0.09], color=BLUE, linewidth=3.2)
     axes.plot(estimate, -0.09, "o", color=BLUE, markeredgecolor="white", markersize=7)
-    place = {"ha": _alignment(estimate, limits), "bbox": {"facecolor": "white", "alpha": 0.75, "linewidth": 0, "pad": 1}}
+    place = {
+        "ha": _alignment(estimate, limits),
+        "bbox": {"facecolor": "white", "alpha": 0.75, "linewidth": 0, "pad": 1},
+    }
     best = f"Best estimate: {voice.number(comparison['estimate'], comparison['hdi'])}"
     write(axes, estimate, 1, best, shift=(0, 4), weight=600, color=BLUE, size=8, **place)
     span = f"{likely(voice).capitalize()}: {voice.interval(comparison['hdi'])}"
@@ -56,7 +59,9 @@ def posterior_figure(voice: Voice, comparison: Record) -> Picture:
     return canvas.picture(f"The size of the {voice.difference}. {best}. {span}. {_band_in_words(voice, comparison)}")
 
 
-def forest_figure(voice: Voice, labels: Sequence[str], rows: Sequence[Record], comparison: Record, width: float = WIDTH) -> Picture:
+def forest_figure(
+    voice: Voice, labels: Sequence[str], rows: Sequence[Record], comparison: Record, width: float = WIDTH
+) -> Picture:
     """One interval per row. A filled dot marks a clear difference; a row may have no estimate."""
     characters, left = label_room(labels, 16 if width <= WIDTH else 34)
     canvas = Canvas(width, min(1.25 + 0.24 * len(rows), 3.3 if width <= WIDTH else 7), left, top=0.24, bottom=0.58)
@@ -67,13 +72,23 @@ def forest_figure(voice: Voice, labels: Sequence[str], rows: Sequence[Record], c
     draw_band(axes, voice, comparison)
     for position, row in enumerate(rows):
         if not row["hdi"]:
-            write(axes, 0.02, position, "no estimate from these rows", on=axes.get_yaxis_transform(), va="center", color=GREY)
+            write(
+                axes,
+                0.02,
+                position,
+                "no estimate from these rows",
+                on=axes.get_yaxis_transform(),
+                va="center",
+                color=GREY,
+            )
             continue
         axes.plot(np.array(row["hdi"]) * voice.per_unit, [position] * 2, color=BLUE, linewidth=2)
         fill = BLUE if row.get("verdict") in CLAIMS else "white"
         axes.plot(row["estimate"] * voice.per_unit, position, "o", color=BLUE, markerfacecolor=fill, markersize=5)
     _difference_axis(axes, voice, comparison)
-    spans = "; ".join(f"{label}: {voice.interval(row['hdi'])}" for label, row in zip(labels, rows, strict=True) if row["hdi"])
+    spans = "; ".join(
+        f"{label}: {voice.interval(row['hdi'])}" for label, row in zip(labels, rows, strict=True) if row["hdi"]
+    )
     return canvas.picture(f"Likely range of the {voice.difference}. {spans}. {_band_in_words(voice, comparison)}")
 
 
@@ -100,7 +115,17 @@ def _difference_axis(axes: Axes, voice: Voice, comparison: Record) -> None:
     better = voice.settings["better"]
     for side, way, text in ((0, "lower", "← Lower{}"), (1, "higher", "Higher{} →")):
         quality = "" if not better else " is better" if better == way else " is worse"
-        write(axes, side, 0, text.format(quality), on="axes fraction", shift=(0, -29), ha=("left", "right")[side], va="top", color=GREY)
+        write(
+            axes,
+            side,
+            0,
+            text.format(quality),
+            on="axes fraction",
+            shift=(0, -29),
+            ha=("left", "right")[side],
+            va="top",
+            color=GREY,
+        )
 
 
 def _band_name(comparison: Record) -> str:

@@ -51,8 +51,15 @@ def models_figure(voice: Voice) -> Picture:
 
     waic, dic = (np.array([model[key] for model in models]) for key in ("elpd_waic", "dic"))
     loo, error = (np.array([model[key] for model in models]) for key in ("elpd_diff", "elpd_diff_se"))
-    scores = {"LOO": (loo, "o", BLUE), "WAIC": (waic - waic.max(), "s", ORANGE), "DIC": ((dic.min() - dic) / 2, "^", GREY)}
-    criteria.set(xlim=padded(*(loo - error), *(loo + error), *np.concatenate([s[0] for s in scores.values()])), ylim=bars.get_ylim())
+    scores = {
+        "LOO": (loo, "o", BLUE),
+        "WAIC": (waic - waic.max(), "s", ORANGE),
+        "DIC": ((dic.min() - dic) / 2, "^", GREY),
+    }
+    criteria.set(
+        xlim=padded(*(loo - error), *(loo + error), *np.concatenate([s[0] for s in scores.values()])),
+        ylim=bars.get_ylim(),
+    )
     criteria.axvline(0, color=PALE, linewidth=0.8, zorder=0)
     criteria.hlines(rows - 0.24, loo - error, loo + error, color=BLUE, linewidth=0.9)
     for place, (name, (score, marker, colour)) in enumerate(scores.items()):
@@ -83,7 +90,9 @@ def scale_figure(voice: Voice, log_bf10: float) -> Picture:
     axes.plot(position, 1.1, "v", color=INK, markersize=7, clip_on=False)
     side_of_text = "right" if position > 4 else "left" if position < -4 else "center"
     write(axes, position, 1, f"These data: {odds(log_bf10)}", shift=(0, 10), ha=side_of_text, weight=600, size=8)
-    return canvas.picture(f"The Bayes factor for a {voice.difference} is {factor(log_bf10)}: {strength(log_bf10)} evidence.")
+    return canvas.picture(
+        f"The Bayes factor for a {voice.difference} is {factor(log_bf10)}: {strength(log_bf10)} evidence."
+    )
 
 
 def prior_width_figure(widths: Sequence[Record]) -> Picture:
@@ -102,9 +111,14 @@ def over_time_figures(voice: Voice, looks: Sequence[Record], comparison: Record)
     labels = [label if (len(labels) - 1 - place) % step == 0 else "" for place, label in enumerate(labels)]
     name = "Data up to" if by_date else f"{voice.record_noun.capitalize()}s so far"
 
-    ends, rope = np.array([look["hdi"] for look in looks]) * voice.per_unit, np.array(comparison["rope"]) * voice.per_unit
+    ends, rope = (
+        np.array([look["hdi"] for look in looks]) * voice.per_unit,
+        np.array(comparison["rope"]) * voice.per_unit,
+    )
     limits = padded(ends.min(), ends.max(), *rope)
-    sizes, factors = (Canvas(HALF, 1.9, left=left, top=0.24) for left in (0.2 + 0.062 * max(len(rough(end)) for end in limits), 0.5))
+    sizes, factors = (
+        Canvas(HALF, 1.9, left=left, top=0.24) for left in (0.2 + 0.062 * max(len(rough(end)) for end in limits), 0.5)
+    )
     axes, places = sizes.panel(0, 0.94), np.arange(len(looks))
     axes.set(xlim=(-0.5, len(looks) - 0.5), ylim=limits)
     axes.axhspan(*rope, color=SAND, linewidth=0, zorder=0)
@@ -115,8 +129,12 @@ def over_time_figures(voice: Voice, looks: Sequence[Record], comparison: Record)
     y_axis(axes, "Estimate and likely range")
     _draw_factors(factors.panel(0, 0.94), looks, labels, name)
     return (
-        sizes.picture("The likely range at each look: " + "; ".join(voice.interval(look["hdi"]) for look in looks) + "."),
-        factors.picture("The Bayes factor at each look: " + "; ".join(factor(look["log_bf10"]) for look in looks) + "."),
+        sizes.picture(
+            "The likely range at each look: " + "; ".join(voice.interval(look["hdi"]) for look in looks) + "."
+        ),
+        factors.picture(
+            "The Bayes factor at each look: " + "; ".join(factor(look["log_bf10"]) for look in looks) + "."
+        ),
     )
 
 
@@ -125,7 +143,11 @@ def _draw_factors(axes: Axes, entries: Sequence[Record], labels: Sequence[str], 
     limits = padded(*values.clip(-LOG_EDGE, LOG_EDGE), -1.2, LOG_STRONG + 0.6, share=0.1)
     axes.set(xlim=(-0.5, len(entries) - 0.5), ylim=limits)
     ticks = {power * log(10): rough(10.0**power) for power in range(-3, 4) if limits[0] <= power * log(10) <= limits[1]}
-    y_axis(axes, "Bayes factor", {at: f"{text}+" if at > 6 and values.max() > LOG_EDGE else text for at, text in ticks.items()})
+    y_axis(
+        axes,
+        "Bayes factor",
+        {at: f"{text}+" if at > 6 and values.max() > LOG_EDGE else text for at, text in ticks.items()},
+    )
     axes.axhline(LOG_STRONG, color=ORANGE, linewidth=0.8, linestyle=(0, (3, 2)))
     write(axes, 0, LOG_STRONG, "Needed to call it", on=axes.get_yaxis_transform(), shift=(2, 3), color=ORANGE)
     axes.plot(values.clip(-LOG_EDGE, LOG_EDGE), "o-", color=BLUE, linewidth=1.3, markersize=3.5)

@@ -59,10 +59,16 @@ def _dots(voice: Voice, comparison: Record) -> tuple[Picture, str]:
     is_paired = voice.design == "paired" and len(plots["dots"]["pairs"]) <= 60
     if is_paired:
         axes.plot(np.array(plots["dots"]["pairs"]).T, [0, 1], color=PALE_BLUE, linewidth=0.6)
-    rows = np.concatenate([row + (not is_paired) * 0.44 * (np.arange(len(d)) * GOLDEN % 1 - 0.5) for row, d in enumerate(dots)])
+    rows = np.concatenate(
+        [row + (not is_paired) * 0.44 * (np.arange(len(d)) * GOLDEN % 1 - 0.5) for row, d in enumerate(dots)]
+    )
     size = 3.4 if len(everything) < 150 else 2.2
-    axes.plot(everything.clip(*limits), rows, "o", color=BLUE, alpha=0.45, markersize=size, mew=0, rasterized=len(rows) > 400)
-    axes.vlines(levels, np.arange(len(levels)) - 0.32, np.arange(len(levels)) + 0.32, color=INK, linewidth=1.8, zorder=3)
+    axes.plot(
+        everything.clip(*limits), rows, "o", color=BLUE, alpha=0.45, markersize=size, mew=0, rasterized=len(rows) > 400
+    )
+    axes.vlines(
+        levels, np.arange(len(levels)) - 0.32, np.arange(len(levels)) + 0.32, color=INK, linewidth=1.8, zorder=3
+    )
     for row, level in enumerate(levels if len(levels) <= 3 else []):
         write(axes, level, row - 0.32, voice.number(level, comparison["hdi"]), shift=(0, 2), ha="center", weight=600)
     _mark_target(axes, target)
@@ -72,7 +78,9 @@ def _dots(voice: Voice, comparison: Record) -> tuple[Picture, str]:
     caption = "Dots show the spread of the values" if is_thinned else "Each dot is one value"
     caption += f"; the bar is the {'middle value' if statistic == 'median' else 'average'}."
     caption += " Lines join pairs." * is_paired + " Far values sit at the edge." * (len(shown) < len(everything))
-    found = "; ".join(f"{label} {voice.level(level, comparison['hdi'])}".strip() for label, level in zip(labels, levels, strict=True))
+    found = "; ".join(
+        f"{label} {voice.level(level, comparison['hdi'])}".strip() for label, level in zip(labels, levels, strict=True)
+    )
     return canvas.picture(f"The data. {statistic.capitalize()}: {found}."), caption
 
 

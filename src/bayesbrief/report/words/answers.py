@@ -37,7 +37,9 @@ def three_answers(voice: Voice, comparison: Record) -> list[Answer]:
 def _existence(voice: Voice, comparison: Record) -> tuple[str, str]:
     verdict, way = comparison["verdict"], headline.direction(comparison["estimate"])
     group = voice.quoted(comparison["group"])
-    found = f"Results were {way} " + {"one_sample": "than the target", "regression": f"as {group} rose"}.get(voice.design, f"for {group}")
+    found = f"Results were {way} " + {"one_sample": "than the target", "regression": f"as {group} rose"}.get(
+        voice.design, f"for {group}"
+    )
     if verdict in CLAIMS:
         return "Yes", f"{found}, by more than chance explains."
     if verdict == "mixed":
@@ -45,7 +47,11 @@ def _existence(voice: Voice, comparison: Record) -> tuple[str, str]:
     if verdict == "leaning":
         return "Too early to call", f"{found}, but chance could still explain that."
     if verdict == "negligible":
-        return ("Yes, a tiny one", f"{found}, but barely.") if headline.is_real(comparison) else ("None that matters", "A very small one is still possible.")
+        return (
+            ("Yes, a tiny one", f"{found}, but barely.")
+            if headline.is_real(comparison)
+            else ("None that matters", "A very small one is still possible.")
+        )
     if headline.average_is_clear(comparison) and headline.averages_differ(comparison):
         short = "Only on average" if headline.only_average_differs(comparison) else "Perhaps on average"
         return short, "The gap comes from a few extreme values, not from the typical case."
@@ -106,9 +112,13 @@ def what_follows(voice: Voice, comparison: Record) -> str | None:
         return f"Collect more before deciding. {forecast_sentence(voice) or ''}".strip()
     if not better:
         return None
-    is_choice = voice.design == "groups" or (voice.design == "paired" and bool(voice.settings["group"]) and not voice.settings["visit"])
+    is_choice = voice.design == "groups" or (
+        voice.design == "paired" and bool(voice.settings["group"]) and not voice.settings["visit"]
+    )
     if verdict == "negligible":
-        return "Choose on cost or convenience: the results are as good as equal." if is_choice else "No action is needed."
+        return (
+            "Choose on cost or convenience: the results are as good as equal." if is_choice else "No action is needed."
+        )
     is_gain, group = headline.is_good(comparison, better), voice.quoted(comparison["group"])
     quality = "better" if is_gain else "worse"
     if voice.design == "regression":
@@ -118,7 +128,9 @@ def what_follows(voice: Voice, comparison: Record) -> str | None:
         return f"{subject} {quality} than {voice.baseline(comparison)}."
     if not is_gain:
         others = any(each["verdict"] in ("leaning", "unsettled") for each in voice.results["comparisons"])
-        return f"{subject} worse: keep {voice.baseline(comparison)}" + (" while the other groups are unsettled." if others else ".")
+        return f"{subject} worse: keep {voice.baseline(comparison)}" + (
+            " while the other groups are unsettled." if others else "."
+        )
     condition = "" if verdict == "matters" else " if the gain is worth the change"
     return f"{subject} better: choose it over {voice.baseline(comparison)}{condition}."
 
@@ -165,11 +177,20 @@ def _non_zero(voice: Voice, comparison: Record) -> str:
 def _other_groups(voice: Voice) -> list[str]:
     comparisons, kinds = voice.results["comparisons"], {}
     for each in comparisons:
-        kind = f"clearly {headline.direction(each['estimate'])}" if each["verdict"] in CLAIMS else VERDICT_WORDS[each["verdict"]].lower()
+        kind = (
+            f"clearly {headline.direction(each['estimate'])}"
+            if each["verdict"] in CLAIMS
+            else VERDICT_WORDS[each["verdict"]].lower()
+        )
         kinds.setdefault(kind, []).append(voice.quoted(each["group"]))
-    parts = [f"{kind}: {listed(names) if len(names) <= 4 else counted(len(names), 'group')}" for kind, names in sorted(kinds.items())]
+    parts = [
+        f"{kind}: {listed(names) if len(names) <= 4 else counted(len(names), 'group')}"
+        for kind, names in sorted(kinds.items())
+    ]
     side = "lowest" if voice.settings["better"] == "lower" else "highest"
-    top, group = max(zip(voice.results["levels"], voice.results["groups"], strict=True), key=lambda pair: pair[0][f"p_{side}"])
+    top, group = max(
+        zip(voice.results["levels"], voice.results["groups"], strict=True), key=lambda pair: pair[0][f"p_{side}"]
+    )
     best = "best" if voice.settings["better"] else side
     return [
         f"Against {voice.baseline(comparisons[0])}, {'; '.join(parts)}.",

@@ -71,7 +71,9 @@ def headline(voice: Voice, comparison: Record) -> str:
     low, high = sorted(map(abs, comparison["hdi"]))
     span = f"between {voice.number(low, comparison['hdi'])} and {voice.gap(high, comparison['hdi'])}"
     if verdict == "leaning":
-        return f"{_finding(voice, comparison)}, but it is too early to call. If real, the gap is {likely(voice)} {span}."
+        return (
+            f"{_finding(voice, comparison)}, but it is too early to call. If real, the gap is {likely(voice)} {span}."
+        )
     return f"{_finding(voice, comparison)}. The true {'change' if voice.design == 'regression' else 'gap'} is {likely(voice)} {span}."
 
 
@@ -136,7 +138,9 @@ def _against(voice: Voice, comparison: Record) -> str:
 def _finding(voice: Voice, comparison: Record) -> str:
     amount = f"about {_signed(voice, comparison['estimate'], comparison['hdi'])}"
     is_typical = comparison["estimand"] == "typical"
-    return _state(voice, comparison, amount, "was" if voice.is_rate else "typically came out" if is_typical else "averaged")
+    return _state(
+        voice, comparison, amount, "was" if voice.is_rate else "typically came out" if is_typical else "averaged"
+    )
 
 
 def _bounds(voice: Voice, comparison: Record) -> str:

@@ -50,7 +50,9 @@ class Voice:
         if self.design == "paired":
             return "pair"
         rows = self.results["rows"]
-        return "row" if rows["observations"] == rows["used"] else "subject" if self.settings["subject"] else "observation"
+        return (
+            "row" if rows["observations"] == rows["used"] else "subject" if self.settings["subject"] else "observation"
+        )
 
     def name(self, label: str, most: int = LONGEST_NAME) -> str:
         shown = {key.strip().casefold(): value for key, value in self.settings["labels"].items()}
