@@ -116,16 +116,28 @@ class Analysis(Wording):
         return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
 
     @property
+    def outcome_columns(self) -> list[str]:
+        """Those that hold the outcome, on one scale."""
+        return self.group_columns or [name for name in (self.outcome, self.before) if name]
+
+    @property
     def model_columns(self) -> list[str]:
         return list(dict.fromkeys(column for model in self.models.values() for column in model.columns))
 
     @property
     def columns(self) -> list[str]:
         """Every column that the settings name."""
-        outcome = self.group_columns or [self.outcome]
-        roles = [self.group, self.trials, self.row_count, self.subject, self.before, self.predictor, self.by]
+        roles = [self.group, self.trials, self.row_count, self.subject, self.predictor, self.by]
         visit = self.visit.column if self.visit else None
-        named = [*outcome, *roles, self.order_by, visit, *self.covariates, *self.where, *self.model_columns]
+        named = [
+            *self.outcome_columns,
+            *roles,
+            self.order_by,
+            visit,
+            *self.covariates,
+            *self.where,
+            *self.model_columns,
+        ]
         return list(dict.fromkeys(name for name in named if name))
 
 

@@ -28,16 +28,21 @@ class _TextLoader(yaml.CSafeLoader):
 
 def read_yaml(path: Path) -> Record:
     try:
-        content = yaml.load(path.read_bytes(), _TextLoader)
+        return parse_yaml(path.read_bytes(), path.name)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. `bayesbrief init` writes a first config.") from None
+
+
+def parse_yaml(text: str | bytes, source: str) -> Record:
+    try:
+        content = yaml.load(text, _TextLoader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise InputError(
-            f"{path.name}{line}: {error.problem}. Check the indentation, and quote text that holds ':' or '#'."
+            f"{source}{line}: {error.problem}. Check the indentation, and quote text that holds ':' or '#'."
         ) from None
     except yaml.YAMLError as error:
-        raise InputError(f"{path.name} is not readable text; save it as UTF-8. {error}") from None
+        raise InputError(f"{source} is not readable text; save it as UTF-8. {error}") from None
     if not isinstance(content, dict):
-        raise InputError(f"{path.name} must hold `analyses:` with at least one analysis under it.")
+        raise InputError(f"{source} must hold `key: value` lines.")
     return content

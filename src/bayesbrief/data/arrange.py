@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -93,7 +94,7 @@ def _settle_pairs(rows: Rows, analysis: Analysis) -> tuple[str | None, list[str]
     return pairing, visits
 
 
-def _arrays(frame: pd.DataFrame, labels: list[str] | None) -> dict[str, np.ndarray]:
+def _arrays(frame: pd.DataFrame, labels: list[str] | None) -> dict[str, Any]:
     arrays = {role: frame[role].to_numpy() for role in ("y", "weight", "row", "x", "before", "order") if role in frame}
     arrays["group"] = (
         frame["group"].cat.set_categories(labels).cat.codes.to_numpy() if labels else np.zeros(len(frame), "i1")

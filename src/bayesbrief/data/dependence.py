@@ -17,14 +17,13 @@ def check_dependence(sample: Sample, table: Table, analysis: Analysis) -> list[A
     def found(*names: str | None) -> set[str]:
         return {table.find(name, "data") for name in names if name}
 
-    outcome = analysis.group_columns or [analysis.outcome]
-    compared = found(*outcome, analysis.group, analysis.predictor, analysis.trials, analysis.row_count)
+    compared = found(*analysis.outcome_columns, analysis.group, analysis.predictor, analysis.trials, analysis.row_count)
     visit = analysis.visit.column if analysis.visit else None
-    modelled = compared | found(analysis.subject, analysis.before, visit, *analysis.covariates, *analysis.model_columns)
+    modelled = compared | found(analysis.subject, visit, *analysis.covariates, *analysis.model_columns)
     unused = [column for column in table.columns if column not in modelled]
     times = [column for column in unused if column in found(analysis.order_by) or is_time_column(table, column)]
     drift = check_drift(sample, table, times)
     if analysis.subject:
         return drift
-    others = [column for column in table.columns if column not in compared]
+    others = [column for column in table.columns if column not in compared - found(analysis.before)]
     return (check_repeats(sample, table, others) or check_clusters(sample, table, unused)) + drift

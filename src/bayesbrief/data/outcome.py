@@ -22,8 +22,9 @@ class Outcome:
     event: str | None = None
 
 
-def read_outcome(table: Table, names: list[str], analysis: Analysis, earlier: Record) -> Outcome:
-    """`names` are columns on one scale. What `earlier` runs inferred stands unless the data rule it out."""
+def read_outcome(table: Table, analysis: Analysis, earlier: Record) -> Outcome:
+    """What `earlier` runs inferred stands unless the data rule it out."""
+    names = analysis.outcome_columns
     if analysis.trials:
         return Outcome("binary", [whole_numbers(table, names[0], "outcome")])
     if analysis.kind == "count":
@@ -72,8 +73,9 @@ def _binary(
         first, second, *_, odd = spellings.values()
         name, column = next((n, c) for n, c in zip(names, columns, strict=True) if odd in c.categories)
         was = "was yes-or-no in the last run" if earlier.get("kind") == "binary" else "is read as yes-or-no"
+        row = table.locate(int(np.argmax(column == odd)))
         raise InputError(
-            f"Column '{name}' {was}, but besides '{first}' and '{second}', {table.locate(int(np.argmax(column == odd)))} "
+            f"Column '{name}' {was}, but besides '{first}' and '{second}', {row} "
             f"holds '{odd}'. Correct it, leave it out with `where`, or, for numbers, set `kind: continuous`."
         )
     event = analysis.event or (earlier.get("event") if _could_be(earlier.get("event"), spellings) else None)

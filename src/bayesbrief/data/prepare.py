@@ -45,8 +45,7 @@ def prepare(whole: Table, analysis: Analysis, earlier: Record | None = None) -> 
     is_kept = np.zeros(len(whole), dtype=bool)
     is_kept[filter_rows(whole, analysis.where)] = True
     table = whole if is_kept.all() else whole.take(np.flatnonzero(is_kept))
-    names = analysis.group_columns or [name for name in (analysis.outcome, analysis.before) if name]
-    outcome = read_outcome(table, names, analysis, earlier)
+    outcome = read_outcome(table, analysis, earlier)
     arranged = arrange(table, analysis, outcome, earlier.get("baseline"))
     complete = arranged.sample
     _check_settings_suit(complete, analysis)

@@ -28,7 +28,8 @@ def check_repeats(sample: Sample, table: Table, others: list[str]) -> list[Alarm
         return []
     message = (
         f"About {copies.sum():,} rows, starting at {table.locate(sample.row[order][copies.argmax()])}, repeat earlier "
-        "rows exactly, as if data were added twice. Remove the copies, or set `independent_rows: true` if they are real."
+        "rows exactly, as if data were added twice. Remove the copies, or set `independent_rows: true` if they "
+        "are real."
     )
     return [Alarm("duplicated_rows", message, "withhold" if copies.mean() >= FEW_REPEATS else "warning")]
 

@@ -31,7 +31,7 @@ def handle_ties(
     step = grid if rounding == "auto" else None if rounding == "none" else rounding
     alarms = _constant_groups(sample)
     # Rounding to a step much finer than the data's own does not stop the collapse.
-    is_protected = step is not None and (grid is not None and step >= 0.9 * grid or step >= sample.robust_sd / COARSE)
+    is_protected = step is not None and step >= min(0.9 * (grid or np.inf), sample.robust_sd / COARSE)
     if not is_protected and (pile := _pile(sample.tallies, share=0.5 if grid else PILE)):
         note = (
             f"Many values are exactly {pile.mode:g}, which would mislead the models that allow for outliers. "

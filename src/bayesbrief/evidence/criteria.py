@@ -45,20 +45,13 @@ def compute_criteria(target: Target, fit: Fit, engine: Engine) -> Criteria:
     cells = np.flatnonzero(target.weights)
     weights = target.weights[cells]
 
-    log_sums, log_inverse_sums, sums, squares, totals, kept = [], [], 0.0, 0.0, [], []
-    for _, pointwise in target.batches(points, at_least=64):
-        log_lik = pointwise[:, cells]
-        if not totals:
-            shift = log_lik.mean(axis=0)
-            variable = _most_variable(log_lik.var(axis=0))
-        log_sums = [log_sum_exp(np.vstack([*log_sums, log_sum_exp(log_lik)]))]
-        log_inverse_sums = [log_sum_exp(np.vstack([*log_inverse_sums, log_sum_exp(-log_lik)]))]
-        sums, squares = sums + np.sum(log_lik - shift, axis=0), squares + np.sum((log_lik - shift) ** 2, axis=0)
-        totals.append(log_lik @ weights)
-        kept.append(log_lik[:, variable])
+    batches = (pointwise[:, cells] for _, pointwise in target.batches(points, at_least=64))
+    sums = _Sums(next(batches), weights)
+    for log_lik in batches:
+        sums.add(log_lik)
 
-    elpd_loo, pareto_k = np.log(count) - log_inverse_sums[0], np.full(len(cells), np.nan)
-    for cell, log_lik in zip(variable, np.vstack(kept).T, strict=True):
+    elpd_loo, pareto_k = np.log(count) - sums.log_inverse_likelihood, np.full(len(cells), np.nan)
+    for cell, log_lik in zip(sums.variable_cells, np.vstack(sums.variable_draws).T, strict=True):
         log_weights, pareto_k[cell] = pareto_smooth(-log_lik)
         elpd_loo[cell] = log_sum_exp(log_weights + log_lik)
     high = np.argsort(-pareto_k)[: np.sum(pareto_k > HIGHEST_PARETO_K)]
@@ -66,13 +59,13 @@ def compute_criteria(target: Target, fit: Fit, engine: Engine) -> Criteria:
     exact = {cell: value for cell, value in exact.items() if value is not None}
     elpd_loo[list(exact)] = list(exact.values())
 
-    deviance = -2 * np.concatenate(totals)
+    deviance = -2 * np.concatenate(sums.totals)
     _, at_mean = target.function.log_densities(points.mean(axis=0)[None], target.data)
     return Criteria(
         weights,
-        lppd=log_sums[0] - np.log(count),
+        lppd=sums.log_likelihood - np.log(count),
         elpd_loo=elpd_loo,
-        p_waic=(squares - sums**2 / count) / (count - 1),
+        p_waic=(sums.squares - sums.deviations**2 / count) / (count - 1),
         pareto_k=pareto_k,
         refitted=len(exact),
         unreliable=len(high) - len(exact),
@@ -82,8 +75,27 @@ def compute_criteria(target: Target, fit: Fit, engine: Engine) -> Criteria:
     )
 
 
-def _most_variable(variances: np.ndarray) -> np.ndarray:
-    return np.argsort(-variances)[: np.clip(np.sum(variances > SMOOTH_ABOVE_VARIANCE), FEWEST_SMOOTHED, MOST_SMOOTHED)]
+class _Sums:
+    """Per cell, running sums over batches of draws. Only the most variable cells keep their draws."""
+
+    def __init__(self, first: np.ndarray, weights: np.ndarray) -> None:
+        variances = first.var(axis=0)
+        smoothed = np.clip(np.sum(variances > SMOOTH_ABOVE_VARIANCE), FEWEST_SMOOTHED, MOST_SMOOTHED)
+        self.variable_cells = np.argsort(-variances)[:smoothed]
+        self.variable_draws: list[np.ndarray] = []
+        self.totals: list[np.ndarray] = []
+        self.log_likelihood = self.log_inverse_likelihood = np.full(len(weights), -np.inf)
+        self.deviations = self.squares = np.zeros(len(weights))
+        self._weights, self._near_mean = weights, first.mean(axis=0)
+        self.add(first)
+
+    def add(self, log_lik: np.ndarray) -> None:
+        self.log_likelihood = np.logaddexp(self.log_likelihood, log_sum_exp(log_lik))
+        self.log_inverse_likelihood = np.logaddexp(self.log_inverse_likelihood, log_sum_exp(-log_lik))
+        self.deviations = self.deviations + np.sum(log_lik - self._near_mean, axis=0)
+        self.squares = self.squares + np.sum((log_lik - self._near_mean) ** 2, axis=0)
+        self.totals.append(log_lik @ self._weights)
+        self.variable_draws.append(log_lik[:, self.variable_cells])
 
 
 def _refit_without(target: Target, fit: Fit, cell: int, engine: Engine) -> float | None:

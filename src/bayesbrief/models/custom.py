@@ -91,7 +91,7 @@ def _candidate(
     quantities = {rv.name: rv for rv in model.free_RVs if rv not in average_cluster}
     quantities["level"] = averaging @ pt.broadcast_to(mean, (len(frame),))[-averaging.shape[1] :]
 
-    role = analysis.group or analysis.predictor
+    role = str(analysis.group or analysis.predictor)
     has_difference = role in columns_in(spec.formula[0])
     if analysis.difference:
         difference = _named_difference(analysis.difference, model)

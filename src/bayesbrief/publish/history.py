@@ -49,6 +49,10 @@ def entries(name: str) -> list[Entry]:
     return sorted(map(Entry, folders), key=lambda entry: -entry.number)
 
 
+def last_results(name: str) -> Record | None:
+    return next((entry.results for entry in entries(name)), None)
+
+
 def add_entry(results: Record, pdf: bytes, rows: bytes) -> None:
     number = max((entry.number for entry in entries(results["name"])), default=0) + 1
     partial = Entry(HISTORY / results["name"] / ".partial")

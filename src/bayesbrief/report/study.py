@@ -54,7 +54,7 @@ def _claims(scenarios: list[Record]) -> Picture:
     axes.hlines(rows, *axes.get_xlim(), color=PALE, linewidth=0.4)
     for place, (method, (label, marker, colour)) in enumerate(METHODS.items()):
         is_ours = method == "bayesbrief"
-        style = {
+        style: Record = {
             "color": colour,
             "markerfacecolor": colour if is_ours else "none",
             "markersize": 4.5,

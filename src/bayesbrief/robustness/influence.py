@@ -20,7 +20,8 @@ ROWS_PER_ONE_LEFT_OUT = 4
 
 
 def without_influential(comparison: Comparison, locate: Callable[[int], str], engine: Engine) -> list[Record]:
-    sample, models, variants = comparison.sample, comparison.estimating.models, []
+    sample, models = comparison.sample, comparison.estimating.models
+    variants: list[Record] = []
     cells = _most_influential(comparison, max(LEFT_OUT))
     rows = [locate(sample.row[position]) for position in _nearest_rows(sample, models, cells)]
     for count in LEFT_OUT:

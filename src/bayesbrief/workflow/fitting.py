@@ -22,7 +22,7 @@ def load(name: str, analysis: Analysis, files: list[Path], sha256: str) -> tuple
     table = read_table(files, analysis.read, analysis.columns)
     if hash_files(files) != sha256:
         raise InputError("The data changed while they were being read. The next run will pick that up.")
-    last = next((entry.results for entry in history.entries(name)), None)
+    last = history.last_results(name)
     prepared = prepare(table, analysis, last and last["inferred"])
     # Touching or copying a file does not make its data any newer.
     is_unchanged = last and last["data"]["sha256"] == sha256 and not last["data"]["has_dates"]

@@ -27,8 +27,10 @@ from bayesbrief.records import Record
 from bayesbrief.resources import PACKAGE, TEMPLATES
 
 CONFIG, RESULTS = Path("config.yaml"), Path("results")
-FIT_CODE = ("config", "data", "models", "inference", "evidence", "robustness", "stages/fit.py", "stages/carry_over.py")
-FIT_CODE += ("records.py", "workflow/fitting.py")
+FIT_CODE = (
+    *("config", "data", "models", "inference", "evidence", "robustness"),
+    *("stages/fit.py", "stages/carry_over.py", "records.py", "workflow/fitting.py"),
+)
 REPORT_CODE = ("report", "publish", "stages", "verdict.py", "workflow/reporting.py")
 
 

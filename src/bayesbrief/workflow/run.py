@@ -2,6 +2,7 @@
 
 import atexit
 import contextlib
+import os
 import sys
 import threading
 from collections.abc import Iterator
@@ -36,11 +37,16 @@ class Run:
             sys.exit(str(error))
         self._fitters, self._renderers = Workers(), Workers()
         self._failures: dict[str, str] = {}
+        self._closing: str | None = None
         if workflow.is_main_process:
             self._forget_what_is_gone()
+            if os.environ.get("BAYESBRIEF_ALWAYS_SUMMARISE") and Path(self.plan.index_file).exists():
+                self._closing = f"Everything is up to date.\n{closing_text({})}"
+            atexit.register(self._say_last)  # after Snakemake's own last words
 
     def sample(self, name: str, model: str, output: str, log: str) -> None:
         with self._failing_as(name):
+            _say(f"Sampling {name}, model {model}, with NUTS")
             self._fitters.run("sample.py", Path(log), **self._fit_arguments(name, output), model=model)
 
     def fit(self, name: str, output: str, log: str) -> None:
@@ -48,8 +54,7 @@ class Run:
             arguments = self._fit_arguments(name, output)
             for stage in ("fit", "nuts"):
                 _remove_superseded(RESULTS / name, stage, self.plan.fit_key(name))
-            if self.plan.megabytes(name) > 20:
-                _say(f"Fitting {name} ({self.plan.megabytes(name):,.0f} MB)")
+            _say(f"Fitting {name}")
             inputs = {"finished": self.plan.nuts_files(name), "earlier": self.plan.earlier_fit(name)}
             self._fitters.run("fit.py", Path(log), **arguments, **inputs)
 
@@ -104,7 +109,11 @@ class Run:
         for thread in threading.enumerate():
             if isinstance(thread, threading.Timer):  # Snakemake's scheduler leaves one that delays the exit by a second
                 thread.cancel()
-        atexit.register(_say, closing_text(self._failures))  # after Snakemake's own last words
+        self._closing = closing_text(self._failures)
+
+    def _say_last(self) -> None:
+        if self._closing:
+            _say(self._closing)
 
     def _fit_arguments(self, name: str, output: str) -> dict[str, Any]:
         source = self.plan.source(name)
@@ -179,4 +188,4 @@ def _remove_superseded(folder: Path, stage: str, keep: str | None) -> None:
 
 
 def _say(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
+    sys.stderr.write(f"{text}\n")  # in one piece, since jobs speak at the same time

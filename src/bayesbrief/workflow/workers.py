@@ -104,8 +104,8 @@ def _run_script(script: str, log: Path, arguments: dict[str, Any]) -> str | None
         except InputError as error:
             problem = str(error)
         except Exception as error:
-            is_machine = isinstance(error, OSError | MemoryError)
-            problem = f"{'The run hit' if is_machine else 'A fault in bayesbrief:'} {type(error).__name__}: {error}. See {log}."
+            cause = "The run hit" if isinstance(error, OSError | MemoryError) else "A fault in bayesbrief:"
+            problem = f"{cause} {type(error).__name__}: {error}. See {log}."
             details = traceback.format_exc()
     lines = [*(f"{each.category.__name__}: {each.message}" for each in warned), details, problem or ""]
     try:

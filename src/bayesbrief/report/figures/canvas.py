@@ -99,8 +99,9 @@ def write(
     axes: Axes, x: float, y: float, text: str, *, on: Any = "data", shift: tuple[float, float] = (0, 0), **style: Any
 ) -> None:
     """Text at a point, shifted by points. `on` names the coordinates as for `annotate`."""
+    style.setdefault("size", SMALL)
     axes.annotate(
-        text, (x, y), shift, xycoords=on, textcoords="offset points", annotation_clip=False, **{"size": SMALL} | style
+        text, (x, y), shift, xycoords=on, textcoords="offset points", annotation_clip=False, **style
     )
 
 

@@ -73,7 +73,7 @@ def updating_figure(voice: Voice, comparison: Record) -> Picture:
         "posterior": ("Posterior: both together", BLUE, "-"),
     }
     for place, (name, (words, colour, dashes)) in enumerate(styles.items()):
-        style = {"color": colour, "linestyle": dashes, "linewidth": 1.3}
+        style: Record = {"color": colour, "linestyle": dashes, "linewidth": 1.3}
         marker = "o" if curves[name]["is_discrete"] else ""
         axes.plot(
             np.array(curves[name]["x"]) * voice.per_unit, curves[name]["height"], marker=marker, markersize=2.5, **style

@@ -63,7 +63,7 @@ def models_figure(voice: Voice) -> Picture:
     criteria.axvline(0, color=PALE, linewidth=0.8, zorder=0)
     criteria.hlines(rows - 0.24, loo - error, loo + error, color=BLUE, linewidth=0.9)
     for place, (name, (score, marker, colour)) in enumerate(scores.items()):
-        style = {"marker": marker, "color": colour, "markersize": 3.8, "linestyle": "", "clip_on": False}
+        style: Record = {"marker": marker, "color": colour, "markersize": 3.8, "linestyle": "", "clip_on": False}
         criteria.plot(score, rows + 0.24 * (place - 1), **style)
         height = 1 + 0.11 / (canvas.height - canvas.top - canvas.bottom)
         criteria.plot(0.01 + 0.2 * place, height, transform=criteria.transAxes, **style)

@@ -163,19 +163,18 @@ def further_findings(voice: Voice, comparison: Record) -> list[str]:
 
 
 def _non_zero(voice: Voice, comparison: Record) -> str:
-    groups = {group["label"]: group for group in voice.results["groups"]}
-    shares = [
-        f"{share * group['n']:,.0f} of {group['n']:,} ({rough(min(99, 100 * share))}%) for {voice.quoted(group['label'])}"
-        if (share := group["share_non_zero"]) < 0.99
-        else f"{share * group['n']:,.0f} of {group['n']:,} for {voice.quoted(group['label'])}"
-        for group in (groups[comparison["group"]], groups[comparison["baseline"]])
-    ]
+    groups, shares = {group["label"]: group for group in voice.results["groups"]}, []
+    for label in (comparison["group"], comparison["baseline"]):
+        share, n = groups[label]["share_non_zero"], groups[label]["n"]
+        percentage = f" ({rough(100 * share)}%)" if share < 0.99 else ""
+        shares.append(f"{share * n:,.0f} of {n:,}{percentage} for {voice.quoted(label)}")
     gap = "a real gap" if comparison["non_zero_share"]["verdict"] in CLAIMS else "a gap that chance could explain"
     return f"The share of non-zero values was {' against '.join(shares)}, {gap}."
 
 
 def _other_groups(voice: Voice) -> list[str]:
-    comparisons, kinds = voice.results["comparisons"], {}
+    comparisons = voice.results["comparisons"]
+    kinds: dict[str, list[str]] = {}
     for each in comparisons:
         kind = (
             f"clearly {headline.direction(each['estimate'])}"

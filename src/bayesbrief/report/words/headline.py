@@ -70,11 +70,12 @@ def headline(voice: Voice, comparison: Record) -> str:
         return f"{_bounds(voice, comparison)}. {closing}"
     low, high = sorted(map(abs, comparison["hdi"]))
     span = f"between {voice.number(low, comparison['hdi'])} and {voice.gap(high, comparison['hdi'])}"
+    gap = "change" if voice.design == "regression" else "gap"
     if verdict == "leaning":
         return (
-            f"{_finding(voice, comparison)}, but it is too early to call. If real, the gap is {likely(voice)} {span}."
+            f"{_finding(voice, comparison)}, but it is too early to call. If real, the {gap} is {likely(voice)} {span}."
         )
-    return f"{_finding(voice, comparison)}. The true {'change' if voice.design == 'regression' else 'gap'} is {likely(voice)} {span}."
+    return f"{_finding(voice, comparison)}. The true {gap} is {likely(voice)} {span}."
 
 
 def likely(voice: Voice) -> str:

@@ -1,0 +1,83 @@
+"""The `bayesbrief` command. Each subcommand imports what it needs, so that --help is instant."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+
+from bayesbrief.errors import InputError
+
+EXIT_CODES = "exit status: 0 success, 1 a problem with the config, the data or a job, 2 a mistake in the command line"
+COMPARE_OPTIONS = {
+    "group": "column that names each row's group",
+    "baseline": "group that the others are compared with",
+    "rope": 'smallest difference that matters: 1, "5%% of baseline" or, for rates, "0.5 points"',
+    "better": "higher or lower",
+    "unit": "the outcome's unit, in the plural",
+    "question": "the question, in the reader's words",
+    "subject": "column that identifies the unit measured, for pairs or repeated rows",
+    "trials": "column of totals, when the outcome counts events",
+    "predictor": "numeric column, in place of --group",
+    "target": "value that one sample is compared with, in place of --group",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a scheduler's ASCII locale must not fail a run
+    parser = _parser()
+    options, passed_on = parser.parse_known_args(arguments)
+    if passed_on and options.command != "run":
+        parser.error(f"unrecognized arguments: {' '.join(passed_on)}")
+    options.passed_on = passed_on
+    try:
+        return import_module(f"bayesbrief.cli.{options.command}").main(options)
+    except (InputError, OSError) as error:
+        print(f"bayesbrief: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "bayesbrief",
+        description="Bayesian model comparison, from a data file to a one-page verdict.",
+        epilog=EXIT_CODES,
+    )
+    parser.add_argument("--version", action="version", version=f"bayesbrief {version('bayesbrief')}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, epilog: str = EXIT_CODES) -> argparse.ArgumentParser:
+        return commands.add_parser(
+            name, help=summary, description=f"{summary.capitalize()}.", epilog=epilog, allow_abbrev=False
+        )
+
+    compare = command("compare", "report on one file, with no config")
+    compare.add_argument("file", help="CSV, TSV, Excel or Parquet file")
+    compare.add_argument("--outcome", required=True, help="column that holds the result")
+    for key, summary in COMPARE_OPTIONS.items():
+        compare.add_argument(f"--{key}", help=summary)
+    compare.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="'KEY: VALUE'",
+        help="any other config key, in YAML; may be repeated",
+    )
+    compare.add_argument("--out", type=Path, default=Path("reports"), help="folder for the report (default: reports)")
+
+    init = command("init", "write a commented config.yaml")
+    init.add_argument("file", nargs="?", help="data file whose columns fill in the config")
+    check = command("check", "check the config and the data, without fitting")
+    run = command(
+        "run", "bring every report up to date", f"Other options go to Snakemake, such as --cores 8. {EXIT_CODES}"
+    )
+    for each in (check, run):
+        each.add_argument("-d", "--directory", type=Path, default=Path(), help="folder that holds config.yaml")
+    command("schema", "print the JSON Schema of config.yaml, for editors")
+    return parser

@@ -1,0 +1,52 @@
+"""`bayesbrief check`: everything that can go wrong before a model is fitted."""
+
+import contextlib
+from argparse import Namespace
+
+from bayesbrief.config.analysis import Analysis
+from bayesbrief.config.project import check_project
+from bayesbrief.config.yaml_text import read_yaml
+from bayesbrief.data.points import to_points
+from bayesbrief.data.prepare import Prepared, prepare
+from bayesbrief.data.reading import read_table
+from bayesbrief.errors import InputError
+from bayesbrief.publish import history
+from bayesbrief.workflow.plan import CONFIG, Plan
+
+
+def main(options: Namespace) -> int:
+    failures = 0
+    with contextlib.chdir(options.directory):
+        plan = Plan(check_project(read_yaml(CONFIG)))
+        for name in plan.project.names:
+            try:
+                prepared = _prepare(name, plan.analysis(name), plan)
+            except InputError as error:
+                failures += 1
+                print(f"{name}: FAILED. {error}")
+                continue
+            sample, rows = prepared.complete, prepared.rows
+            sizes = ", ".join(
+                f"{label} {tally.n:,.0f}" for label, tally in zip(sample.labels, sample.observed, strict=True)
+            )
+            design = sample.design.replace("_", " ")
+            print(f"{name}: ok. {rows['used']:,} of {rows['read']:,} rows; {sample.kind}, {design} ({sizes}).")
+            for alarm in prepared.alarms:
+                print(
+                    f"  {'the verdict will be withheld' if alarm.level == 'withhold' else alarm.level}: {alarm.message}"
+                )
+    return int(failures > 0)
+
+
+def _prepare(name: str, analysis: Analysis, plan: Plan) -> Prepared:
+    last = history.last_results(name)
+    prepared = prepare(
+        read_table(plan.source(name).files, analysis.read, analysis.columns), analysis, last and last["inferred"]
+    )
+    if analysis.models or analysis.prior.beta:
+        from bayesbrief.models import competing_models  # PyMC is slow to import, and only these need it
+
+        competing_models(prepared.sample, analysis)
+    else:
+        to_points(prepared.sample)
+    return prepared

@@ -1,0 +1,23 @@
+import os
+
+# The tests run two at a time; a pool of BLAS threads in each would only fight over the cores.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+import numpy as np
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(2027)
+
+
+@pytest.fixture
+def study(tmp_path):
+    from support import Study
+
+    return Study(tmp_path)

@@ -1,0 +1,130 @@
+"""Shortcuts shared by the tests."""
+
+import json
+import os
+import subprocess
+import sys
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+
+from bayesbrief.config.analysis import Analysis
+from bayesbrief.config.messages import validate
+from bayesbrief.data.prepare import prepare
+from bayesbrief.data.reading import read_table, table_from_frame
+from bayesbrief.evidence.comparison import Comparison
+from bayesbrief.evidence.posterior import Posterior
+from bayesbrief.inference.engine import Engine
+
+ROOT = Path(__file__).parents[1]
+DATA = ROOT / "data"
+SHARED = ROOT.parent / "shared"
+SMART_DRUG = {"data": DATA / "smart_drug.csv", "outcome": "iq", "group": "group", "baseline": "ctrl"}
+TODAY = date.today().isoformat()
+
+
+def shared(path):
+    if not (SHARED / path).exists():
+        pytest.skip(f"../shared/{path} is absent")
+    return SHARED / path
+
+
+def two_groups(first, second, **columns):
+    return pd.DataFrame({"group": ["A"] * len(first) + ["B"] * len(second), "y": np.append(first, second), **columns})
+
+
+def counts(*groups):
+    """From (events, trials) per group."""
+    events, trials = zip(*groups, strict=True)
+    return pd.DataFrame({"group": list("ABCDEFGH"[: len(groups)]), "y": events, "n": trials})
+
+
+def with_defaults(keys):
+    compares = {"group", "group_columns", "predictor", "target", "before"} & keys.keys()
+    return ({} if "group_columns" in keys else {"outcome": "y"}) | ({} if compares else {"group": "group"}) | keys
+
+
+def prepared(data, earlier=None, **keys):
+    analysis = validate(Analysis, with_defaults(keys) | {"data": "data"})
+    is_frame = isinstance(data, pd.DataFrame)
+    table = table_from_frame(data, analysis.read) if is_frame else read_table([data], analysis.read, analysis.columns)
+    return prepare(table, analysis, earlier), analysis
+
+
+def fitted(data, **keys):
+    ready, analysis = prepared(data, **keys)
+    return Comparison.fit(ready.sample, analysis, Engine(analysis.seed))
+
+
+def log_mls(comparison):
+    return np.array([member.fit.log_ml for member in comparison.ensemble.members])
+
+
+def difference(comparison):
+    return Posterior.from_record(comparison.evidence()["posterior"])
+
+
+def analysed(data, **keys):
+    from bayesbrief import compare
+
+    return compare(data, **with_defaults(keys))
+
+
+def first(data, **keys):
+    return analysed(data, **keys).results["comparisons"][0]
+
+
+def alarms(data, **keys):
+    return {alarm.code: alarm for alarm in prepared(data, **keys)[0].alarms}
+
+
+class Study:
+    """A user's folder, and the real workflow run in it."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def configure(self, analyses, **sections):
+        plain = json.loads(json.dumps({"analyses": analyses, **sections}, default=str))
+        (self.folder / "config.yaml").write_text(yaml.safe_dump(plain))
+
+    def save(self, name, frame):
+        (self.folder / name).parent.mkdir(exist_ok=True)
+        frame.to_csv(self.folder / name, index=False)
+
+    def command(self, *options):
+        return [sys.executable, "-m", "snakemake", *options, "--cores", "8", "--directory", str(self.folder)]
+
+    def start(self, *options, **popen):
+        environment = {key: value for key, value in os.environ.items() if not key.startswith("PYTEST")}
+        output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        return subprocess.Popen(self.command(*options), cwd=ROOT, env=environment, **output, **popen)
+
+    def run(self, *options, expect=0, **popen):
+        with self.start(*options, **popen) as process:
+            output, _ = process.communicate(timeout=900)
+        assert process.returncode == expect, output
+        return output
+
+    def results(self, name):
+        return json.loads((self.folder / f"reports/{name}.json").read_text(), parse_constant=pytest.fail)
+
+    def history(self, name):
+        return sorted((self.folder / "history" / name).glob("0*"))
+
+
+def work_done(output):
+    """The analyses that a run fitted, and those that it reported."""
+    lines = output.splitlines()
+    fits = {line.removeprefix("Fitting ") for line in lines if line.startswith("Fitting ")}
+    return fits, {Path(line.removeprefix("Wrote ")).stem for line in lines if line.startswith("Wrote ")}
+
+
+def pdf_pages(source):
+    from pypdf import PdfReader
+
+    return [" ".join(page.extract_text().split()) for page in PdfReader(source).pages]

@@ -1,0 +1,106 @@
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import prepared
+
+from bayesbrief import InputError
+from bayesbrief.records import plain
+from bayesbrief.report.words.about_data import changes_sentences
+from bayesbrief.report.words.voice import Voice
+from bayesbrief.stages.carry_over import with_earlier_posterior
+from bayesbrief.stages.changes import with_changes
+from bayesbrief.stages.compare import compare
+from bayesbrief.stages.fit import describe_data, fit_analysis
+
+
+class Runs:
+    """Successive runs of one analysis, without the workflow's files."""
+
+    last = rows = None
+
+    def __call__(self, frame, **keys):
+        ready, analysis = prepared(frame, self.last and self.last["inferred"], **keys)
+        data = describe_data(ready, ["d.csv"], str(pd.util.hash_pandas_object(frame).sum()), "2026-01-01")
+        self.fit = fit_analysis(ready, analysis).record | {"data": data}
+        results = compare("a", self.fit, analysis, date(2026, 1, 11))
+        self.last = plain(with_changes(results, self.last, self.rows and ready.fingerprint.overlap(self.rows)))
+        self.rows = ready.fingerprint
+        return changes_sentences(Voice(self.last))
+
+    @property
+    def alarms(self):
+        return [alarm["code"] for alarm in self.last["alarms"]]
+
+
+def visitors(rng, first, last, groups="BC", lift=0):
+    group = rng.choice(list(groups), last - first)
+    return pd.DataFrame({"id": range(first, last), "group": group, "y": 1 * (rng.random(last - first) < 0.3 + lift * (group == "C"))})
+
+
+def test_page_one_says_what_changed_and_whether_the_verdict_moved(rng):
+    run, frame = Runs(), visitors(rng, 0, 60)
+    assert run(frame) is None
+    frame = pd.concat([frame, visitors(rng, 60, 1000, lift=0.3)], ignore_index=True)
+    assert run(frame).endswith("940 rows were added. The verdict moved from “not settled” to “different”.")
+    frame.loc[5, "y"] = 1 - frame.loc[5, "y"]
+    assert "1 earlier row was edited or replaced and 2 earlier rows were removed. The verdict has not" in run(frame[:-2])
+    assert "the settings changed (rope)" in run(frame[:-2], rope="1 points")
+    assert [point["n"] for point in run.last["trend"]] == [60, 1000, 998]
+    assert "new dataset" in run(visitors(rng, 5000, 5900), rope="1 points") and len(run.last["trend"]) == 1
+
+
+def test_measurements_replaced_without_identifiers_are_a_new_dataset(rng):
+    run = Runs()
+    for _ in range(2):
+        sentence = run(pd.DataFrame({"group": ["A", "B"] * 30, "y": rng.normal(50, 9, 60).round(1)}))
+    assert "new dataset" in sentence
+
+
+def test_what_was_inferred_never_switches_silently(rng):
+    run, frame = Runs(), visitors(rng, 0, 90)
+    run(frame)
+    more = pd.concat([frame, visitors(rng, 90, 130, "A")])
+    run(more)
+    assert run.last["inferred"]["baseline"] == "B" and not run.alarms
+    with pytest.raises(InputError, match="was yes-or-no in the last run"):
+        run(pd.concat([more, pd.DataFrame({"id": [999], "group": ["A"], "y": [2]})]))
+    run(more[more.group != "B"])
+    assert run.alarms == ["baseline_changed", "group_vanished"]
+
+
+def test_a_change_of_rounding_is_announced(rng):
+    run, frame = Runs(), pd.DataFrame({"group": ["A", "B"] * 30, "y": rng.normal(size=60).round()})
+    run(frame)
+    run(pd.concat([frame, frame.assign(y=rng.normal(size=60))]))
+    assert run.alarms == ["rounding_changed"]
+
+
+@pytest.mark.parametrize(("limit", "alarms"), [(10, []), (9, ["old_data"])])
+def test_old_data_raise_an_alarm(rng, limit, alarms):
+    run = Runs()
+    run(visitors(rng, 0, 50), max_age_days=limit)
+    assert run.alarms == alarms
+
+
+def test_an_earlier_posterior_as_prior_matches_pooling_the_studies(rng):
+    earlier, pooled = Runs(), Runs()
+    old, new = visitors(rng, 0, 1000, lift=0.1), visitors(rng, 1000, 2000, lift=0.1)
+    earlier(old)
+    pooled(pd.concat([old, new]))
+    for baseline, sign in (("B", 1), ("C", -1)):
+        ready, analysis = prepared(new, prior={"from": "old"}, baseline=baseline)
+        informed = with_earlier_posterior(analysis, ready, earlier.fit, earlier.rows, is_same_file=False)
+        found = compare("new", fit_analysis(ready, informed).record | {"data": earlier.fit["data"]}, analysis, date.today())
+        assert np.sort(sign * np.array(found["comparisons"][0]["hdi"])) == pytest.approx(pooled.last["comparisons"][0]["hdi"], abs=0.003)
+
+
+@pytest.mark.parametrize("has_identifiers", [True, False])
+def test_a_prior_from_shared_rows_is_refused(rng, has_identifiers):
+    frame, earlier = visitors(rng, 0, 120), Runs()
+    frame = frame if has_identifiers else frame.drop(columns="id").assign(y=rng.normal(size=120))
+    earlier(frame[:70])
+    ready, analysis = prepared(frame[50:], prior={"from": "old"})
+    with pytest.raises(InputError, match="same rows"):
+        with_earlier_posterior(analysis, ready, earlier.fit, earlier.rows, is_same_file=False)

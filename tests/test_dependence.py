@@ -1,0 +1,92 @@
+import numpy as np
+import pandas as pd
+import pytest
+from support import DATA, ROOT, alarms, fitted, log_mls, prepared, two_groups
+
+from bayesbrief.config.project import check_project
+from bayesbrief.config.yaml_text import read_yaml
+
+
+def withholds(frame, **keys):
+    return [code for code, alarm in alarms(frame, **keys).items() if alarm.level == "withhold"]
+
+
+def clustered(rng, units=10, rows=8):
+    unit = np.repeat(np.arange(2 * units), rows)
+    return unit, (rng.normal(0, 2, 2 * units)[unit] + rng.normal(size=len(unit))).reshape(2, -1)
+
+
+@pytest.mark.parametrize("column", ["subject", "userId", "Patient ID", "store_id", "cage", "who"])
+def test_repeated_units_withhold_until_named(rng, column):
+    unit, groups = clustered(rng)
+    frame = two_groups(*groups, **{column: unit + 1 if column in ("cage", "userId") else [f"u{i}" for i in unit]})
+    assert f"`subject: {column}`" in alarms(frame)["repeated_identifier"].message and withholds(frame)
+    means = frame.groupby([column, "group"], as_index=False).y.mean()
+    assert log_mls(fitted(frame, subject=column)) == pytest.approx(log_mls(fitted(means[["group", "y"]])), abs=1e-6)
+    assert not withholds(frame, independent_rows=True)
+
+
+@pytest.mark.parametrize("column", ["id", "taster"])
+def test_subjects_in_both_groups_withhold(rng, column):
+    own = rng.normal(0, 3, 15)
+    frame = two_groups(own + rng.normal(size=15), own + rng.normal(size=15), **{column: [f"p{i}" for i in range(15)] * 2})
+    assert withholds(frame) == ["unmarked_pairs"]
+
+
+def test_a_few_repeated_identifiers_only_warn(rng):
+    frame = two_groups(*rng.normal(size=(2, 500)), user_id=[*range(998), 0, 1])
+    assert alarms(frame)["repeated_identifier"].level == "warning"
+
+
+@pytest.mark.parametrize("values", ["continuous", "ratings", "binary"])
+@pytest.mark.parametrize("how", ["whole", "last part", "sorted"])
+def test_data_appended_twice_withhold(rng, values, how):
+    y = {"continuous": rng.normal(size=300).round(2), "ratings": rng.integers(1, 6, 300), "binary": rng.integers(2, size=300)}
+    frame = pd.DataFrame({"group": rng.choice(["A", "B"], 300), "y": y[values]})
+    doubled = pd.concat([frame, frame[200:] if how == "last part" else frame])
+    if how == "sorted":
+        doubled = doubled.sort_values(["group", "y"])
+    is_knowable = how != "sorted" or values == "continuous"
+    assert withholds(doubled) == ["duplicated_rows"] * is_knowable
+
+
+def test_ordinary_tied_data_raise_no_alarm(rng):
+    for size in (20, 200, 5000, 50_000):
+        for y in (rng.integers(1, 6, size), rng.random(size) < 0.05, rng.poisson(8, size), rng.normal(50, 9, size).round(1)):
+            extras = {"country": rng.choice(list("uvwxyz"), size), "age": rng.integers(18, 70, size), "week": rng.integers(1, 9, size)}
+            frame = pd.DataFrame({"group": rng.choice(["A", "B"], size), "y": y, "campaign_id": rng.integers(5, size=size), **extras})
+            for each in (frame, frame[["group", "y"]], frame[["group", "y"]].sort_values(["group", "y"])):
+                assert not [alarm for alarm in alarms(each).values() if alarm.level == "withhold"]
+
+
+def test_the_examples_raise_no_alarm():
+    for config in (ROOT / "config.yaml", *ROOT.glob("examples/*.yaml")):
+        project = check_project(read_yaml(config))
+        assert not project.errors
+        for name, analysis in project.analyses.items():
+            found = alarms(**analysis.stated | {"data": ROOT / analysis.data})
+            assert all(alarm.level == "note" for alarm in found.values()), name
+    assert not alarms(DATA / "mtcars.csv", outcome="mpg", group="am")
+
+
+@pytest.mark.parametrize("is_binary", [False, True])
+def test_drifting_mix_withholds_and_the_advice_cures_it(rng, is_binary):
+    day = np.repeat(np.arange(40), 50)
+    level = rng.normal(size=2000) + 1.5 * (day >= 20)
+    group = np.where(rng.random(2000) < np.where(day < 20, 0.1, 0.5), "B", "A")
+    frame = pd.DataFrame({"date": (np.datetime64("2026-01-01") + day).astype(str), "group": group, "y": level > 1 if is_binary else level})
+    assert "`covariates: [date]`" in alarms(frame)["drifting_mix"].message and withholds(frame)
+    assert fitted(frame).evidence()["log_bf10"] > 5
+    assert not withholds(frame, covariates="date") and fitted(frame, covariates="date").evidence()["log_bf10"] < 0
+
+
+def test_a_split_far_from_the_plan_raises_an_alarm(rng):
+    frame = two_groups(rng.normal(size=560), rng.normal(size=440))
+    assert "56.0% / 44.0%" in alarms(frame, allocation={"A": 1, "B": 1})["allocation"].message
+    assert not alarms(frame, allocation={"A": 55, "B": 45})
+
+
+def test_blank_labels_are_counted_and_na_is_a_group(rng):
+    frame = pd.DataFrame({"group": ["NA", "None", ""] * 6, "y": rng.normal(size=18)})
+    ready = prepared(frame, baseline="None")[0]
+    assert ready.sample.labels == ("None", "NA") and ready.rows["dropped"] == [{"reason": "no value for group", "n": 6}]

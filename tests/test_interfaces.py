@@ -1,0 +1,96 @@
+"""The command, the Python call and the installed package."""
+
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import zipfile
+from pathlib import Path
+
+import arviz as az
+import pandas as pd
+import pytest
+from support import DATA, ROOT, pdf_pages
+
+import bayesbrief
+from bayesbrief.cli import main
+
+
+@pytest.fixture
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def test_compare_prints_the_headline_and_the_pdf(empty_folder, capsys):
+    arguments = ["compare", str(DATA / "exercise_counts.csv"), "--outcome", "successes", "--group", "group", "--trials", "trials"]
+    assert main([*arguments, "--baseline", "women", "--set", "prior: {beta: [1, 1]}"]) == 0
+    headline, pdf = capsys.readouterr().out.splitlines()
+    assert headline.removeprefix("unsettled: ") in pdf_pages(pdf)[0]
+    assert main([*arguments, "--baseline", "woman"]) == 1 and "Did you mean 'women'" in capsys.readouterr().err
+
+
+def test_init_then_check(empty_folder, capsys):
+    assert main(["check"]) == 1 and "bayesbrief init" in capsys.readouterr().err
+    assert main(["init", str(DATA / "darwin_maize.csv")]) == 0 and main(["check"]) == 0
+    assert "darwin_maize: ok. 30 of 30 rows; continuous, groups (crossed 15, self 15)" in capsys.readouterr().out
+    written = Path("config.yaml").read_text()
+    assert main(["init"]) == 1 and Path("config.yaml").read_text() == written
+    Path("config.yaml").write_text(written.replace("outcome: height", "outcome: hieght"))
+    assert main(["check"]) == 1 and "Did you mean 'height'" in capsys.readouterr().out
+    assert not Path("results").exists()
+
+
+@pytest.mark.parametrize(("arguments", "code"), [(["--version"], 0), (["run", "--help"], 0), ([], 2), (["check", "--cores"], 2)])
+def test_exit_codes(arguments, code):
+    with pytest.raises(SystemExit) as stop:
+        main(arguments)
+    assert stop.value.code == code
+
+
+def test_a_data_frame_gives_the_same_as_its_file(tmp_path):
+    keys = {"outcome": "value", "group": "group", "baseline": "evening"}
+    result = bayesbrief.compare(pd.read_csv(DATA / "morning_evening.csv"), **keys)
+    assert result.results["comparisons"] == bayesbrief.compare(DATA / "morning_evening.csv", **keys).results["comparisons"]
+    summary = az.summary(result.draws, var_names="difference", kind="stats", round_to="none")
+    assert summary["mean"].item() == pytest.approx(result.results["comparisons"][0]["estimate"], abs=0.01)
+    assert result.headline in pdf_pages(result.to_pdf(tmp_path / "brief.pdf"))[0]
+    assert result._repr_html_().startswith("<iframe") and result.models["probability"].sum() == pytest.approx(1)
+
+
+def test_reports_need_no_pymc_and_the_snakefile_no_numpy():
+    for module, heavy in (("workflow.reporting", "pymc"), ("workflow.reporting", "scipy"), ("workflow.run", "numpy")):
+        subprocess.run([sys.executable, "-c", f"import sys, bayesbrief.{module}; sys.exit('{heavy}' in sys.modules)"], check=True)
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_an_installed_copy_runs_from_an_empty_folder(route, tmp_path):
+    source, site, study = tmp_path / "source", tmp_path / "site", tmp_path / "study"
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "results", "history", "reports", "__pycache__"))
+
+    def run(*command, **options):
+        done = subprocess.run(command, capture_output=True, text=True, **options)
+        assert done.returncode == 0, done.stderr
+        return done.stderr
+
+    if route == "wheel":
+        run("uv", "build", "--wheel", "--out-dir", tmp_path, source)
+        (package,) = tmp_path.glob("*.whl")
+        with zipfile.ZipFile(package) as wheel:
+            assert sum(name.endswith("page_one.html") for name in wheel.namelist()) == 1
+    else:
+        for step in (["init"], ["add", "."], ["-c", "user.name=test", "-c", "user.email=test@example.org", "commit", "-m", "all"]):
+            run("git", *step, cwd=source)
+        package = f"git+{source.as_uri()}"
+    # The dependencies come from this environment; only the package itself is under test.
+    run("uv", "pip", "install", "--no-deps", "--python", sys.executable, "--target", site, package)
+    shutil.rmtree(source)
+    study.mkdir()
+    shutil.copy(DATA / "exercise_counts.csv", study)
+    (study / "config.yaml").write_text("analyses: {a: {data: exercise_counts.csv, outcome: successes, trials: trials, group: group}}")
+    installed = {"cwd": study, "env": os.environ | {"PYTHONPATH": str(site), "PATH": f"{sysconfig.get_path('scripts')}:/usr/bin:/bin"}}
+    output = run(site / "bin/bayesbrief", "run", **installed)
+    assert str(site / "bayesbrief/shipped") in output and "unsettled" in output and "Finished job" not in output
+    assert "rows used" in pdf_pages(study / "reports/a.pdf")[0]
+    assert "up to date" in run(site / "bin/bayesbrief", "run", **installed)
