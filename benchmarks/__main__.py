@@ -17,7 +17,9 @@ parser.add_argument("--repeats", type=int, default=3, help="the median of this m
 SUITES = {
     "peers": targets.against_peers,
     "scaling": targets.scaling,
-    "cookie-cats": lambda bench: targets.cookie_cats(bench, options.cookie_cats.resolve()) if options.cookie_cats else [],
+    "cookie-cats": lambda bench: (
+        targets.cookie_cats(bench, options.cookie_cats.resolve()) if options.cookie_cats else []
+    ),
     "unchanged": targets.nothing_changed,
     "features": features.features,
     "interfaces": features.interfaces,
@@ -27,7 +29,9 @@ options = parser.parse_args()
 
 if hasattr(os, "sched_setaffinity"):
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
-print("| Work | Seconds | GB | Largest error of log evidence | Measured | Goal |\n|---|---|---|---|---|---|", flush=True)
+print(
+    "| Work | Seconds | GB | Largest error of log evidence | Measured | Goal |\n|---|---|---|---|---|---|", flush=True
+)
 for number, name in enumerate(SUITES):
     if name not in options.only:
         continue

@@ -55,7 +55,9 @@ class Bench:
             return None
         script = [sys.executable, self.peers / "bambi_model.py"]
         variants = list(product(("gaussian", "t"), "12", "12"))[:models]
-        return measure([[*script, file, outcome, "group", *variant] for file in files for variant in variants], self.folder).seconds
+        return measure(
+            [[*script, file, outcome, "group", *variant] for file in files for variant in variants], self.folder
+        ).seconds
 
     def jags(self, files: Sequence[Path], outcome: str = "y") -> float | None:
         if not self.peers or not shutil.which("Rscript"):

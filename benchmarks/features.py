@@ -35,7 +35,9 @@ FEATURES = {
     "Two groups": Feature(),
     "Ratings": Feature(("group", "rating"), {"outcome": "rating", "group": "group"}),
     "Rates": Feature(("group", "success"), {"outcome": "success", "group": "group"}),
-    "Rates with a covariate": Feature(("group", "success", "x"), {"outcome": "success", "group": "group", "covariates": "x"}),
+    "Rates with a covariate": Feature(
+        ("group", "success", "x"), {"outcome": "success", "group": "group", "covariates": "x"}
+    ),
     "Counts": Feature(("group", "count"), {"outcome": "count", "group": "group", "kind": "count"}),
     "Pairs": Feature(("y", "z"), {"outcome": "z", "before": "y"}),
     "One sample": Feature(("y",), {"outcome": "y", "target": 50}),
@@ -64,5 +66,12 @@ def interfaces(bench: Bench) -> Iterator[Row]:
         command = "from bayesbrief.cli import main; raise SystemExit(main())"
         cost = bench.command(sys.executable, "-c", command, "compare", file, "--outcome", "y", "--group", "group")
         yield f"`bayesbrief compare`, {rows:,} rows", cost, "", ""
-        call = f"import bayesbrief, pandas; bayesbrief.compare(pandas.read_csv({str(file)!r}), outcome='y', group='group')"
-        yield f"Python call without the PDF, imports included, {rows:,} rows", bench.command(sys.executable, "-c", call), "", ""
+        call = (
+            f"import bayesbrief, pandas; bayesbrief.compare(pandas.read_csv({str(file)!r}), outcome='y', group='group')"
+        )
+        yield (
+            f"Python call without the PDF, imports included, {rows:,} rows",
+            bench.command(sys.executable, "-c", call),
+            "",
+            "",
+        )

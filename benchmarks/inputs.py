@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 
 
-def simulate(rng: np.random.Generator, rows: int, columns: Sequence[str] = ("group", "y"), groups: int = 2) -> pd.DataFrame:
+def simulate(
+    rng: np.random.Generator, rows: int, columns: Sequence[str] = ("group", "y"), groups: int = 2
+) -> pd.DataFrame:
     """Heavy-tailed outcomes with a small shift and unequal spreads, to four decimals so that few values tie."""
     group, x = rng.permutation(np.arange(rows) % groups), rng.normal(size=rows)
     shift, site = rng.uniform(0, 0.5) * group / (groups - 1), rng.integers(8, size=rows)

@@ -22,13 +22,20 @@ def against_peers(bench: Bench) -> Iterator[Row]:
 
     files = [bench.save(simulate(bench.rng, rows)) for rows in bench.rng.integers(50, 201, 20)]
     ours, scale = bench.ours([TWO_GROUPS | {"data": file} for file in files]), len(files) / PEER_SAMPLE
-    bambi, jags = (seconds and seconds * scale for seconds in (bench.bambi(files[:PEER_SAMPLE]), bench.jags(files[:PEER_SAMPLE])))
+    bambi, jags = (
+        seconds and seconds * scale for seconds in (bench.bambi(files[:PEER_SAMPLE]), bench.jags(files[:PEER_SAMPLE]))
+    )
     found = f"{_speedups(ours, bambi, jags)}; peers timed on {PEER_SAMPLE} and scaled"
     yield "20 analyses of 50 to 200 rows", ours, found, "10x Bambi, 4x JAGS"
 
     file = bench.save(simulate(bench.rng, 1000))
     ours = bench.ours([TWO_GROUPS | {"data": file}], bench.repeats)
-    yield "One analysis, 1,000 rows", ours, _speedups(ours, bench.bambi([file]), bench.jags([file])), "6x Bambi, 10x JAGS"
+    yield (
+        "One analysis, 1,000 rows",
+        ours,
+        _speedups(ours, bench.bambi([file]), bench.jags([file])),
+        "6x Bambi, 10x JAGS",
+    )
 
     file = bench.save(simulate(bench.rng, 10_000))
     ours = bench.ours([TWO_GROUPS | {"data": file}], bench.repeats)
@@ -50,7 +57,9 @@ def scaling(bench: Bench) -> Iterator[Row]:
 
 def cookie_cats(bench: Bench, file: Path) -> Iterator[Row]:
     small = bench.ours([TWO_GROUPS | {"data": bench.save(simulate(bench.rng, 100))} for _ in range(3)])
-    cost = bench.ours([{"data": file, "group": "version", "outcomes": ["sum_gamerounds", "retention_1", "retention_7"]}])
+    cost = bench.ours(
+        [{"data": file, "group": "version", "outcomes": ["sum_gamerounds", "retention_1", "retention_7"]}]
+    )
     yield "cookie_cats.csv, three outcomes", cost, _relative(cost, small, "three small analyses"), "at most 2x"
 
 
@@ -66,7 +75,9 @@ def nothing_changed(bench: Bench) -> Iterator[Row]:
 
 def _speedups(ours: Cost, bambi: float | None, jags: float | None) -> str:
     peers = {"Bambi": bambi, "JAGS": jags}
-    return ", ".join(f"{seconds / ours.seconds:.1f}x {name} ({seconds:.0f} s)" for name, seconds in peers.items() if seconds)
+    return ", ".join(
+        f"{seconds / ours.seconds:.1f}x {name} ({seconds:.0f} s)" for name, seconds in peers.items() if seconds
+    )
 
 
 def _relative(cost: Cost, other: Cost, name: str) -> str:

@@ -22,7 +22,9 @@ def jzs_log_bf10(t, n, freedom, scale=2**-0.5, low=-np.inf, high=np.inf):
 
 def two_sample_jzs(first, second, **options):
     sizes = len(first), len(second)
-    return jzs_log_bf10(stats.ttest_ind(second, first).statistic, np.prod(sizes) / sum(sizes), sum(sizes) - 2, **options)
+    return jzs_log_bf10(
+        stats.ttest_ind(second, first).statistic, np.prod(sizes) / sum(sizes), sum(sizes) - 2, **options
+    )
 
 
 def normal_log_ml(y):
@@ -40,7 +42,9 @@ def normal_loo(y):
 
 def student_log_ml(y):
     """One centre and one scale, with nu = 1 + Gamma(2, 0.1), on a grid fine enough for a tight cluster."""
-    centres = np.unique(np.append(np.linspace(y.min() - y.std(), y.max() + y.std(), 150), np.quantile(y, np.linspace(0, 1, 250))))
+    centres = np.unique(
+        np.append(np.linspace(y.min() - y.std(), y.max() + y.std(), 150), np.quantile(y, np.linspace(0, 1, 250)))
+    )
     log_scales, log_excess = np.log(y.std()) + np.linspace(-8, 1.5, 60), np.linspace(-7, 5.5, 32)
     planes = []
     for excess in np.exp(log_excess):
@@ -57,7 +61,11 @@ def grid_log_bf10(log_likelihood, level_sd=2.5):
     level, effect = np.linspace(-14, 14, 2801)[:, None], np.linspace(-7, 7, 1401)
     prior = stats.norm.logpdf(level, 0, level_sd)
     separate = log_likelihood(level - effect / 2, level + effect / 2) + prior + stats.norm.logpdf(effect)
-    return special.logsumexp(separate) + np.log(effect[1] - effect[0]) - special.logsumexp(log_likelihood(level, level) + prior)
+    return (
+        special.logsumexp(separate)
+        + np.log(effect[1] - effect[0])
+        - special.logsumexp(log_likelihood(level, level) + prior)
+    )
 
 
 def linear_log_ml(y, design, means, sds, sigma_scale):
@@ -66,5 +74,7 @@ def linear_log_ml(y, design, means, sds, sigma_scale):
     prior_covariance = (design * np.square(sds)) @ design.T
     values, vectors = np.linalg.eigh(prior_covariance)
     variances, rotated = values.clip(0) + sigmas[:, None] ** 2, (y - design @ means) @ vectors
-    terms = stats.norm.logpdf(rotated, 0, np.sqrt(variances)).sum(axis=1) + stats.halfnorm.logpdf(sigmas, scale=sigma_scale)
+    terms = stats.norm.logpdf(rotated, 0, np.sqrt(variances)).sum(axis=1) + stats.halfnorm.logpdf(
+        sigmas, scale=sigma_scale
+    )
     return special.logsumexp(terms) + np.log(sigmas[1] - sigmas[0])

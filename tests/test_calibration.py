@@ -30,7 +30,10 @@ def test_the_summary_finds_the_worst_scenario_and_renders(rng):
         false_claims = 30 if scenario.name == "ratings_shift0_n60v20_ratio3" else 5
         scores = rng.normal(size=1000) + 1.645 * bool(scenario.shift)
         covers = [dict.fromkeys(("named", "average"), i >= 50) for i in range(1000)]
-        return [{"methods": dict.fromkeys(METHODS, (i < false_claims, scores[i])), "verdict": "x", "covers": covers[i]} for i in range(1000)]
+        return [
+            {"methods": dict.fromkeys(METHODS, (i < false_claims, scores[i])), "verdict": "x", "covers": covers[i]}
+            for i in range(1000)
+        ]
 
     parts = [{"part": name, "runs": runs(scenario)} for name, scenario in SCENARIOS.items()]
     parts += [{"part": part, "runs": [{"claims": False}] * 10} for part in LOOK_PARTS]

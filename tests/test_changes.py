@@ -36,7 +36,9 @@ class Runs:
 
 def visitors(rng, first, last, groups="BC", lift=0):
     group = rng.choice(list(groups), last - first)
-    return pd.DataFrame({"id": range(first, last), "group": group, "y": 1 * (rng.random(last - first) < 0.3 + lift * (group == "C"))})
+    return pd.DataFrame(
+        {"id": range(first, last), "group": group, "y": 1 * (rng.random(last - first) < 0.3 + lift * (group == "C"))}
+    )
 
 
 def test_page_one_says_what_changed_and_whether_the_verdict_moved(rng):
@@ -45,7 +47,9 @@ def test_page_one_says_what_changed_and_whether_the_verdict_moved(rng):
     frame = pd.concat([frame, visitors(rng, 60, 1000, lift=0.3)], ignore_index=True)
     assert run(frame).endswith("940 rows were added. The verdict moved from “not settled” to “different”.")
     frame.loc[5, "y"] = 1 - frame.loc[5, "y"]
-    assert "1 earlier row was edited or replaced and 2 earlier rows were removed. The verdict has not" in run(frame[:-2])
+    assert "1 earlier row was edited or replaced and 2 earlier rows were removed. The verdict has not" in run(
+        frame[:-2]
+    )
     assert "the settings changed (rope)" in run(frame[:-2], rope="1 points")
     assert [point["n"] for point in run.last["trend"]] == [60, 1000, 998]
     assert "new dataset" in run(visitors(rng, 5000, 5900), rope="1 points") and len(run.last["trend"]) == 1
@@ -92,8 +96,12 @@ def test_an_earlier_posterior_as_prior_matches_pooling_the_studies(rng):
     for baseline, sign in (("B", 1), ("C", -1)):
         ready, analysis = prepared(new, prior={"from": "old"}, baseline=baseline)
         informed = with_earlier_posterior(analysis, ready, earlier.fit, earlier.rows, is_same_file=False)
-        found = compare("new", fit_analysis(ready, informed).record | {"data": earlier.fit["data"]}, analysis, date.today())
-        assert np.sort(sign * np.array(found["comparisons"][0]["hdi"])) == pytest.approx(pooled.last["comparisons"][0]["hdi"], abs=0.003)
+        found = compare(
+            "new", fit_analysis(ready, informed).record | {"data": earlier.fit["data"]}, analysis, date.today()
+        )
+        # On the log odds ratio, which is what carries over; each study keeps its own base rate.
+        effect, expected = (each["comparisons"][0]["quantities"]["effect"]["hdi"] for each in (found, pooled.last))
+        assert np.sort(sign * np.array(effect)) == pytest.approx(expected, abs=0.01)
 
 
 @pytest.mark.parametrize("has_identifiers", [True, False])

@@ -24,7 +24,12 @@ def one(keys):
 
 @pytest.mark.parametrize("label", ["No", "01", "010", "1:30", "1e-3", "2024-01-01", "TRUE", "None"])
 def test_labels_are_read_as_written(label):
-    assert project(f"analyses:\n  a:\n    data: d\n    outcome: y\n    group: g\n    baseline: {label}").analyses["a"].baseline == label
+    assert (
+        project(f"analyses:\n  a:\n    data: d\n    outcome: y\n    group: g\n    baseline: {label}")
+        .analyses["a"]
+        .baseline
+        == label
+    )
 
 
 @pytest.mark.parametrize(
@@ -58,7 +63,11 @@ def test_one_bad_entry_leaves_the_others():
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("analyses:\n  a: {}\n  a: {}", "line 3: 'a' is set twice"), ("analyses:\n\ta: 1", "line 2"), ("analysis: {}", "Did you mean 'analyses'")],
+    [
+        ("analyses:\n  a: {}\n  a: {}", "line 3: 'a' is set twice"),
+        ("analyses:\n\ta: 1", "line 2"),
+        ("analysis: {}", "Did you mean 'analyses'"),
+    ],
 )
 def test_a_broken_file_names_the_place(text, message):
     with pytest.raises(InputError, match=message):
@@ -76,19 +85,32 @@ analyses:
     outcomes: {bought: {rope: 1 points}, "spend ($)": {rope: null}}
 """)
     bought, spend = checked.analyses["shop-bought"], checked.analyses["shop-spend"]
-    assert (bought.seed, bought.prior.effect_scale, bought.rope, spend.rope, spend.outcome) == (7, None, "1 points", None, "spend ($)")
+    assert (bought.seed, bought.prior.effect_scale, bought.rope, spend.rope, spend.outcome) == (
+        7,
+        None,
+        "1 points",
+        None,
+        "spend ($)",
+    )
 
 
 @pytest.mark.parametrize(
     ("setting", "is_rate", "expected"),
-    [("1e-3", False, (-0.001, 0.001)), (("-1", "2"), False, (-1, 2)), ("5% of baseline", False, (-1, 1)), ("0.5 points", True, (-0.005, 0.005))],
+    [
+        ("1e-3", False, (-0.001, 0.001)),
+        (("-1", "2"), False, (-1, 2)),
+        ("5% of baseline", False, (-1, 1)),
+        ("0.5 points", True, (-0.005, 0.005)),
+    ],
 )
 def test_rope_forms(setting, is_rate, expected):
     assert parse_rope(setting).around_zero(is_rate, baseline=-20) == pytest.approx(expected)
 
 
 def test_wording_is_not_part_of_a_fit():
-    plain, worded, other = (one(keys).analyses["a"].fit_settings for keys in ("seed: 1", "rope: 2, question: Why, hdi_prob: 0.9", "seed: 2"))
+    plain, worded, other = (
+        one(keys).analyses["a"].fit_settings for keys in ("seed: 1", "rope: 2, question: Why, hdi_prob: 0.9", "seed: 2")
+    )
     assert plain == worded != other
 
 
@@ -110,9 +132,9 @@ def test_settings_that_do_not_fit_the_data(keys, message):
 @pytest.mark.parametrize(
     ("frame", "keys", "message"),
     [
-        (two_groups([1, 2, 3], [4, "oops", 6]), {}, "row 6: 'oops'"),
-        (two_groups([1, 2, 3], [4, 5.5, 6]), {"kind": "count"}, "row 6 holds 5.5"),
-        (counts((5, 4), (1, 4)), {"trials": "n"}, "Row 2 has 5 events in 4 trials"),
+        (two_groups([1, 2, 3], [4, "oops", 6]), {}, "row 5: 'oops'"),
+        (two_groups([1, 2, 3], [4, 5.5, 6]), {"kind": "count"}, "row 5 holds 5.5"),
+        (counts((5, 4), (1, 4)), {"trials": "n"}, "Row 1 has 5 events in 4 trials"),
         (counts((1, 4), (2, 4)), {"trials": "n", "rope": 0.5}, '"0.5 points".*"0.5% of baseline"'),
         (pd.DataFrame({"group": np.arange(5000), "y": np.arange(5000)}), {}, "5,000 different values.*identifier"),
     ],
@@ -123,7 +145,15 @@ def test_bad_cells_are_named(frame, keys, message):
 
 
 def test_globs_sort_by_number_and_refuse_dates_that_do_not(tmp_path):
-    for name in ("day2.csv", "day10.csv", "~$day11.csv", ".day12.csv", "x_31-01-2026.tsv", "x_01-02-2026.tsv", "a[1].txt"):
+    for name in (
+        "day2.csv",
+        "day10.csv",
+        "~$day11.csv",
+        ".day12.csv",
+        "x_31-01-2026.tsv",
+        "x_01-02-2026.tsv",
+        "a[1].txt",
+    ):
         (tmp_path / name).touch()
     assert [path.name for path in find_files(f"{tmp_path}/*.csv")] == ["day2.csv", "day10.csv"]
     assert [path.name for path in find_files(f"{tmp_path}/*.csv", latest_only=True)] == ["day10.csv"]

@@ -29,12 +29,18 @@ def test_loo_waic_and_dic_match_arviz_on_the_full_matrix():
     log_lik = log_likelihood({name: values[chosen] for name, values in member.quantities.items()})
     loo = az.loo(az.from_dict({"log_likelihood": {"iq": log_lik[None]}}), reff=1, pointwise=True)
     found = table(comparison)[-1]
-    assert [found["elpd_loo"], found["elpd_loo_se"], found["p_loo"]] == pytest.approx([loo.elpd, loo.se * np.sqrt(89 / 88), loo.p], abs=0.01)
+    assert [found["elpd_loo"], found["elpd_loo_se"], found["p_loo"]] == pytest.approx(
+        [loo.elpd, loo.se, loo.p], abs=0.01
+    )
     assert found["max_pareto_k"] == pytest.approx(float(loo.pareto_k.max()), abs=0.01)
     p_waic = log_lik.var(axis=0, ddof=1).sum()
-    assert [found["p_waic"], found["elpd_waic"]] == pytest.approx([p_waic, special.logsumexp(log_lik, 0, 1 / 4000).sum() - p_waic])
+    assert [found["p_waic"], found["elpd_waic"]] == pytest.approx(
+        [p_waic, special.logsumexp(log_lik, 0, 1 / 4000).sum() - p_waic]
+    )
     deviance = -2 * log_lik.sum(axis=1)
-    at_mean = -2 * log_likelihood(member.candidate.target.quantities(member.fit.points[chosen].mean(axis=0)[None])).sum()
+    at_mean = (
+        -2 * log_likelihood(member.candidate.target.quantities(member.fit.points[chosen].mean(axis=0)[None])).sum()
+    )
     assert [found["dic"], found["p_v"]] == pytest.approx([2 * deviance.mean() - at_mean, deviance.var(ddof=1) / 2])
 
 
@@ -90,6 +96,10 @@ def test_a_million_rows_keep_their_likelihood(rng):
     member, units = comparison.ensemble.members[-1], comparison.ensemble.models.units
     target, drawn = member.candidate.target, {name: values[:1] for name, values in member.quantities.items()}
     groups = zip((first, second), drawn["level"][0], drawn["spread"][0], strict=True)
-    exact = sum(stats.t.logpdf((y - units.centre) / units.scale, drawn["nu"][0], mu, scale).sum() for y, mu, scale in groups)
+    exact = sum(
+        stats.t.logpdf((y - units.centre) / units.scale, drawn["nu"][0], mu, scale).sum() for y, mu, scale in groups
+    )
     assert len(target.weights) < 2000
-    assert target.function.log_densities(member.fit.points[:1], target.data)[1][0] @ target.weights == pytest.approx(exact, abs=0.005)
+    assert target.function.log_densities(member.fit.points[:1], target.data)[1][0] @ target.weights == pytest.approx(
+        exact, abs=0.005
+    )

@@ -29,7 +29,9 @@ def test_repeated_units_withhold_until_named(rng, column):
 @pytest.mark.parametrize("column", ["id", "taster"])
 def test_subjects_in_both_groups_withhold(rng, column):
     own = rng.normal(0, 3, 15)
-    frame = two_groups(own + rng.normal(size=15), own + rng.normal(size=15), **{column: [f"p{i}" for i in range(15)] * 2})
+    frame = two_groups(
+        own + rng.normal(size=15), own + rng.normal(size=15), **{column: [f"p{i}" for i in range(15)] * 2}
+    )
     assert withholds(frame) == ["unmarked_pairs"]
 
 
@@ -41,7 +43,11 @@ def test_a_few_repeated_identifiers_only_warn(rng):
 @pytest.mark.parametrize("values", ["continuous", "ratings", "binary"])
 @pytest.mark.parametrize("how", ["whole", "last part", "sorted"])
 def test_data_appended_twice_withhold(rng, values, how):
-    y = {"continuous": rng.normal(size=300).round(2), "ratings": rng.integers(1, 6, 300), "binary": rng.integers(2, size=300)}
+    y = {
+        "continuous": rng.normal(size=300).round(2),
+        "ratings": rng.integers(1, 6, 300),
+        "binary": rng.integers(2, size=300),
+    }
     frame = pd.DataFrame({"group": rng.choice(["A", "B"], 300), "y": y[values]})
     doubled = pd.concat([frame, frame[200:] if how == "last part" else frame])
     if how == "sorted":
@@ -52,9 +58,20 @@ def test_data_appended_twice_withhold(rng, values, how):
 
 def test_ordinary_tied_data_raise_no_alarm(rng):
     for size in (20, 200, 5000, 50_000):
-        for y in (rng.integers(1, 6, size), rng.random(size) < 0.05, rng.poisson(8, size), rng.normal(50, 9, size).round(1)):
-            extras = {"country": rng.choice(list("uvwxyz"), size), "age": rng.integers(18, 70, size), "week": rng.integers(1, 9, size)}
-            frame = pd.DataFrame({"group": rng.choice(["A", "B"], size), "y": y, "campaign_id": rng.integers(5, size=size), **extras})
+        for y in (
+            rng.integers(1, 6, size),
+            rng.random(size) < 0.05,
+            rng.poisson(8, size),
+            rng.normal(50, 9, size).round(1),
+        ):
+            extras = {
+                "country": rng.choice(list("uvwxyz"), size),
+                "age": rng.integers(18, 70, size),
+                "week": rng.integers(1, 9, size),
+            }
+            frame = pd.DataFrame(
+                {"group": rng.choice(["A", "B"], size), "y": y, "campaign_id": rng.integers(5, size=size), **extras}
+            )
             for each in (frame, frame[["group", "y"]], frame[["group", "y"]].sort_values(["group", "y"])):
                 assert not [alarm for alarm in alarms(each).values() if alarm.level == "withhold"]
 
@@ -74,7 +91,13 @@ def test_drifting_mix_withholds_and_the_advice_cures_it(rng, is_binary):
     day = np.repeat(np.arange(40), 50)
     level = rng.normal(size=2000) + 1.5 * (day >= 20)
     group = np.where(rng.random(2000) < np.where(day < 20, 0.1, 0.5), "B", "A")
-    frame = pd.DataFrame({"date": (np.datetime64("2026-01-01") + day).astype(str), "group": group, "y": level > 1 if is_binary else level})
+    frame = pd.DataFrame(
+        {
+            "date": (np.datetime64("2026-01-01") + day).astype(str),
+            "group": group,
+            "y": level > 1 if is_binary else level,
+        }
+    )
     assert "`covariates: [date]`" in alarms(frame)["drifting_mix"].message and withholds(frame)
     assert fitted(frame).evidence()["log_bf10"] > 5
     assert not withholds(frame, covariates="date") and fitted(frame, covariates="date").evidence()["log_bf10"] < 0

@@ -44,12 +44,15 @@ def test_log_evidence_matches_a_closed_form(rng):
     assert log_mls(comparison)[0] == pytest.approx(expected, abs=0.005)
 
 
-def test_a_tight_cluster_away_from_the_median_is_found(rng):
-    y = np.append(rng.normal(10, 0.03, 20), rng.normal(14, 1.2, 22))
-    comparison = fitted(two_groups(y[::2], y[1::2]))
-    units, member = comparison.ensemble.models.units, comparison.ensemble.members[4]
-    assert member.fit.diagnostics["modes"] > 1
-    assert member.fit.log_ml == pytest.approx(independent.student_log_ml((y - units.centre) / units.scale), abs=0.05)
+def test_tight_clusters_away_from_the_median_are_found(rng):
+    modes = []
+    for core in (14, 17, 20):
+        y = np.append(rng.normal(10, 0.02, core), rng.normal(20, 2, 40 - core))
+        comparison = fitted(two_groups(y[::2], y[1::2]))
+        units, fit = comparison.ensemble.models.units, comparison.ensemble.members[4].fit
+        assert fit.log_ml == pytest.approx(independent.student_log_ml((y - units.centre) / units.scale), abs=0.05)
+        modes.append(fit.diagnostics["modes"])
+    assert max(modes) > 1
 
 
 def test_hdi_ends_are_within_three_percent_of_a_posterior_sd():

@@ -24,7 +24,16 @@ def empty_folder(tmp_path, monkeypatch):
 
 
 def test_compare_prints_the_headline_and_the_pdf(empty_folder, capsys):
-    arguments = ["compare", str(DATA / "exercise_counts.csv"), "--outcome", "successes", "--group", "group", "--trials", "trials"]
+    arguments = [
+        "compare",
+        str(DATA / "exercise_counts.csv"),
+        "--outcome",
+        "successes",
+        "--group",
+        "group",
+        "--trials",
+        "trials",
+    ]
     assert main([*arguments, "--baseline", "women", "--set", "prior: {beta: [1, 1]}"]) == 0
     headline, pdf = capsys.readouterr().out.splitlines()
     assert headline.removeprefix("unsettled: ") in pdf_pages(pdf)[0]
@@ -42,7 +51,9 @@ def test_init_then_check(empty_folder, capsys):
     assert not Path("results").exists()
 
 
-@pytest.mark.parametrize(("arguments", "code"), [(["--version"], 0), (["run", "--help"], 0), ([], 2), (["check", "--cores"], 2)])
+@pytest.mark.parametrize(
+    ("arguments", "code"), [(["--version"], 0), (["run", "--help"], 0), ([], 2), (["check", "--cores"], 2)]
+)
 def test_exit_codes(arguments, code):
     with pytest.raises(SystemExit) as stop:
         main(arguments)
@@ -52,7 +63,9 @@ def test_exit_codes(arguments, code):
 def test_a_data_frame_gives_the_same_as_its_file(tmp_path):
     keys = {"outcome": "value", "group": "group", "baseline": "evening"}
     result = bayesbrief.compare(pd.read_csv(DATA / "morning_evening.csv"), **keys)
-    assert result.results["comparisons"] == bayesbrief.compare(DATA / "morning_evening.csv", **keys).results["comparisons"]
+    assert (
+        result.results["comparisons"] == bayesbrief.compare(DATA / "morning_evening.csv", **keys).results["comparisons"]
+    )
     summary = az.summary(result.draws, var_names="difference", kind="stats", round_to="none")
     assert summary["mean"].item() == pytest.approx(result.results["comparisons"][0]["estimate"], abs=0.01)
     assert result.headline in pdf_pages(result.to_pdf(tmp_path / "brief.pdf"))[0]
@@ -61,7 +74,9 @@ def test_a_data_frame_gives_the_same_as_its_file(tmp_path):
 
 def test_reports_need_no_pymc_and_the_snakefile_no_numpy():
     for module, heavy in (("workflow.reporting", "pymc"), ("workflow.reporting", "scipy"), ("workflow.run", "numpy")):
-        subprocess.run([sys.executable, "-c", f"import sys, bayesbrief.{module}; sys.exit('{heavy}' in sys.modules)"], check=True)
+        subprocess.run(
+            [sys.executable, "-c", f"import sys, bayesbrief.{module}; sys.exit('{heavy}' in sys.modules)"], check=True
+        )
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])
@@ -80,7 +95,11 @@ def test_an_installed_copy_runs_from_an_empty_folder(route, tmp_path):
         with zipfile.ZipFile(package) as wheel:
             assert sum(name.endswith("page_one.html") for name in wheel.namelist()) == 1
     else:
-        for step in (["init"], ["add", "."], ["-c", "user.name=test", "-c", "user.email=test@example.org", "commit", "-m", "all"]):
+        for step in (
+            ["init"],
+            ["add", "."],
+            ["-c", "user.name=test", "-c", "user.email=test@example.org", "commit", "-m", "all"],
+        ):
             run("git", *step, cwd=source)
         package = f"git+{source.as_uri()}"
     # The dependencies come from this environment; only the package itself is under test.
@@ -88,8 +107,13 @@ def test_an_installed_copy_runs_from_an_empty_folder(route, tmp_path):
     shutil.rmtree(source)
     study.mkdir()
     shutil.copy(DATA / "exercise_counts.csv", study)
-    (study / "config.yaml").write_text("analyses: {a: {data: exercise_counts.csv, outcome: successes, trials: trials, group: group}}")
-    installed = {"cwd": study, "env": os.environ | {"PYTHONPATH": str(site), "PATH": f"{sysconfig.get_path('scripts')}:/usr/bin:/bin"}}
+    (study / "config.yaml").write_text(
+        "analyses: {a: {data: exercise_counts.csv, outcome: successes, trials: trials, group: group}}"
+    )
+    installed = {
+        "cwd": study,
+        "env": os.environ | {"PYTHONPATH": str(site), "PATH": f"{sysconfig.get_path('scripts')}:/usr/bin:/bin"},
+    }
     output = run(site / "bin/bayesbrief", "run", **installed)
     assert str(site / "bayesbrief/shipped") in output and "unsettled" in output and "Finished job" not in output
     assert "rows used" in pdf_pages(study / "reports/a.pdf")[0]

@@ -27,13 +27,17 @@ def test_competing_beliefs_match_a_closed_form():
     frame = pd.read_csv(DATA / "synthetic_salaries.csv")
     y, groups = frame.salary.to_numpy(), np.column_stack([frame.gender == "women", frame.gender == "men"]) * 1.0
     beliefs = [(groups, [43, 43], [5, 5]), (groups, [41, 45], [2, 2]), (np.ones((len(y), 1)), [43], [5])]
-    assert log_mls(fitted(**example("salary_beliefs"))) == pytest.approx([linear_log_ml(y, *each, 10) for each in beliefs], abs=0.01)
+    assert log_mls(fitted(**example("salary_beliefs"))) == pytest.approx(
+        [linear_log_ml(y, *each, 10) for each in beliefs], abs=0.01
+    )
 
 
 def test_textbook_model_reproduces_the_published_table():
     results = analysed(**example("textbook")).results
     means = {row["name"]: row["mean"] for row in results["coefficients"] if row["model"] == "two_means"}
-    assert [means["group[treat]"], means["group[ctrl]"], means["nu"]] == pytest.approx([101.539, 100.523, 1.862], abs=0.03)
+    assert [means["group[treat]"], means["group[ctrl]"], means["nu"]] == pytest.approx(
+        [101.539, 100.523, 1.862], abs=0.03
+    )
     assert [note["code"] for note in results["notes"]] == ["tie_spike"]
 
 
@@ -114,6 +118,9 @@ def test_hierarchical_models_get_nuts_jobs_of_their_own(study):
     design = np.column_stack([np.ones(len(frame)), frame.method == "new", pd.get_dummies(frame.site)]).astype(float)
     taus = np.linspace(0.05, 20, 200)
     for model, effect_sd in zip(results["models"], (5, 0), strict=True):
-        given_tau = [linear_log_ml(frame.score.to_numpy(), design, [50] + [0] * 9, [20, effect_sd] + [tau] * 8, 10) for tau in taus]
+        given_tau = [
+            linear_log_ml(frame.score.to_numpy(), design, [50] + [0] * 9, [20, effect_sd] + [tau] * 8, 10)
+            for tau in taus
+        ]
         expected = special.logsumexp(given_tau + stats.halfnorm.logpdf(taus, scale=5)) + np.log(taus[1] - taus[0])
         assert model["log_ml"] == pytest.approx(expected, abs=0.02)

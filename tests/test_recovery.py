@@ -37,7 +37,9 @@ def test_the_run_after_kill_9_recovers(ready):
     moments = {
         "fitting": lambda before: not list(ready.folder.glob("results/a/fit-*.json")),
         "publishing": lambda before: len(ready.history("a")) > before,
-        "indexing": lambda before: len(ready.history("a")) > before and list(ready.folder.glob("results/a/report-*.pdf")),
+        "indexing": lambda before: (
+            len(ready.history("a")) > before and list(ready.folder.glob("results/a/report-*.pdf"))
+        ),
     }
     for events, has_come in enumerate(moments.values(), start=41):
         ready.save("d.csv", counts((10, 100), (events, 100)))
@@ -51,7 +53,10 @@ def test_the_run_after_kill_9_recovers(ready):
         assert_whole(ready)
         ready.run()
         assert ready.results("a")["groups"][1]["mean"] == events / 100 and len(ready.history("a")) == before + 1
-        assert f",{ready.results('a')['comparisons'][0]['estimate']}," in (ready.folder / "reports/summary.csv").read_text()
+        assert (
+            f",{ready.results('a')['comparisons'][0]['estimate']},"
+            in (ready.folder / "reports/summary.csv").read_text()
+        )
 
 
 def test_the_run_after_a_full_disk_recovers(ready):

@@ -23,7 +23,9 @@ SIDES = {"two-sided": 0, "greater": 1, "less": -1}
 
 def entries(*quantities, **fields):
     everything = json.loads(shared("reference/expected.json").read_text())
-    found = [e for e in everything if e["quantity"] in quantities and all(e[key] == value for key, value in fields.items())]
+    found = [
+        e for e in everything if e["quantity"] in quantities and all(e[key] == value for key, value in fields.items())
+    ]
     assert found
     return found
 
@@ -34,7 +36,9 @@ def keys_for(entry):
     keys |= {"subject": entry["pair_id"]} if entry["design"] == "paired" else {}
     keys |= {"target": params["mu0"]} if entry["design"] == "one_sample" else {}
     keys |= {"covariates": params["covariate"]} if "covariate" in params else {}
-    keys |= {"predictor": params["predictors"][0], "covariates": params["predictors"][1:]} if "predictors" in params else {}
+    keys |= (
+        {"predictor": params["predictors"][0], "covariates": params["predictors"][1:]} if "predictors" in params else {}
+    )
     return keys | {"data": shared(f"reference/data/{entry['dataset']}"), "independent_rows": True}
 
 
@@ -48,7 +52,11 @@ def ready_for(entry):
 
 
 def check(found, entry):
-    assert found == pytest.approx(entry["value"], abs=entry["tolerance"]), (entry["id"], entry["quantity"], entry["params"])
+    assert found == pytest.approx(entry["value"], abs=entry["tolerance"]), (
+        entry["id"],
+        entry["quantity"],
+        entry["params"],
+    )
 
 
 def test_classical_tests():
@@ -58,7 +66,7 @@ def test_classical_tests():
     for entry in entries(*wanted):
         ready, analysis = ready_for(entry)
         results, pick = classical_results(ready.complete, analysis), wanted[entry["quantity"]]
-        check(results[pick] if isinstance(pick, str) else results["ci95"][pick], entry)
+        check(results[pick] if isinstance(pick, str) else results["ci95"][pick] + entry["params"].get("mu0", 0), entry)
 
 
 def test_bayesfactor_package():
@@ -110,10 +118,14 @@ def test_textbook_models(dataset):
     def position(entry):
         return variants.index(tuple(entry["params"][key] for key in ("family", "means", "sigmas")))
 
-    for entry in entries("log_marginal_likelihood", "elpd_waic", "p_waic", "dic", "p_d", "p_v", "dic_pv", dataset=dataset):
+    for entry in entries(
+        "log_marginal_likelihood", "elpd_waic", "p_waic", "dic", "p_d", "p_v", "dic_pv", dataset=dataset
+    ):
         check(rows[position(entry)][entry["quantity"].replace("log_marginal_likelihood", "log_ml")], entry)
     # Where plain PSIS is optimistic the product refits, so it must match one of the two.
-    for plain, exact in zip(entries("elpd_loo", dataset=dataset), entries("elpd_loo_exact", dataset=dataset), strict=True):
+    for plain, exact in zip(
+        entries("elpd_loo", dataset=dataset), entries("elpd_loo_exact", dataset=dataset), strict=True
+    ):
         row = rows[position(plain)]
         expected = exact if row["loo_refits"] else plain
         assert row["elpd_loo"] == pytest.approx(expected["value"], abs=plain["tolerance"]), plain["id"]
@@ -121,7 +133,11 @@ def test_textbook_models(dataset):
     largest, group = ensemble.members[-1], example["group"]
     means, scales = largest.quantities[group], np.exp(largest.quantities[f"sigma_{group}"])
     draws = {"nu": largest.quantities["nu"], "diff_sigmas": np.diff(scales)[:, 0]}
-    draws |= {f"{name}_{side}": values[:, j] for name, values in (("mu", means), ("sigma", scales)) for j, side in enumerate(("baseline", "treatment"))}
+    draws |= {
+        f"{name}_{side}": values[:, j]
+        for name, values in (("mu", means), ("sigma", scales))
+        for j, side in enumerate(("baseline", "treatment"))
+    }
     draws["cohens_d"] = np.diff(means)[:, 0] / np.sqrt(np.mean(scales**2, axis=1))
     for entry in entries(*(f"{name}_mean" for name in draws), dataset=dataset):
         check(normalised(largest.fit.log_weights) @ draws[entry["quantity"].removesuffix("_mean")], entry)
@@ -135,7 +151,10 @@ def test_competing_beliefs_about_salaries(group, levels):
     models = {
         name: {
             "formula": f"salary ~ 0 + {group}",
-            "priors": {group: {level: f"Normal({mean}, 20)" for level, mean in zip(levels, means, strict=True)}, "sigma": "HalfNormal(100)"},
+            "priors": {
+                group: {level: f"Normal({mean}, 20)" for level, mean in zip(levels, means, strict=True)},
+                "sigma": "HalfNormal(100)",
+            },
         }
         for name, means in beliefs.items()
     }

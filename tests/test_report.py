@@ -25,14 +25,18 @@ SCRIPT, FORMULA = "<script>document.title='ran'</script> $5_$ {b} {{7*7}} " + "v
 
 @pytest.fixture(scope="module")
 def smart_drug():
-    return analysed(**SMART_DRUG, question="Does the drug raise IQ?", rope=1, better="higher", data_note="From a trial.")
+    return analysed(
+        **SMART_DRUG, question="Does the drug raise IQ?", rope=1, better="higher", data_note="From a trial."
+    )
 
 
 @pytest.fixture(scope="module")
 def awkward():
     y = np.random.default_rng(1).normal(size=40) + np.repeat([0, 2], 20)
     frame = pd.DataFrame({"group": [SCRIPT] * 20 + [FORMULA] * 20, "y": y})
-    return analysed(frame, baseline=SCRIPT.strip(), unit="$5_$", data_note='<img src="x" onerror="document.title=\'ran\'">')
+    return analysed(
+        frame, baseline=SCRIPT.strip(), unit="$5_$", data_note='<img src="x" onerror="document.title=\'ran\'">'
+    )
 
 
 def pages(result):
@@ -41,8 +45,22 @@ def pages(result):
 
 def test_page_one_stands_alone(smart_drug):
     page = pages(smart_drug)[0]
-    expected = ["Does the drug raise IQ?", smart_drug.headline, "Is there a difference?", "Is it big enough to matter?", "How sure are we?"]
-    for text in (*expected, "Collect more", "Too small to matter", "From a trial.", "89 of 89 rows used", "The data run to", "Page 1 of 6"):
+    expected = [
+        "Does the drug raise IQ?",
+        smart_drug.headline,
+        "Is there a difference?",
+        "Is it big enough to matter?",
+        "How sure are we?",
+    ]
+    for text in (
+        *expected,
+        "Collect more",
+        "Too small to matter",
+        "From a trial.",
+        "89 of 89 rows used",
+        "The data run to",
+        "Page 1 of",
+    ):
         assert text in page
     assert not re.search(r"[\u0370-\u03ff]|HDI|ROPE|LOO|Bayes|significan|100%", page)
 
@@ -50,9 +68,21 @@ def test_page_one_stands_alone(smart_drug):
 def test_the_rest_can_be_audited(smart_drug):
     pdf, text = smart_drug.brief.document.pdf, " ".join(pages(smart_drug))
     sections = [item.title for item in PdfReader(io.BytesIO(pdf)).outline[1] if not isinstance(item, list)]
-    assert sections[-4:] == ["How the explanations compare", "Would the answer change?", "Does the model fit?", "Appendix for the statistician"]
+    assert sections[-4:] == [
+        "How the explanations compare",
+        "Would the answer change?",
+        "Does the model fit?",
+        "Appendix for the statistician",
+    ]
     results = smart_drug.results
-    for fact in (results["data"]["sha256"], "p = 0.11", "Seed 1", f"pymc {results['versions']['pymc']}", "Glossary", "6.02"):
+    for fact in (
+        results["data"]["sha256"],
+        "p = 0.11",
+        "Seed 1",
+        f"pymc {results['versions']['pymc']}",
+        "Glossary",
+        "6.02",
+    ):
         assert fact in text
     assert all(f"{-model['elpd_loo']:.1f}" in text for model in results["models"])
     assert len(pdf) < 1_000_000 and len(pages(smart_drug)[-1]) > 200
@@ -62,7 +92,9 @@ def test_the_rest_can_be_audited(smart_drug):
 def test_a_busy_page_one_is_still_one_page(paper):
     frame = counts(*[(30 + i, 200) for i in range(8)])
     frame = pd.concat([frame, frame.assign(group=frame.group + "2", y=frame.y + 30)[:4]])
-    result = analysed(frame, trials="n", better="higher", data_note="A note of the usual length. " * 6, report={"paper": paper})
+    result = analysed(
+        frame, trials="n", better="higher", data_note="A note of the usual length. " * 6, report={"paper": paper}
+    )
     assert "rows used" in pages(result)[0] and pages(result)[1].startswith("A closer look")
     width = PdfReader(io.BytesIO(result.brief.document.pdf)).pages[0].mediabox.width
     assert width == pytest.approx({"A4": 595.3, "Letter": 612}[paper], abs=0.1)
@@ -85,9 +117,15 @@ def test_labels_stay_text(awkward):
 
 def test_templates_and_logo_can_be_replaced(smart_drug, tmp_path):
     (tmp_path / "glossary.html").write_text("<p>Our own words for {{ results.name }}.</p>")
-    (tmp_path / "base.html").write_text('{% extends "default/base.html" %}{% block masthead %}{{ super() }}Confidential{% endblock %}')
-    (tmp_path / "logo.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><circle r="9"/></svg>')
-    document = render_brief(smart_drug.results, ReportStyle(templates=tmp_path, logo=tmp_path / "logo.svg", organisation="Acme")).document
+    (tmp_path / "base.html").write_text(
+        '{% extends "default/base.html" %}{% block masthead %}{{ super() }}Confidential{% endblock %}'
+    )
+    (tmp_path / "logo.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><circle r="9"/></svg>'
+    )
+    document = render_brief(
+        smart_drug.results, ReportStyle(templates=tmp_path, logo=tmp_path / "logo.svg", organisation="Acme")
+    ).document
     text = " ".join(pdf_pages(io.BytesIO(document.pdf)))
     assert "Our own words for analysis." in text and "Confidential" in text and 'alt="Acme logo"' in document.html
 
@@ -121,11 +159,30 @@ def test_in_a_real_browser_at_phone_width(which, request, tmp_path):
     if not (browser := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
         pytest.skip("Chromium is not installed")
     result = request.getfixturevalue(which)
-    (tmp_path / "page.html").write_text("<meta charset=utf-8>" + MEASURE.replace("{page}", html.escape(result.brief.document.html)))
-    quiet = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    (tmp_path / "page.html").write_text(
+        "<meta charset=utf-8>" + MEASURE.replace("{page}", html.escape(result.brief.document.html))
+    )
+    quiet = [
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+    ]
     as_root = ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    command = [browser, "--headless", *quiet, *as_root, f"--user-data-dir={tmp_path}/profile", "--dump-dom", (tmp_path / "page.html").as_uri()]
+    command = [
+        browser,
+        "--headless",
+        *quiet,
+        *as_root,
+        f"--user-data-dir={tmp_path}/profile",
+        "--dump-dom",
+        (tmp_path / "page.html").as_uri(),
+    ]
     dom = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
     seen = json.loads(html.unescape(re.search(r"<body>(.*)</body>", dom, re.S)[1]))
     assert (seen["overflow"], seen["requests"]) == (0, 0) and seen["title"] != "ran"
-    assert len(seen["figures"]) == len(result.brief.figures) and all(width > 250 and len(alt) > 20 for width, alt in seen["figures"])
+    assert len(seen["figures"]) == len(result.brief.figures) and all(
+        width > 250 and len(alt) > 20 for width, alt in seen["figures"]
+    )

@@ -54,7 +54,9 @@ def test_normal_pair_is_the_jzs_test(rng, shift):
 
 def test_bayes_factor_rises_smoothly_with_t(rng):
     noise = stats.zscore(rng.normal(size=(2, 10)), axis=1, ddof=1)
-    factors = [fitted(two_groups(noise[0], noise[1] + t / np.sqrt(5))).evidence()["log_bf10"] for t in (0, 1, 2, 4, 8, 16, 30)]
+    factors = [
+        fitted(two_groups(noise[0], noise[1] + t / np.sqrt(5))).evidence()["log_bf10"] for t in (0, 1, 2, 4, 8, 16, 30)
+    ]
     assert (np.diff(factors) > 0).all()
 
 
@@ -72,7 +74,9 @@ def test_units_order_and_names_change_nothing(seed, scale, offset, is_rounded):
     before, after = fitted(frame), fitted(changed.sample(frac=1, random_state=seed), baseline="zebra")
     assert after.evidence()["log_bf10"] == pytest.approx(before.evidence()["log_bf10"], abs=0.005)
     spread = difference(before).normal_sd
-    assert np.divide(difference(after).hdi(0.95), scale) == pytest.approx(difference(before).hdi(0.95), abs=0.03 * spread)
+    assert np.divide(difference(after).hdi(0.95), scale) == pytest.approx(
+        difference(before).hdi(0.95), abs=0.03 * spread
+    )
 
 
 def test_swapping_the_baseline_only_flips_signs(smart_drug):

@@ -36,7 +36,9 @@ CASES = {
     "mixed": ((2, 5), 5000),
     "withheld": ((2, 5), 5000),
 }
-FORBIDDEN = re.compile(r"significan|(?<![\d.])100%|[\u0370-\u03ff]|HDI|ROPE|Bayes|\bNone\b(?! that)|\bnan\b|\b1 inches|\b1 rows|  | [,.]|\.\.|,,|\b(\w+) \1\b")
+FORBIDDEN = re.compile(
+    r"significan|(?<![\d.])100%|[\u0370-\u03ff]|HDI|ROPE|Bayes|\bNone\b(?! that)|\bnan\b|(?<![\d.,])1 (?:inches|rows)|  | [,.]|\.\.|,,|\b([a-z]+) \1\b"
+)
 
 
 @pytest.fixture(scope="module", params=DESIGNS)
@@ -67,13 +69,25 @@ def variant(base, case, sign, unit, better, label):
 
 
 def test_every_sentence_is_well_formed(base):
-    for case, sign, unit, better, label in product(CASES, (1, -1), (None, "inches", "$", "%"), (None, "higher", "lower"), ("plants", "B", "7")):
+    for case, sign, unit, better, label in product(
+        CASES, (1, -1), (None, "inches", "$", "%"), (None, "higher", "lower"), ("plants", "B", "7")
+    ):
         results = variant(base, case, sign, unit, better, label)
         voice, comparison, verdict = Voice(results), results["comparisons"][0], results["verdict"]
         follows = answers.what_follows(voice, comparison)
         reasons = [answer.reason for answer in answers.three_answers(voice, comparison)]
         about = [about_data.rows_sentence(voice), about_data.dates_sentence(voice), about_data.reading_sentence(voice)]
-        for text in filter(None, [results["question"], results["headline"], follows, *reasons, *about, *answers.further_findings(voice, comparison)]):
+        for text in filter(
+            None,
+            [
+                results["question"],
+                results["headline"],
+                follows,
+                *reasons,
+                *about,
+                *answers.further_findings(voice, comparison),
+            ],
+        ):
             assert not FORBIDDEN.search(text), text
             assert re.match(r"[A-Z0-9“]", text) and text[-1] in ".?" and text.count("“") == text.count("”"), text
         assert len(re.findall(r"\.(?: |$)", results["headline"])) <= 2
@@ -90,14 +104,24 @@ def test_every_sentence_is_well_formed(base):
         if verdict == "leaning":
             assert "9.9 to 1" in reasons[2]
         if case == "unsettled, no sign":
-            assert "no sign" in results["headline"] and re.search("(the same|unlinked)” over .* about 7 to 1", reasons[2])
+            assert "no sign" in results["headline"] and re.search(
+                "(the same|unlinked)” over .* about 7 to 1", reasons[2]
+            )
         assert explanations.tipping_points(voice, comparison).startswith("The verdict is")
 
 
 def test_the_tone():
-    keys = {"outcome": "height", "group": "fertilisation", "baseline": "self", "outcome_name": "height", "unit": "inches"}
+    keys = {
+        "outcome": "height",
+        "group": "fertilisation",
+        "baseline": "self",
+        "outcome_name": "height",
+        "unit": "inches",
+    }
     results = analysed(DATA / "darwin_maize.csv", **keys).results
-    assert results["headline"].startswith("On height, “crossed” typically came out about 2.5 inches higher than “self” (18.0 inches)")
+    assert results["headline"].startswith(
+        "On height, “crossed” typically came out about 2.5 inches higher than “self” (18.0 inches)"
+    )
 
 
 @pytest.mark.parametrize(

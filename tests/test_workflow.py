@@ -30,7 +30,12 @@ def test_the_examples_run_end_to_end(study):
     with (study.folder / "reports/summary.csv").open(encoding="utf-8-sig") as file:
         rows = {row["analysis"]: row for row in csv.DictReader(file)}
     assert set(yaml.safe_load((ROOT / "config.yaml").read_text())["analyses"]) < set(rows)
-    verdicts = {"smart_drug": "leaning", "morning_evening": "different", "blood_pressure": "matters", "shop_second_half": "different"}
+    verdicts = {
+        "smart_drug": "leaning",
+        "morning_evening": "different",
+        "blood_pressure": "matters",
+        "shop_second_half": "different",
+    }
     assert {name: rows[name]["verdict"] for name in verdicts} == verdicts
     for name in rows:
         results, page = study.results(name), pdf_pages(study.folder / f"reports/{name}.pdf")[0]
@@ -85,20 +90,31 @@ def test_a_failure_stops_nothing_else_and_leaves_nothing_stale(study, two_analys
 
     study.save("b.csv", counts((10, 100), ("lots", 100)))
     study.save("a {b}.csv", counts((10, 100), (60, 100)))
-    study.configure(two_analyses | {"typo": RATES | {"data": "b.csv", "basline": "A"}, "gone": RATES | {"data": "no.csv"}}, notify=notify)
+    study.configure(
+        two_analyses | {"typo": RATES | {"data": "b.csv", "basline": "A"}, "gone": RATES | {"data": "no.csv"}},
+        notify=notify,
+    )
     for _ in range(2):
         output = study.run(expect=1)
         summary = output[output.rindex("Failed:") :]
-        assert "b: Column 'y', row 3: 'lots'" in summary and "typo: Unknown key `basline`" in summary and "'no.csv'" in summary
+        assert (
+            "b: Column 'y', row 3: 'lots'" in summary
+            and "typo: Unknown key `basline`" in summary
+            and "'no.csv'" in summary
+        )
         assert "Traceback" not in output and 'File "' not in output
     assert study.results("first try")["verdict"] == "different"
     failure = study.results("b")
     assert (failure["status"], failure["produced"]) == ("failed", TODAY)
     assert (study.folder / failure["last_good"]["pdf"]).read_bytes() == good
     assert failure["last_good"]["pdf"] in pdf_pages(study.folder / "reports/b.pdf")[0]
-    assert "lots" in (study.folder / "reports/index.html").read_text() and not list(study.folder.glob("reports/figures/b/*"))
+    assert "lots" in (study.folder / "reports/index.html").read_text() and not list(
+        study.folder.glob("reports/figures/b/*")
+    )
     events = [json.loads(line) for line in (study.folder / "events.txt").read_text().splitlines()]
-    assert [(each["name"], each["verdict"]) for each in events if each["event"] == "verdict_changed"] == [("first try", "different")]
+    assert [(each["name"], each["verdict"]) for each in events if each["event"] == "verdict_changed"] == [
+        ("first try", "different")
+    ]
     assert sum(each["event"] == "failed" for each in events) == 6
 
     (study.folder / "config.yaml").write_text("analyses: [")
@@ -116,7 +132,11 @@ def test_a_new_version_of_the_code_reruns_what_it_affects(study, two_analyses, t
         shutil.copytree(ROOT / folder, copy / folder)
     monkeypatch.setenv("PYTHONPATH", str(copy / "src"))
     study.run()
-    for file, jobs in (("templates/style.css", {"report"}), ("src/bayesbrief/verdict.py", {"report"}), ("src/bayesbrief/models/rates.py", {"report", "fit"})):
+    for file, jobs in (
+        ("templates/style.css", {"report"}),
+        ("src/bayesbrief/verdict.py", {"report"}),
+        ("src/bayesbrief/models/rates.py", {"report", "fit"}),
+    ):
         with (copy / file).open("a") as changed:
             changed.write("\n")
         planned = {line.split()[0] for line in study.run("--dry-run").splitlines() if line.endswith(" 2")}

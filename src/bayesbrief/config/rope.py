@@ -10,7 +10,9 @@ from bayesbrief.errors import InputError
 type RopeSetting = str | tuple[str, str]
 type Unit = Literal["outcome", "points", "baseline"]
 
-_FORM = re.compile(r"([-+]?[\d.]+(?:e[-+]?\d+)?)\s*(?:(%\s*of\s+(?:the\s+)?baseline)|((?:percentage\s+)?points?))?")
+_FORM = re.compile(
+    r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*(?:(%\s*of\s+(?:the\s+)?baseline)|((?:percentage\s+)?points?))?"
+)
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,6 @@ def parse_rope(setting: RopeSetting) -> Rope:
 
 def _parse_end(text: str) -> tuple[float, Unit]:
     match = _FORM.fullmatch(text.strip().lower())
-    if not match or match[1].count(".") > 1 or not isfinite(float(match[1])):
+    if not match or not isfinite(float(match[1])):
         raise InputError('write a number, [low, high], "5% of baseline" or, for rates, "0.5 points"')
     return float(match[1]), "baseline" if match[2] else "points" if match[3] else "outcome"

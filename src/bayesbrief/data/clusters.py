@@ -50,9 +50,10 @@ def _check(sample: Sample, table: Table, column: str) -> Alarm | None:
     if not names_unit:
         # Another column counts only if it holds pairs, or clusters within the groups, that really are alike.
         holds_pairs = not is_nested and len(sample.y) == cell.max() + 1 and units >= 5
-        is_suspect = holds_pairs or (is_nested and sample.design == "groups" and crossing < 0.05)
-        is_suspect |= names_id and is_nested
-        if not is_suspect or not (_are_alike(sample, unit) or (names_id and is_nested and rows < 10 * units)):
+        lies_within = crossing < 0.05 and (names_id or sample.design == "groups")
+        is_plainly_a_unit = names_id and lies_within and units >= 10 and rows < 10 * units
+        level = FALSE_ALARM_RATE * (10 if holds_pairs else 1)  # one row in each group is itself telling
+        if not is_plainly_a_unit and not ((holds_pairs or lies_within) and _p_alike(sample, unit) < level):
             return None
     elif sample.design == "groups" and sample.group_count == 2 and repeats < FEW_REPEATS:
         message = f"{rows - units:,.0f} rows repeat an earlier '{column}'. That is too few to sway the answer."
@@ -74,14 +75,14 @@ def _is_numbering(table: Table, column: str) -> bool:
     return len(numbers) > 3 and max(numbers) - min(numbers) < len(numbers) and counts.max() <= 2 * counts.median()
 
 
-def _are_alike(sample: Sample, unit: np.ndarray) -> bool:
-    """One-way analysis of variance by unit, on ranks within each group."""
+def _p_alike(sample: Sample, unit: np.ndarray) -> float:
+    """The p value of a one-way analysis of variance by unit, on ranks within each group; 1 if the likeness is slight."""
     ranks = pd.Series(sample.y).groupby(sample.group).rank(pct=True).to_numpy()
     ranks = ranks - (np.bincount(sample.group, ranks) / np.bincount(sample.group).clip(1))[sample.group]
     sizes = np.bincount(unit)
     between = np.sum(np.bincount(unit, ranks) ** 2 / sizes)
     freedom = len(sizes) - 1, len(unit) - len(sizes)
     if freedom[1] < 2 or not between:
-        return False
+        return 1.0
     ratio = between / freedom[0] / max((ranks @ ranks - between) / freedom[1], 1e-12)
-    return bool(ratio > 1.5 and special.fdtrc(*freedom, ratio) < FALSE_ALARM_RATE)
+    return special.fdtrc(*freedom, ratio) if ratio > 1.5 else 1.0

@@ -33,7 +33,8 @@ class Member:
 
     @property
     def log_score(self) -> float:
-        return np.log(self.candidate.weight) + self.fit.log_ml
+        """A fit that gave no number gets no weight; it still counts as failing."""
+        return np.log(self.candidate.weight) + (self.fit.log_ml if np.isfinite(self.fit.log_ml) else -1e12)
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ class Ensemble:
     def failing(self) -> list[Member]:
         """Those that failed a check and could matter."""
         floor = self.best.log_score - HOPELESS
-        return [member for member in self.members if member.fit.problem and not member.log_score < floor]
+        return [member for member in self.members if member.fit.problem and not -np.inf < member.fit.log_ml < floor]
 
     @property
     def problem(self) -> str | None:

@@ -1,7 +1,7 @@
 """A one-dimensional posterior, small enough to store, from which any interval or probability follows."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from statistics import NormalDist
 from typing import Self
 
@@ -12,7 +12,7 @@ from bayesbrief.records import Record
 # Quantiles are kept at evenly spaced Normal scores, on which scale they form a nearly straight line.
 SCORES = np.linspace(-4, 4, 321)
 PROBABILITIES = np.array([NormalDist().cdf(score) for score in SCORES])
-_STEP = SCORES[1] - SCORES[0]
+BANDWIDTH, MOST_SMOOTHING = 0.5, 0.1  # in scores, and in posterior SDs
 
 
 @dataclass(frozen=True)
@@ -73,8 +73,9 @@ class Posterior:
             return float(self.values[best]), float(self.values[lasts[best]])
         # The width is flat around its minimum, so noise in raw quantiles would move the ends far.
         tails = np.linspace(0, 1 - mass, 401)[:, None] + [0, mass]
-        widths = np.diff(np.interp(tails, PROBABILITIES, self._smooth))
-        low, high = np.interp(tails[widths.argmin()], PROBABILITIES, _smoothed(self.values, 0.08))
+        reach = MOST_SMOOTHING * self.normal_sd  # a larger change would be real structure, such as a second mode
+        ends = np.interp(tails, PROBABILITIES, self._smooth.clip(self.values - reach, self.values + reach))
+        low, high = ends[np.diff(ends).argmin()]
         return float(low), float(high)
 
     def curve(self) -> Record:
@@ -82,15 +83,20 @@ class Posterior:
         if self.masses is not None:
             return {"x": self.values, "height": self.masses, "is_discrete": True}
         inner = np.flatnonzero(np.abs(SCORES) <= 3.3)[::2]
-        height = np.gradient(PROBABILITIES) / np.gradient(self._smooth).clip(1e-300)
-        return {"x": self._smooth[inner], "height": height[inner], "is_discrete": False}
+        # Smoothing can overshoot at a gap between modes; the raw quantiles' wider slope then takes over.
+        slope = np.maximum(np.gradient(self._smooth), np.convolve(np.gradient(self.values), np.ones(21) / 42, "same"))
+        height = np.gradient(PROBABILITIES) / slope.clip(1e-300)
+        return {"x": np.maximum.accumulate(self._smooth)[inner], "height": height[inner], "is_discrete": False}
 
     @cached_property
     def _smooth(self) -> np.ndarray:
-        return _smoothed(self.values, 0.25)
+        return self.median + _smoother() @ (self.values - self.median)
 
 
-def _smoothed(quantiles: np.ndarray, bandwidth: float) -> np.ndarray:
-    reach = int(3 * bandwidth / _STEP)
-    kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) * _STEP / bandwidth) ** 2)
-    return np.convolve(np.pad(quantiles, reach, "reflect", reflect_type="odd"), kernel / kernel.sum(), "valid")
+@cache
+def _smoother() -> np.ndarray:
+    """Local cubic regression of the quantiles on their scores, trusting the noisy far tails less."""
+    offsets = SCORES - SCORES[:, None]
+    powers = offsets[..., None] ** np.arange(4)
+    weighted = powers * np.exp(-0.5 * (offsets / BANDWIDTH) ** 2 - 0.3 * SCORES**2)[..., None]
+    return np.linalg.solve(weighted.mT @ powers, weighted.mT)[:, 0]

@@ -10,8 +10,8 @@ def bridge(posterior: np.ndarray, log_weights: np.ndarray, proposal: np.ndarray)
     """The log marginal likelihood and its standard error.
 
     `posterior` and `proposal` hold log(target / proposal density) at draws from each, as blocks x
-    draws; `log_weights` weighs the posterior draws. The blocks are independent replicates, whose
-    scatter gives the error. That stays honest for Markov chains and for Sobol points alike.
+    draws; `log_weights` weighs the posterior draws. The scatter of the blocks' own estimates
+    gives the error, which stays honest for Markov chains and for Sobol points alike.
     """
     (pooled,) = _iterate(posterior.reshape(1, -1), log_weights.reshape(1, -1), proposal.reshape(1, -1))
     replicates = _iterate(posterior, log_weights, proposal)

@@ -13,6 +13,7 @@ from bayesbrief.inference.nuts import sample_nuts
 from bayesbrief.inference.target import Target
 
 MOST_DIMENSIONS = 60  # beyond this, importance weights collapse
+FEW_CELLS, FEW_OBSERVATIONS = 8, 40  # draws are cheap here, and the long tails need more of them
 MANY_CELLS = 1500  # with this many the posterior is nearly Normal, so fewer draws reach the same error
 
 
@@ -34,14 +35,16 @@ class Engine:
         is_large = target.function.dimension > MOST_DIMENSIONS
         if self.nuts != "never" and (needs_nuts or is_large):
             return sample_nuts(target, target.starts, self.seed)
-        if is_large:
-            return Fit(
-                "importance", target.starts[:1], np.zeros(1), 0.0, np.inf, problem="there are too many parameters"
-            )
         if self.nuts == "always":
             return self.fall_back(target)
-        modes = _modes(target.log_density, target.starts, target)
-        return sample_importance(target.log_density, modes, self._effort_for(target), self.seed)
+        if is_large:
+            return _failed(target, "there are too many parameters")
+        try:
+            with np.errstate(all="ignore"):  # a posterior that is out of reach shows up in the checks
+                modes = _modes(target.log_density, target.starts, target)
+                return sample_importance(target.log_density, modes, self._effort_for(target), self.seed)
+        except np.linalg.LinAlgError:
+            return _failed(target, "the posterior has collapsed onto a point or a line")
 
     def fall_back(self, target: Target) -> Fit:
         """NUTS, with chains started at every mode found."""
@@ -61,6 +64,8 @@ class Engine:
         return sample_importance(log_density, _modes(log_density, starts, target), self.effort, self.seed).log_ml
 
     def _effort_for(self, target: Target) -> Effort:
+        if len(target.weights) <= FEW_CELLS or target.weights.sum() <= FEW_OBSERVATIONS:
+            return replace(self.effort, draws=2 * self.effort.draws) if self.effort == FULL else self.effort
         if len(target.weights) < MANY_CELLS:
             return self.effort
         draws = min(self.effort.draws, 2048)
@@ -71,6 +76,10 @@ def _modes(log_density: LogDensity, starts: np.ndarray, target: Target) -> list[
     if modes := find_modes(log_density, starts, _posterior_scale(target)):
         return modes
     raise InputError("A model gives these data zero probability. Check that its family and priors allow every value.")
+
+
+def _failed(target: Target, problem: str) -> Fit:
+    return Fit("importance", target.starts[:1], np.zeros(1), np.nan, np.inf, problem=problem)
 
 
 def _posterior_scale(target: Target) -> float:

@@ -52,7 +52,9 @@ class ModelFunction:
         self.model = model
         self.parameters: dict[str, Parameter] = {}
         self.dimension = 0
-        for variable in model.free_RVs:
+        # Quasi-random draws are most accurate in their first coordinate, so the parameter of interest leads.
+        variables = sorted(model.free_RVs, key=lambda variable: variable.name != "effect")
+        for variable in variables:
             value = model.rvs_to_values[variable]
             start, self.dimension = self.dimension, self.dimension + prod(value.type.shape)
             self.parameters[variable.name] = Parameter(value, slice(start, self.dimension))
@@ -60,7 +62,7 @@ class ModelFunction:
         named = quantities or {variable.name: variable for variable in (*model.free_RVs, *model.deterministics)}
         self.reported = named
         (observed,) = model.observed_RVs
-        self.pointwise_graph, *priors = model.logp([observed, *model.free_RVs], sum=False)
+        self.pointwise_graph, *priors = model.logp([observed, *variables], sum=False)
         self.prior_graphs = [term.sum() for term in priors]
         self._outputs = [self.pointwise_graph, *self.prior_graphs, *model.replace_rvs_by_values(list(named.values()))]
 

@@ -12,7 +12,6 @@ from bayesbrief.inference.weights import HIGHEST_PARETO_K, effective_size, is_bo
 
 BLOCKS = 8
 MOST_ADAPTATIONS = 8
-ADAPTATION_BLOCKS = 1000  # numbered apart from the final blocks, so that the two are independent
 
 
 @dataclass(frozen=True)
@@ -31,15 +30,14 @@ QUICK = Effort(draws=1024, most_draws=8192, log_ml_error=0.04, adaptation_draws=
 
 def sample_importance(log_density: LogDensity, modes: list[Mode], effort: Effort, seed: int) -> Fit:
     mixture = _adapt(log_density, modes, effort, seed)
-    size = effort.draws // BLOCKS
-    points, ratios = np.empty((0, mixture.dimension)), np.empty(0)
+    ratios = np.empty(0)
     while True:
-        done = len(points) // size
-        fresh = mixture.draw(range(done, max(BLOCKS, 2 * done)), size, seed)
-        points = np.vstack([points, fresh])
+        points = mixture.draw(2 * len(ratios) or effort.draws, seed)
+        fresh = points[len(ratios) :]
         ratios = np.append(ratios, log_density(fresh) - mixture.log_density(fresh))
         # Each block is a sample of the proposal and, weighted, a sample of the posterior for its neighbour.
-        proposal = ratios.reshape(-1, size)
+        # Blocks of one Sobol sequence make up for each other's gaps, so the error is, if anything, overstated.
+        proposal = ratios.reshape(BLOCKS, -1)
         posterior = np.roll(proposal, 1, axis=0)
         log_ml, error = bridge(posterior, posterior, proposal)
         if error <= effort.log_ml_error or len(points) >= effort.most_draws:
@@ -49,6 +47,8 @@ def sample_importance(log_density: LogDensity, modes: list[Mode], effort: Effort
     problem = None
     if pareto_k > HIGHEST_PARETO_K and not is_bounded(ratios) and error > 2 * effort.log_ml_error:
         problem = f"importance weights are unstable (Pareto k {pareto_k:.2f})"
+    elif not np.isfinite([log_ml, error]).all():
+        problem = "the marginal likelihood is not finite"
     elif not effective >= effort.draws / 8:
         problem = f"only {effective:.0f} draws are effective"
     diagnostics = {"draws": len(points), "effective_draws": effective, "pareto_k": pareto_k, "modes": len(modes)}
@@ -64,8 +64,7 @@ def _adapt(log_density: LogDensity, modes: list[Mode], effort: Effort, seed: int
     # A covariance has dimension-squared entries to learn.
     size = effort.adaptation_draws * 2 ** min(3, mixture.dimension // 8)
     for done in range(MOST_ADAPTATIONS):
-        block = ADAPTATION_BLOCKS + done
-        points = mixture.draw(range(block, block + 1), size * (1 + (done >= 3)), seed)
+        points = mixture.draw(size * (1 + (done >= 3)), seed, stream=1 + done)
         ratios = log_density(points) - mixture.log_density(points)
         is_efficient = effective_size(ratios) >= effort.efficiency * len(points)
         if done and not is_efficient:

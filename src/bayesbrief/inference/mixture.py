@@ -25,10 +25,9 @@ class Mixture:
     def dimension(self) -> int:
         return self.centres.shape[1]
 
-    def draw(self, blocks: range, size: int, seed: int) -> np.ndarray:
-        """`size` points from each of several independent scrambles, one block after another."""
-        base = [_standard_points(self.dimension, size, seed, block) for block in blocks]
-        choice, narrow, wide = (np.concatenate(part) for part in zip(*base, strict=True))
+    def draw(self, size: int, seed: int, stream: int = 0) -> np.ndarray:
+        """The first `size` points of a scrambled sequence. Streams are independent of each other."""
+        choice, narrow, wide = _standard_points(self.dimension, size, seed, stream)
         edges = np.cumsum(np.outer(self._shares, [1 - WIDE_SHARE, WIDE_SHARE]))
         component, is_wide = np.divmod(np.searchsorted(edges[:-1], choice), 2)
         points = np.where(is_wide[:, None], WIDE_FACTOR * wide, narrow)
@@ -101,14 +100,15 @@ def _degrees_of_freedom(dimension: int) -> int:
     return 2 + 2 * dimension
 
 
-@lru_cache(maxsize=256)
-def _standard_points(dimension: int, size: int, seed: int, block: int) -> tuple[np.ndarray, ...]:
+@lru_cache(maxsize=128)
+def _standard_points(dimension: int, size: int, seed: int, stream: int) -> tuple[np.ndarray, ...]:
     """Per draw: a uniform number to choose the component, and standard t points for the narrow and wide copies."""
-    uniform = sobol(dimension + 2, size, seed, block)
-    normal = special.ndtri(uniform[:, 1:-1])
+    # Sobol's first coordinates are the most even, so they go to what shapes the first parameter's tails.
+    uniform = sobol(dimension + 2, size, seed, stream)
+    normal = special.ndtri(np.delete(uniform, [1, 2], axis=1))
     halves = _degrees_of_freedom(dimension) / 2, WIDE_FREEDOM / 2
-    return uniform[:, 0], *(normal / np.sqrt(special.gammaincinv(half, uniform[:, -1:]) / half) for half in halves)
+    return uniform[:, 2], *(normal / np.sqrt(special.gammaincinv(half, uniform[:, 1:2]) / half) for half in halves)
 
 
-def sobol(dimension: int, size: int, seed: int, block: int = 0) -> np.ndarray:
-    return qmc.Sobol(dimension, rng=np.random.default_rng([seed, block])).random(size).clip(1e-12, 1 - 1e-12)
+def sobol(dimension: int, size: int, seed: int, stream: int = 0) -> np.ndarray:
+    return qmc.Sobol(dimension, rng=np.random.default_rng([seed, stream])).random(size).clip(1e-12, 1 - 1e-12)

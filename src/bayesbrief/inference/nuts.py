@@ -87,7 +87,9 @@ def _marginal_likelihood(target: Target, chains: np.ndarray, seed: int) -> tuple
     at_posterior = ratios(kept)
     for size in (1024, 4096, 16384):
         log_ml, error = bridge(
-            at_posterior, np.zeros_like(at_posterior), ratios(proposal.draw(range(blocks), size, seed))
+            at_posterior,
+            np.zeros_like(at_posterior),
+            ratios(np.vstack([proposal.draw(size, seed, block) for block in range(blocks)])),
         )
         if error <= FULL.log_ml_error or size * len(target.weights) > MOST_BRIDGE_CELLS:
             break

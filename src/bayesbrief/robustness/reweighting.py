@@ -12,7 +12,7 @@ from bayesbrief.inference.target import Target
 from bayesbrief.inference.weights import effective_size, log_sum_exp
 from bayesbrief.models.candidate import ModelSet
 
-FEWEST_EFFECTIVE = 300
+LEAST_EFFECTIVE_SHARE = 0.3
 
 
 def with_each_member(comparison: Comparison, change: Callable[[Member, ModelSet], Member]) -> Comparison:
@@ -33,7 +33,7 @@ def reweighted(
     """`log_ratio` gives the new target's log density less the old one's. Refits if too few draws carry the weight."""
     points, log_weights = member.fit.leading(draws)
     shifted = log_weights + log_ratio(points)
-    if member.fit.is_discrete or effective_size(shifted) >= FEWEST_EFFECTIVE:
+    if member.fit.is_discrete or effective_size(shifted) >= LEAST_EFFECTIVE_SHARE * effective_size(log_weights):
         log_ml = member.fit.log_ml + float(log_sum_exp(shifted) - log_sum_exp(log_weights))
         fit = replace(member.fit, points=points, log_weights=shifted, log_ml=log_ml)
     else:

@@ -92,6 +92,10 @@ def _compact(svg: str) -> str:
         return "" if (is_idle.pop() if tag[0].endswith(("</g>", "/>")) else is_idle[-1]) else tag[0]
 
     svg = re.sub(r"</g>|<g\b[^>]*>", drop_if_idle, svg[svg.index("<svg") :])
+    # As attributes, styles are not run through the page's cascade as well.
+    svg = re.sub(
+        r' style="([^"<>]*)"(?=[^<]*>)', lambda style: re.sub(r"([\w-]+): ([^;]*);?", r' \1="\2"', style[1]), svg
+    )
     return re.sub(r">\s+<", "><", re.sub(r"<style.*?</style>", "", svg))
 
 
@@ -100,9 +104,7 @@ def write(
 ) -> None:
     """Text at a point, shifted by points. `on` names the coordinates as for `annotate`."""
     style.setdefault("size", SMALL)
-    axes.annotate(
-        text, (x, y), shift, xycoords=on, textcoords="offset points", annotation_clip=False, **style
-    )
+    axes.annotate(text, (x, y), shift, xycoords=on, textcoords="offset points", annotation_clip=False, **style)
 
 
 def x_axis(axes: Axes, label: str = "", ticks: dict[float, str] | None = None, most: int = 6) -> None:
@@ -140,7 +142,7 @@ def row_labels(axes: Axes, labels: Sequence[str], characters: int) -> None:
     """Rows are at y = 0, 1, ... from the top."""
     axes.set_ylim(len(labels) - 0.4, -0.6)
     lines = 2 if len(labels) <= 6 else 1
-    for row, label in enumerate(labels):
+    for row, label in enumerate(labels if any(labels) else []):
         wrapped = textwrap.wrap(fit(label, characters * lines - 4 * (lines - 1)), characters)
         text = "\n".join(wrapped) if len(wrapped) <= lines else fit(label, characters)
         write(
@@ -152,7 +154,7 @@ def row_labels(axes: Axes, labels: Sequence[str], characters: int) -> None:
             shift=(-4, 0),
             ha="right",
             va="center",
-            size=SMALL - (len(labels) > 16),
+            size=min(SMALL, 120 / len(labels)),
         )
 
 

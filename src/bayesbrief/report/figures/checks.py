@@ -112,7 +112,7 @@ def diagram_figure(voice: Voice) -> Picture:
         for start_x, start_y in (places[parent] for parent in node["parents"] if parent in places):
             arrow = {"arrowstyle": "-|>", "color": GREY, "linewidth": 0.7, "shrinkA": 0, "shrinkB": 0}
             axes.annotate(
-                "", (x + 0.15 * (start_x - x), y + 0.25), (start_x, start_y - 0.2), arrowprops=arrow, zorder=1
+                "", (x + 0.06 * (start_x - x), y + 0.27), (start_x, start_y - 0.2), arrowprops=arrow, zorder=1
             )
         lines = [
             shorten(node["label"], characters),

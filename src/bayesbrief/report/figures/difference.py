@@ -26,11 +26,11 @@ from bayesbrief.report.words.headline import likely
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.verdict import CLAIMS
 
-WIDTH = 4.15
+WIDTH, HEIGHT = 4.15, 2.6
 
 
 def posterior_figure(voice: Voice, comparison: Record) -> Picture:
-    canvas = Canvas(WIDTH, 2.6, top=0.24, bottom=0.58)
+    canvas = Canvas(WIDTH, HEIGHT, top=0.24, bottom=0.58)
     axes, curve = canvas.panel(), comparison["curve"]
     x, height = np.array(curve["x"]) * voice.per_unit, np.array(curve["height"]) / max(curve["height"])
     low, high = np.array(comparison["hdi"]) * voice.per_unit
@@ -64,7 +64,7 @@ def forest_figure(
 ) -> Picture:
     """One interval per row. A filled dot marks a clear difference; a row may have no estimate."""
     characters, left = label_room(labels, 16 if width <= WIDTH else 34)
-    canvas = Canvas(width, min(1.25 + 0.24 * len(rows), 3.3 if width <= WIDTH else 7), left, top=0.24, bottom=0.58)
+    canvas = Canvas(width, min(1.25 + 0.24 * len(rows), 7) if width > WIDTH else HEIGHT, left, top=0.24, bottom=0.58)
     axes = canvas.panel()
     ends = [end for row in rows if row["hdi"] for end in row["hdi"]]
     axes.set_xlim(padded(*np.array([*ends, *comparison["rope"], 0]) * voice.per_unit))

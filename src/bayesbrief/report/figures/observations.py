@@ -18,10 +18,11 @@ from bayesbrief.report.figures.canvas import (
     x_axis,
     y_axis,
 )
+from bayesbrief.report.figures.difference import HEIGHT
 from bayesbrief.report.words.numbers import rough
 from bayesbrief.report.words.voice import Voice
 
-WIDTH, HEIGHT = 2.85, 2.6
+WIDTH = 2.85
 GOLDEN = 0.6180339887  # spreads dots evenly without random numbers
 FAR = 4  # values this many times the bulk's range away would squash the rest
 
@@ -30,7 +31,8 @@ def data_figure(voice: Voice, comparison: Record) -> tuple[Picture, str]:
     """The figure and its caption."""
     if voice.design == "regression":
         return _line(voice, comparison)
-    return _rates(voice) if voice.is_rate else _dots(voice, comparison)
+    picture, caption = _rates(voice) if voice.is_rate else _dots(voice, comparison)
+    return picture, caption + " Nothing is adjusted here." * bool(voice.adjustment)
 
 
 def outcome_label(voice: Voice) -> str:
@@ -41,8 +43,7 @@ def outcome_label(voice: Voice) -> str:
 def _rows(voice: Voice) -> tuple[Canvas, list[str], int]:
     labels = [voice.name(group["label"]) for group in voice.results["plots"]["groups"]]
     characters, left = label_room(labels, 11) if len(labels) > 1 else (1, 0.15)
-    height = min(max(HEIGHT, 1.01 + 0.24 * len(labels)), 3.3)
-    return Canvas(WIDTH, height, left, top=0.24, bottom=0.58), labels if len(labels) > 1 else [""], characters
+    return Canvas(WIDTH, HEIGHT, left, top=0.24, bottom=0.58), labels if len(labels) > 1 else [""], characters
 
 
 def _dots(voice: Voice, comparison: Record) -> tuple[Picture, str]:

@@ -12,7 +12,7 @@ VERDICT_WORDS = {
     "withheld": "No answer yet",
     "mixed": "Mixed",
     "negligible": "Too small to matter",
-    "matters": "Different, by enough to matter",
+    "matters": "Big enough to matter",
     "different": "Different",
     "leaning": "Too early to call",
     "unsettled": "Not settled",
@@ -64,10 +64,12 @@ def _size(voice: Voice, comparison: Record) -> tuple[str, str]:
     if comparison["rope_is_conventional"]:
         return "Not judged", "Nobody has yet said what size would matter."
     low, high = comparison["rope"]
-    bar = f"It would take {voice.gap(high)}" + (" either way" if high == -low else f" higher or {voice.gap(low)} lower")
+    bar = f"To matter, it must reach {voice.gap(high)}" + (
+        " either way" if high == -low else f" higher or {voice.gap(low)} lower"
+    )
     if comparison["verdict"] in ("matters", "negligible"):
         is_large = comparison["verdict"] == "matters"
-        return "Yes" if is_large else "No", f"{bar}, and it is {'more' if is_large else 'less'}."
+        return "Yes" if is_large else "No", f"{bar}, and it {'does' if is_large else 'does not'}."
     if comparison["verdict"] == "mixed":
         return "It depends", f"{bar}; the typical case and the average disagree."
     if comparison["p_in_rope"] > voice.settings["hdi_prob"]:
@@ -183,15 +185,17 @@ def _other_groups(voice: Voice) -> list[str]:
         )
         kinds.setdefault(kind, []).append(voice.quoted(each["group"]))
     parts = [
-        f"{kind}: {listed(names) if len(names) <= 4 else counted(len(names), 'group')}"
+        f"{kind} for {listed(names) if len(names) <= 4 else counted(len(names), 'group')}"
         for kind, names in sorted(kinds.items())
     ]
     side = "lowest" if voice.settings["better"] == "lower" else "highest"
     top, group = max(
         zip(voice.results["levels"], voice.results["groups"], strict=True), key=lambda pair: pair[0][f"p_{side}"]
     )
+    overall = voice.results["inclusion"]["difference"]
     best = "best" if voice.settings["better"] else side
     return [
-        f"Against {voice.baseline(comparisons[0])}, {'; '.join(parts)}.",
+        f"Against {voice.baseline(comparisons[0])}, the result is {'; '.join(parts)}.",
+        *([weighing(voice, overall).replace("The data", "Across all groups, the data")] if overall is not None else []),
         f"If the groups differ, {voice.quoted(group['label'])} is likeliest to be {best} ({chance(top[f'p_{side}'])}).",
     ]

@@ -69,7 +69,7 @@ def headline(voice: Voice, comparison: Record) -> str:
             closing = f"There is no sign of a {voice.difference} so far."
         return f"{_bounds(voice, comparison)}. {closing}"
     low, high = sorted(map(abs, comparison["hdi"]))
-    span = f"between {voice.number(low, comparison['hdi'])} and {voice.gap(high, comparison['hdi'])}"
+    span = f"between {voice.first_of_two(low, comparison['hdi'])} and {voice.gap(high, comparison['hdi'])}"
     gap = "change" if voice.design == "regression" else "gap"
     if verdict == "leaning":
         return (
@@ -126,9 +126,9 @@ def _signed(voice: Voice, value: float, like: list[float]) -> str:
 
 def _span(voice: Voice, hdi: list[float]) -> str:
     if hdi[0] < 0 < hdi[1]:
-        return f"from {voice.number(-hdi[0], hdi)} lower to {_signed(voice, hdi[1], hdi)}"
+        return f"from {voice.first_of_two(hdi[0], hdi)} lower to {_signed(voice, hdi[1], hdi)}"
     near, far = sorted(hdi, key=abs)
-    return f"from {voice.number(abs(near), hdi)} to {_signed(voice, far, hdi)}"
+    return f"from {voice.first_of_two(near, hdi)} to {_signed(voice, far, hdi)}"
 
 
 def _against(voice: Voice, comparison: Record) -> str:
@@ -155,7 +155,8 @@ def _state(voice: Voice, comparison: Record, amount: str, verb: str) -> str:
     subject = f"the rate of {outcome}" if voice.is_rate else outcome
     if voice.design == "regression":
         verb = "came out" if verb == "averaged" else verb
-        sentence = f"for each step of 1 in {group}, {subject} {verb} {amount}"
+        curved = "" if voice.results["kind"] == "continuous" else " near its average"
+        sentence = f"for each step of 1 in {group}{curved}, {subject} {verb} {amount}"
     elif voice.design == "one_sample":
         sentence = f"{subject} {verb} {amount} than {_against(voice, comparison)}"
     elif voice.is_rate:

@@ -85,7 +85,8 @@ class Voice:
         return "the target" if self.design == "one_sample" else self.quoted(comparison["baseline"])
 
     def decimals(self, interval: Sequence[float]) -> int:
-        return decimals_for([end * self.per_unit for end in interval])
+        decimals = decimals_for([end * self.per_unit for end in interval])
+        return 2 if decimals == 1 and self.gap_unit in CURRENCIES else decimals
 
     def number(self, value: float, like: Sequence[float] | None = None) -> str:
         """To the precision that the interval `like` warrants; without one, as it was stated."""
@@ -101,6 +102,10 @@ class Voice:
     def gap(self, value: float, like: Sequence[float] | None = None) -> str:
         """The size of a difference, with its unit."""
         return _with_unit(self.number(abs(value), like), self.gap_unit)
+
+    def first_of_two(self, value: float, like: Sequence[float]) -> str:
+        """The size at the start of a range, whose unit can wait for the end unless it is a prefix."""
+        return self.gap(value, like) if self.gap_unit in CURRENCIES else self.number(abs(value), like)
 
     def level(self, value: float, like: Sequence[float] | None = None) -> str:
         if not self.is_rate:
