@@ -49,12 +49,12 @@ class Bench:
         self.largest_error = max(errors)
         return _middle(costs)
 
-    def bambi(self, files: Sequence[Path], outcome: str = "y", models: int = 8) -> float | None:
+    def bambi(self, files: Sequence[Path], outcome: str = "y", every: int = 1) -> float | None:
         """One process per model, two at a time."""
         if not self.peers:
             return None
         script = [sys.executable, self.peers / "bambi_model.py"]
-        variants = list(product(("gaussian", "t"), "12", "12"))[:models]
+        variants = list(product(("gaussian", "t"), "12", "12"))[::every]
         return measure(
             [[*script, file, outcome, "group", *variant] for file in files for variant in variants], self.folder
         ).seconds

@@ -47,7 +47,7 @@ FEATURES = {
     "Excel input": Feature(suffix="xlsx"),
     "Own models": Feature(keys=_own_models(), sizes=(120, 20_000)),
     "Hierarchical models (NUTS)": Feature(
-        ("group", "y", "site"), _own_models(" + (1|site)", **{"1|site": "Normal(0, HalfNormal(5))"}), (120, 2000)
+        ("group", "y", "site"), _own_models(" + (1|site)", **{"1|site": "Normal(0, HalfNormal(5))"}), (120, 1000)
     ),
     "`engine: nuts`": Feature(keys=TWO_GROUPS | {"engine": "nuts"}),
 }

@@ -39,7 +39,9 @@ def against_peers(bench: Bench) -> Iterator[Row]:
 
     file = bench.save(simulate(bench.rng, 10_000))
     ours = bench.ours([TWO_GROUPS | {"data": file}], bench.repeats)
-    yield "One analysis, 10,000 rows", ours, _speedups(ours, bench.bambi([file]), None), "20x Bambi"
+    two_of_eight = bench.bambi([file], every=7)
+    found = f"{_speedups(ours, two_of_eight and 4 * two_of_eight, None)}; its first and last model timed, and scaled"
+    yield "One analysis, 10,000 rows", ours, found, "20x Bambi"
 
 
 def scaling(bench: Bench) -> Iterator[Row]:

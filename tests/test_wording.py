@@ -37,7 +37,8 @@ CASES = {
     "withheld": ((2, 5), 5000),
 }
 FORBIDDEN = re.compile(
-    r"significan|(?<![\d.])100%|[\u0370-\u03ff]|HDI|ROPE|Bayes|\bNone\b(?! that)|\bnan\b|(?<![\d.,])1 (?:inches|rows)|  | [,.]|\.\.|,,|\b([a-z]+) \1\b"
+    r"significan|(?<![\d.])100%|[\u0370-\u03ff]|HDI|ROPE|Bayes|\bNone\b(?! that)|\bnan\b"
+    r"|(?<![\d.,])1 (?:inches|rows)|  | [,.]|\.\.|,,|\b([a-z]+) \1\b"
 )
 
 

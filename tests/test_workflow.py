@@ -77,6 +77,7 @@ def test_exactly_what_changed_is_redone(study, two_analyses):
     assert work_done(study.run()) == (set(), {"b"})
     study.run("--delete-all-output")
     assert [len(study.history(name)) for name in two_analyses] == [1, 4]
+    assert "cannot be named as a target" in study.run("reports/b.pdf", expect=1)
     assert "digraph" in study.run("--dag")
 
 

@@ -76,7 +76,7 @@ def _is_numbering(table: Table, column: str) -> bool:
 
 
 def _p_alike(sample: Sample, unit: np.ndarray) -> float:
-    """The p value of a one-way analysis of variance by unit, on ranks within each group; 1 if the likeness is slight."""
+    """The p value of a one-way analysis of variance by unit, on ranks within groups; 1 if they are barely alike."""
     ranks = pd.Series(sample.y).groupby(sample.group).rank(pct=True).to_numpy()
     ranks = ranks - (np.bincount(sample.group, ranks) / np.bincount(sample.group).clip(1))[sample.group]
     sizes = np.bincount(unit)

@@ -42,7 +42,7 @@ def read_outcome(table: Table, analysis: Analysis, earlier: Record) -> Outcome:
         columns = [pd.Categorical(column).rename_categories(lambda value: f"{value:.15g}") for column in numbers]
     else:
         labelled = [table.labels(name, "outcome") for name in names]
-        columns = [each.remove_categories(list(filter(is_missing_spelling, each.categories))) for each in labelled]
+        columns = [each.remove_categories(_missing(list(each.categories))) for each in labelled]
     return _binary(table, names, columns, analysis, earlier)
 
 
@@ -54,6 +54,12 @@ def whole_numbers(table: Table, name: str, key: str) -> np.ndarray:
             "Counts are whole numbers from 0 up."
         )
     return values
+
+
+def _missing(labels: list[str]) -> list[str]:
+    """Beside one other answer, such as "some", "none" is an answer too."""
+    missing = list(filter(is_missing_spelling, labels))
+    return [label for label in missing if len(labels) - len(missing) != 1 or normalise(label) != "none"]
 
 
 def _up_to_three(values: np.ndarray) -> list[float]:

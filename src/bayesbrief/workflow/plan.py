@@ -128,8 +128,8 @@ class Plan:
 
 def load_plan(extra_files: Sequence[Path] = (), overrides: Record | None = None) -> Plan:
     """Reads config.yaml with Snakemake's --configfile and --config laid over it."""
+    content: Record = {}
     try:
-        content: Record = {}
         for path in [CONFIG] * (CONFIG.exists() or not (extra_files or overrides)) + list(extra_files):
             update_config(content, read_yaml(Path(path)))
         update_config(content, overrides or {})
@@ -137,7 +137,8 @@ def load_plan(extra_files: Sequence[Path] = (), overrides: Record | None = None)
     except InputError as error:
         # No report can be brought up to date, so none may go on looking current.
         if names := published_names():
-            return Plan(Project(errors=dict.fromkeys(names, str(error))))
+            notify = content["notify"] if isinstance(content.get("notify"), str) else None
+            return Plan(Project(errors=dict.fromkeys(names, str(error)), notify=notify))
         raise
 
 

@@ -165,6 +165,8 @@ class Run:
         """Published files are not declared outputs, since Snakemake deletes those before it runs a job."""
         made = {file: report_files(name) for name, file in self.plan.report_files.items()}
         for file, published in (made | {self.plan.index_file: OVERVIEW_FILES}).items():
+            if asked := {*map(str, published)} & {*sys.argv}:  # Snakemake would call it up to date for existing
+                sys.exit(f"{min(asked)} cannot be named as a target. Run without one; only what changed is redone.")
             if not all(path.exists() for path in published):
                 Path(file).unlink(missing_ok=True)
 

@@ -1,0 +1,59 @@
+"""The docs' examples are real."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from support import DATA, ROOT, pdf_pages
+
+from bayesbrief.config.analysis import Analysis
+from bayesbrief.config.prior import Prior
+from bayesbrief.config.project import check_project
+from bayesbrief.config.read_options import ReadOptions
+from bayesbrief.config.user_model import UserModel
+from bayesbrief.config.yaml_text import parse_yaml
+
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+
+
+def blocks(page, *languages):
+    return re.findall(rf"```({'|'.join(languages)})\n(.*?)```", page.read_text(), re.S)
+
+
+def test_every_config_example_is_valid():
+    examples = [text for page in PAGES for _, text in blocks(page, "yaml") if "analyses:" in text]
+    assert len(examples) > 5
+    for text in examples:
+        assert not check_project(parse_yaml(text, "example")).errors, text
+
+
+@pytest.mark.parametrize(
+    ("section", "page"), [(Analysis, "config"), (Prior, "config"), (UserModel, "own-models"), (ReadOptions, "data-files")]
+)
+def test_every_key_is_documented(section, page):
+    text = (ROOT / f"docs/{page}.md").read_text()
+    assert [name for name, field in section.model_fields.items() if f"`{field.alias or name}`" not in text] == []
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), (page.name, target)
+
+
+def test_the_tutorial_and_the_cron_line_run(tmp_path):
+    shutil.copy(DATA / "darwin_maize.csv", tmp_path / "plants.csv")
+    for language, text in blocks(ROOT / "docs/tutorial.md", "sh", "yaml", "python"):
+        if language == "yaml":
+            (tmp_path / "config.yaml").write_text(text)
+        else:
+            subprocess.run([*(["sh", "-e"] if language == "sh" else [sys.executable]), "-c", text], cwd=tmp_path, check=True)
+    for pdf in ("reports/plants-height-by-fertilisation.pdf", "reports/plants.pdf", "plants.pdf"):
+        assert "about 2.5" in pdf_pages(tmp_path / pdf)[0]
+
+    ((_, line),) = blocks(ROOT / "docs/scheduling.md", "cron")
+    command = line.split(maxsplit=5)[-1].replace("/opt/bayesbrief", str(ROOT)).replace("/srv/study", str(tmp_path))
+    subprocess.run(command, shell=True, env={"PATH": "/usr/bin:/bin", "HOME": str(tmp_path)}, cwd="/", check=True)
+    assert "up to date" in (tmp_path / "run.log").read_text()
