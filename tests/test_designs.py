@@ -55,7 +55,8 @@ def test_default_rates_match_quadrature(table):
 
 
 @pytest.mark.parametrize(
-    ("no", "yes"), [("No", "Yes"), ("FALSE", "TRUE"), (1, 2), (0, 1), ("Not Placed", "Placed"), ("fail", "pass"), ("none", "some")]
+    ("no", "yes"),
+    [("No", "Yes"), ("FALSE", "TRUE"), (1, 2), (0, 1), ("Not Placed", "Placed"), ("fail", "pass"), ("none", "some")],
 )
 def test_one_row_per_trial_equals_counts_and_names_the_event(no, yes):
     frame = pd.DataFrame({"group": ["A"] * 20 + ["B"] * 20, "y": [yes] * 10 + [no] * 10 + [yes] * 14 + [no] * 6})

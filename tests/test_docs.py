@@ -30,7 +30,8 @@ def test_every_config_example_is_valid():
 
 
 @pytest.mark.parametrize(
-    ("section", "page"), [(Analysis, "config"), (Prior, "config"), (UserModel, "own-models"), (ReadOptions, "data-files")]
+    ("section", "page"),
+    [(Analysis, "config"), (Prior, "config"), (UserModel, "own-models"), (ReadOptions, "data-files")],
 )
 def test_every_key_is_documented(section, page):
     text = (ROOT / f"docs/{page}.md").read_text()
@@ -49,7 +50,9 @@ def test_the_tutorial_and_the_cron_line_run(tmp_path):
         if language == "yaml":
             (tmp_path / "config.yaml").write_text(text)
         else:
-            subprocess.run([*(["sh", "-e"] if language == "sh" else [sys.executable]), "-c", text], cwd=tmp_path, check=True)
+            subprocess.run(
+                [*(["sh", "-e"] if language == "sh" else [sys.executable]), "-c", text], cwd=tmp_path, check=True
+            )
     for pdf in ("reports/plants-height-by-fertilisation.pdf", "reports/plants.pdf", "plants.pdf"):
         assert "about 2.5" in pdf_pages(tmp_path / pdf)[0]
 

@@ -78,7 +78,7 @@ def prepare(whole: Table, analysis: Analysis, earlier: Record | None = None) -> 
 
 def screen_values(sample: Sample, analysis: Analysis, locate: Callable[[int], str] = str) -> tuple[Sample, list[Alarm]]:
     sample, extremes = set_aside_absurd(sample, locate)
-    sample, ties = handle_ties(sample, analysis.rounding, has_own_models=bool(analysis.models))
+    sample, ties = handle_ties(sample, analysis)
     return sample, extremes + ties
 
 

@@ -1,10 +1,10 @@
 """Tied values, on which a Student-t scale would collapse: round the likelihood, or leave the t models out."""
 
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 
+from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.sample import Sample
 from bayesbrief.data.tally import Tally
@@ -14,13 +14,12 @@ COARSE = 3  # a grid is coarse when values typically lie within this many steps 
 PILE = 0.3
 
 
-def handle_ties(
-    sample: Sample, rounding: Literal["auto", "none"] | float, has_own_models: bool = False
-) -> tuple[Sample, list[Alarm]]:
+def handle_ties(sample: Sample, analysis: Analysis) -> tuple[Sample, list[Alarm]]:
     if sample.kind != "continuous":
         return sample, []
-    if has_own_models:  # they are used as written; `heavy_tails` only records whether a t model would be safe
-        return replace(sample, heavy_tails=not _pile(sample.tallies, share=0.5)), _constant_groups(sample)
+    if analysis.models:
+        return _check_own_models(sample, analysis)
+    rounding = analysis.rounding
     if is_mostly_zero(sample):
         note = (
             "Most values are zero, so a typical value says little. The answer is about the average, the models that "
@@ -70,6 +69,25 @@ def working_step(sample: Sample) -> float | None:
     if sample.step or len(errors) in (0, len(sample.tallies)):
         return sample.step
     return float(2 * min(errors))
+
+
+def _check_own_models(sample: Sample, analysis: Analysis) -> tuple[Sample, list[Alarm]]:
+    """The analyst's likelihoods are used as written, so a collapse can only be reported."""
+    alarms, is_piled = _constant_groups(sample), bool(_pile(sample.tallies, share=0.5))
+    t_model = next((name for name, model in analysis.models.items() if model.family == "t"), None)
+    if t_model and is_piled:
+        message = (
+            f"Most of a group sits on one value, where the t model '{t_model}' collapses. Remove it, or use the "
+            "built-in models, which allow for rounding."
+        )
+        alarms.append(Alarm("tie_spike", message, "withhold"))
+    elif t_model and max(tally.counts.max() for tally in sample.tallies) >= 4:
+        message = (
+            "Many values are tied. A model that allows for outliers could pile all its weight on one of them; the "
+            "results describe its ordinary fit, as the textbooks' do."
+        )
+        alarms.append(Alarm("tie_spike", message, "note"))
+    return replace(sample, heavy_tails=not is_piled), alarms
 
 
 def _distances_from_mode(tally: Tally) -> Tally:

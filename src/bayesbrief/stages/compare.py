@@ -151,8 +151,11 @@ def _age(fit: Record, analysis: Analysis, today: date) -> list[Record]:
 
 
 def _cross_check(fit: Record) -> list[Record]:
-    """Two routes to one Bayes factor disagree widely, in a model that carries weight."""
+    """Doubts about models that carry weight, short of those that withhold a verdict."""
     probability = {model["name"]: model["probability"] for model in fit["models"]}
+    if len(fit["contrasts"]) > 1 and any(model["problem"] and model["probability"] > 0.01 for model in fit["models"]):
+        message = "The test of all groups at once failed its checks, so do not rely on the chances of being best."
+        return [{"code": "cross_check", "message": message, "level": "warning"}]
     for pair in fit["savage_dickey"]:
         carries_weight = probability[pair["larger"]] + probability[pair["smaller"]] > 0.1
         if pair["agrees"] is False and carries_weight and abs(pair["log_bf10"] - pair["bridge_log_bf10"]) > 1:

@@ -8,7 +8,6 @@ from platform import python_version
 import xarray as xr
 
 from bayesbrief.config.analysis import Analysis
-from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.description import conventional_rope, describe_groups, dots, observed_levels
 from bayesbrief.data.prepare import Prepared
 from bayesbrief.data.sample import Sample
@@ -47,15 +46,9 @@ def engine_for(analysis: Analysis) -> Engine:
 def fit_analysis(prepared: Prepared, analysis: Analysis, finished: Mapping[str, Fit] | None = None) -> Fitted:
     sample, engine = prepared.sample, engine_for(analysis)
     if sample.group_count > 2:
-        # A prior on one difference says nothing about all of them at once.
-        overall = analysis.model_copy(update={"prior": analysis.prior.model_copy(update=_NOT_INFORMED)})
-        ensemble = Ensemble.fit(competing_models(sample, overall), engine, finished)
-        comparisons = [
-            Comparison.fit(sample.against_baseline(j), analysis, engine) for j in range(1, sample.group_count)
-        ]
-        estimating = ensemble.only(has_difference)
-        if comparisons[0].is_about_average and not analysis.models:
-            estimating = estimating.only(lambda each: (each.likelihood, each.spreads) == ("normal", "separate"))
+        pairs = map(sample.against_baseline, range(1, sample.group_count))
+        comparisons = [Comparison.fit(pair, analysis, engine) for pair in pairs]
+        ensemble, estimating = _all_groups(sample, analysis, comparisons[0].is_about_average, finished)
     else:
         comparisons = [Comparison.fit(sample, analysis, engine, finished)]
         ensemble, estimating = comparisons[0].ensemble, comparisons[0].estimating
@@ -70,7 +63,7 @@ def fit_analysis(prepared: Prepared, analysis: Analysis, finished: Mapping[str, 
         "groups": describe_groups(prepared.complete),
         "groups_as_modelled": describe_groups(sample),
         "dots": dots(sample),
-        "alarms": [asdict(alarm) for alarm in prepared.alarms + _tie_spike(sample, analysis)],
+        "alarms": [asdict(alarm) for alarm in prepared.alarms],
         **model_table(ensemble, analysis.criteria, engine),
         "savage_dickey": list(nested_pairs(ensemble)),
         "classical": classical_results(prepared.complete, analysis),
@@ -87,7 +80,18 @@ def fit_analysis(prepared: Prepared, analysis: Analysis, finished: Mapping[str, 
     return Fitted(plain(record), draws_tree(ensemble, estimating, labels, analysis.seed))
 
 
-_NOT_INFORMED = {"effect_centre": None, "effect_width": None}
+def _all_groups(
+    sample: Sample, analysis: Analysis, is_about_average: bool, finished: Mapping[str, Fit] | None
+) -> tuple[Ensemble, Ensemble]:
+    """The models of any difference at all, and those among them that the groups' levels come from."""
+    # An informed prior on one difference says nothing about all of them at once.
+    prior = analysis.prior.model_copy(update={"effect_centre": None, "effect_width": None})
+    models = competing_models(sample, analysis.model_copy(update={"prior": prior}))
+    ensemble = Ensemble.fit(models, engine_for(analysis), finished)
+    estimating = ensemble.only(has_difference)
+    if is_about_average and not analysis.models:
+        estimating = estimating.only(lambda each: (each.likelihood, each.spreads) == ("normal", "separate"))
+    return ensemble, estimating
 
 
 def _contrast(comparison: Comparison, engine: Engine) -> Record:
@@ -134,24 +138,6 @@ def _robustness(comparison: Comparison, prepared: Prepared, lead: int, engine: E
         "segments": by_segment(comparison, prepared.segments, engine),
         "checks": fit_checks(comparison, engine),
     }
-
-
-def _tie_spike(sample: Sample, analysis: Analysis) -> list[Alarm]:
-    """The analyst's own t models are not rounded, so their scale can collapse onto tied values."""
-    names = [name for name, model in analysis.models.items() if model.family == "t"]
-    if not names or max(tally.counts.max() for tally in sample.tallies) < 4:
-        return []
-    if not sample.heavy_tails:
-        message = (
-            f"Most of a group sits on one value, where the t model '{names[0]}' collapses. Remove it, or use the "
-            "built-in models, which allow for rounding."
-        )
-        return [Alarm("tie_spike", message, "withhold")]
-    message = (
-        "Many values are tied. A model that allows for outliers could pile all its weight on one of them; the "
-        "results describe its ordinary fit, as the textbooks' do."
-    )
-    return [Alarm("tie_spike", message, "note")]
 
 
 def describe_data(prepared: Prepared, files: list[str], sha256: str, changed_on: str | None) -> Record:

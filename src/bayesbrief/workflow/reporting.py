@@ -1,6 +1,5 @@
 """The report and index jobs: judge, render, publish."""
 
-import sys
 from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
@@ -17,6 +16,7 @@ from bayesbrief.report.overview import render_failure, render_index, summary_csv
 from bayesbrief.report.words.headline import with_headlines
 from bayesbrief.stages.changes import is_same_run, with_changes
 from bayesbrief.stages.compare import compare
+from bayesbrief.workflow.console import say
 
 
 def report(name: str, fit: Path, analysis: Analysis, style: ReportStyle, today: date, output: Path) -> None:
@@ -30,10 +30,7 @@ def report(name: str, fit: Path, analysis: Analysis, style: ReportStyle, today: 
     brief = render_brief(results, style)
     document = brief.document
     if document.lacks_glyphs:
-        print(
-            f"{name}: the PDF shows boxes for some letters. Install a font that has them, such as Noto.",
-            file=sys.stderr,
-        )
+        say(f"{name}: the PDF shows boxes for some letters. Install a font that has them, such as Noto.")
     if not is_repeat:
         history.add_entry(results, document.pdf, rows.read_bytes())
     reports.publish_report(results, document.pdf, document.html, {key: each.svg for key, each in brief.figures.items()})
@@ -59,7 +56,7 @@ def publish_failures(failures: Mapping[str, str], style: ReportStyle, today: dat
 def index(project: Project, retired: list[str], today: date, output: Path | None) -> None:
     for name in retired:
         reports.withdraw(name)
-        print(f"Withdrew the report of '{name}', which is no longer in the config. history/ keeps it.", file=sys.stderr)
+        say(f"Withdrew the report of '{name}', which is no longer in the config. history/ keeps it.")
     published = [reports.read_published(name) for name in project.names]
     document = render_index(published, project.style, today)
     reports.publish_overview(document.pdf, document.html, summary_csv(published))

@@ -9,16 +9,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
 from snakemake.logging import logger
 
 from bayesbrief.errors import InputError
-from bayesbrief.publish.reports import OVERVIEW_FILES, report_files
-from bayesbrief.workflow.closing import closing_text
+from bayesbrief.publish.reports import report_files
+from bayesbrief.workflow.console import closing_text, say
+from bayesbrief.workflow.folder import forget_what_is_gone, published_by_output, remove_superseded, take_lock
 from bayesbrief.workflow.plan import RESULTS, load_plan, published_names
 from bayesbrief.workflow.workers import JobError, Workers
-
-LOCK = Path(".snakemake/bayesbrief.lock")
 
 
 class ExplainedFailure(Exception):
@@ -28,7 +26,7 @@ class ExplainedFailure(Exception):
 class Run:
     def __init__(self, workflow: Any) -> None:
         if workflow.is_main_process:
-            self._lock = _take_lock()
+            self._lock = take_lock()
         logger.addFilter(lambda record: ExplainedFailure.__name__ not in str(record.msg))
         settings = workflow.config_settings
         try:
@@ -39,28 +37,25 @@ class Run:
         self._failures: dict[str, str] = {}
         self._closing: str | None = None
         if workflow.is_main_process:
-            self._forget_what_is_gone()
-            if os.environ.get("BAYESBRIEF_ALWAYS_SUMMARISE") and Path(self.plan.index_file).exists():
-                self._closing = f"Everything is up to date.\n{closing_text({})}"
-            atexit.register(self._say_last)  # after Snakemake's own last words
+            self._take_charge()
 
     def sample(self, name: str, model: str, output: str, log: str) -> None:
         with self._failing_as(name):
-            _say(f"Sampling {name}, model {model}, with NUTS")
+            say(f"Sampling {name}, model {model}, with NUTS")
             self._fitters.run("sample.py", Path(log), **self._fit_arguments(name, output), model=model)
 
     def fit(self, name: str, output: str, log: str) -> None:
         with self._failing_as(name):
             arguments = self._fit_arguments(name, output)
             for stage in ("fit", "nuts"):
-                _remove_superseded(RESULTS / name, stage, self.plan.fit_key(name))
-            _say(f"Fitting {name}")
+                remove_superseded(RESULTS / name, stage, self.plan.fit_key(name))
+            say(f"Fitting {name}")
             inputs = {"finished": self.plan.nuts_files(name), "earlier": self.plan.earlier_fit(name)}
             self._fitters.run("fit.py", Path(log), **arguments, **inputs)
 
     def report(self, name: str, output: str, log: str) -> None:
         with self._failing_as(name):
-            _remove_superseded(RESULTS / name, "report", self.plan.report_key(name))
+            remove_superseded(RESULTS / name, "report", self.plan.report_key(name))
             arguments = {
                 "analysis": self.plan.analysis(name),
                 "style": self.plan.project.style,
@@ -69,7 +64,7 @@ class Run:
             self._renderers.run(
                 "report.py", Path(log), name=name, fit=self.plan.fit_file(name), output=output, **arguments
             )
-            _say(f"Wrote {report_files(name)[0]}")
+            say(f"Wrote {report_files(name)[0]}")
 
     def index(self, output: str, log: str) -> None:
         with self._failing_as("index"):
@@ -83,7 +78,7 @@ class Run:
         with self._failing_as("calibration"):
             arguments = {"style": self.plan.project.style, "today": self.plan.today}
             self._renderers.run("calibration_report.py", Path(log), size=size, parts=parts, **arguments)
-            _say(f"Wrote {report_files('calibration')[0]}")
+            say(f"Wrote {report_files('calibration')[0]}")
 
     def start(self) -> None:
         self._renderers.warm_up("report.py")
@@ -98,10 +93,19 @@ class Run:
         if failures:
             with contextlib.suppress(ExplainedFailure), self._failing_as("index"):
                 for name in failures:
-                    _remove_superseded(RESULTS / name, "report", keep=None)
+                    remove_superseded(RESULTS / name, "report")
                 self._publish_index(failures, None, RESULTS / "index-of-failures.log")
         self._failures |= failures
         self._finish()
+
+    def _take_charge(self) -> None:
+        published = {str(path) for paths in published_by_output(self.plan).values() for path in paths}
+        if asked := published & {*sys.argv}:  # Snakemake would call it up to date merely for existing
+            sys.exit(f"{min(asked)} cannot be named as a target. Run without one; only what changed is redone.")
+        forget_what_is_gone(self.plan)
+        if os.environ.get("BAYESBRIEF_ALWAYS_SUMMARISE") and Path(self.plan.index_file).exists():
+            self._closing = f"Everything is up to date.\n{closing_text({})}"
+        atexit.register(self._say_last)  # after Snakemake's own last words
 
     def _finish(self) -> None:
         self._fitters.stop()
@@ -113,7 +117,7 @@ class Run:
 
     def _say_last(self) -> None:
         if self._closing:
-            _say(self._closing)
+            say(self._closing)
 
     def _fit_arguments(self, name: str, output: str) -> dict[str, Any]:
         source = self.plan.source(name)
@@ -128,7 +132,7 @@ class Run:
         }
 
     def _publish_index(self, failures: dict[str, str], output: str | None, log: Path) -> None:
-        _remove_superseded(RESULTS, "index", keep=None)
+        remove_superseded(RESULTS, "index")
         RESULTS.mkdir(exist_ok=True)
         project = self.plan.project
         retired = [name for name in published_names() if name not in project.names]
@@ -141,53 +145,24 @@ class Run:
         analysis = self.plan.project.analyses.get(name)
         if analysis and analysis.prior.earlier and not Path(*self.plan.earlier_fit(name)).exists():
             return f"Its prior comes from '{analysis.prior.earlier}', which failed. Fix that analysis first."
-        with contextlib.suppress(OSError):  # a cluster job leaves its reason in a file
-            return (RESULTS / name / f"failure-{self.plan.report_key(name)}.txt").read_text(encoding="utf-8")
+        with contextlib.suppress(OSError):
+            return self._failure_file(name).read_text(encoding="utf-8")
         return "Its job did not finish; it may have been stopped, or have run out of memory or time."
 
     @contextlib.contextmanager
     def _failing_as(self, name: str) -> Iterator[None]:
         is_analysis = name in self.plan.project.names
         if is_analysis:
-            _remove_superseded(RESULTS / name, "failure", keep=None)
+            remove_superseded(RESULTS / name, "failure")
         try:
             yield
         except (InputError, JobError, OSError) as error:
             self._failures[name] = str(error)
             with contextlib.suppress(OSError):
                 if is_analysis:
-                    (RESULTS / name / f"failure-{self.plan.report_key(name)}.txt").write_text(
-                        str(error), encoding="utf-8"
-                    )
+                    self._failure_file(name).write_text(str(error), encoding="utf-8")
             raise ExplainedFailure from None
 
-    def _forget_what_is_gone(self) -> None:
-        """Published files are not declared outputs, since Snakemake deletes those before it runs a job."""
-        made = {file: report_files(name) for name, file in self.plan.report_files.items()}
-        for file, published in (made | {self.plan.index_file: OVERVIEW_FILES}).items():
-            if asked := {*map(str, published)} & {*sys.argv}:  # Snakemake would call it up to date for existing
-                sys.exit(f"{min(asked)} cannot be named as a target. Run without one; only what changed is redone.")
-            if not all(path.exists() for path in published):
-                Path(file).unlink(missing_ok=True)
-
-
-def _take_lock() -> FileLock:
-    """Unlike Snakemake's own lock, the system releases this one when a run is killed."""
-    lock = FileLock(LOCK, thread_local=False)
-    try:
-        lock.acquire(blocking=False)
-    except TimeoutError:
-        _say("Another run is using this folder; waiting for it to finish.")
-        lock.acquire()
-    return lock
-
-
-def _remove_superseded(folder: Path, stage: str, keep: str | None) -> None:
-    """Otherwise going back to earlier data would find the earlier output, and leave the later report in place."""
-    for path in folder.glob(f"{stage}-*.*"):
-        if path.is_file() and not (keep and keep in path.name):
-            path.unlink(missing_ok=True)
-
-
-def _say(text: str) -> None:
-    sys.stderr.write(f"{text}\n")  # in one piece, since jobs speak at the same time
+    def _failure_file(self, name: str) -> Path:
+        """Where a job on a cluster leaves its reason for the main process."""
+        return RESULTS / name / f"failure-{self.plan.report_key(name)}.txt"

@@ -1,9 +1,14 @@
-"""The table of verdicts, and the failures, that end a run."""
+"""What a run prints: its progress, then a table of verdicts and any failures."""
 
 import csv
+import sys
 from collections.abc import Mapping
 
 from bayesbrief.publish.reports import INDEX_HTML, SUMMARY_CSV
+
+
+def say(text: str) -> None:
+    sys.stderr.write(f"{text}\n")  # in one piece, since jobs speak at the same time
 
 
 def closing_text(failures: Mapping[str, str]) -> str:
