@@ -69,6 +69,13 @@ def test_ratings_on_one_value_do_not_collapse(rng, share):
     assert found["average"]["estimate"] == pytest.approx(frame.groupby("group").y.mean().diff().iloc[1], abs=0.02)
 
 
+def test_tied_ratings_with_a_covariate(rng):
+    ratings = rng.choice([3, 4, 5], 400, p=[0.1, 0.1, 0.8])
+    comparison = fitted(two_groups(ratings[:200], ratings[200:], x=rng.normal(size=400)), covariates="x")
+    assert comparison.sample.step == 1 and not comparison.ensemble.problem
+    assert comparison.evidence()["log_bf10"] < 0
+
+
 def test_a_stray_half_point_does_not_undo_the_scale(rng):
     ratings = rng.choice([3.0, 4, 5], 200, p=[0.1, 0.8, 0.1])
     assert prepared(two_groups(np.append(ratings[:100], 3.5), ratings[100:]))[0].sample.step == 1

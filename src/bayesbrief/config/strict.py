@@ -12,7 +12,9 @@ type FileName = Annotated[str, StringConstraints(pattern=f"^{NAME_PATTERN}$")]
 class Strict(BaseModel):
     """Rejects unknown keys, NaN and infinity, and cannot change once checked."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True, defer_build=True
+    )
 
 
 class _AlsoSingle:

@@ -14,6 +14,12 @@ def least_squares(design: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.
     return np.linalg.lstsq(weighted @ design, weighted @ y)[0]
 
 
+def typical_size(residuals: np.ndarray) -> float:
+    """The median, but never next to nothing, as it would be when most values tie."""
+    sizes = np.abs(residuals)
+    return float(max(np.median(sizes), 0.01 * sizes.mean(), 1e-12))
+
+
 def pilot_fit(design: np.ndarray, y: np.ndarray, weights: np.ndarray, kind: Kind) -> np.ndarray:
     """Coefficients on the link scale, by iteratively reweighted least squares; resistant to outliers."""
     thinned = slice(None, None, len(y) // MOST_ROWS + 1)
@@ -21,8 +27,7 @@ def pilot_fit(design: np.ndarray, y: np.ndarray, weights: np.ndarray, kind: Kind
     linear = np.log(y + 0.5) if kind == "count" else np.zeros(len(y))
     for _ in range(ITERATIONS):
         if kind == "continuous":
-            residual = np.abs(y - linear)
-            working, pull = y, 1 / (4 + (residual / (np.median(residual) or 1)) ** 2)
+            working, pull = y, 1 / (4 + ((y - linear) / typical_size(y - linear)) ** 2)
         else:
             mean = expit(linear) if kind == "binary" else np.exp(linear)
             slope = mean * (1 - mean) if kind == "binary" else mean

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesbrief.data.compression import FEW_POINTS, cell_width, merge_cells, merge_equal, number_cells
-from bayesbrief.data.pilot import pilot_fit
+from bayesbrief.data.pilot import pilot_fit, typical_size
 from bayesbrief.data.sample import Sample
 from bayesbrief.data.tally import Tally, robust_sd
 from bayesbrief.errors import InputError
@@ -98,7 +98,7 @@ def _adjusted_blocks(sample: Sample, y: np.ndarray, columns: np.ndarray, compres
     width = cell_width(sample.weight.sum())
     leverage = np.log2(np.mean(columns**2, axis=1).clip(4)).astype(int) if columns.size else np.zeros(len(y))
     if sample.kind == "continuous":
-        spread = float(np.median(np.abs(y - fitted))) or 1.0
+        spread = typical_size(y - fitted)
         first = number_cells(leverage, _cell_key(y - fitted, 1.5 * spread, width))
     else:
         spread, slopes = 1.0, 0 * slopes

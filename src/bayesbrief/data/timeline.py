@@ -8,7 +8,9 @@ from bayesbrief.data.reading import Table
 from bayesbrief.data.sources import natural_order
 
 PERIODS = 8
-_TIME_NAME = re.compile(r"(\w+ )?(date|day|week|month|quarter|year|period|wave|phase|timestamp)( (no|nr|num\w*|id))?")
+_TIME_NAME = re.compile(
+    r"(\w+ )?(date|day|week|month|quarter|year|period|wave|phase|batch|cohort|timestamp)( (no|nr|num\w*|id))?"
+)
 
 
 def words_of(column: str) -> str:

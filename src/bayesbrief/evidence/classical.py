@@ -29,8 +29,8 @@ def classical_results(sample: Sample, analysis: Analysis) -> Record:
         return {"test": None, "p_value": None, "jzs_log_bf10": None}
     design = linear_design(sample, Prior(), default_scale(sample))
     moments = Moments.of(design)
-    scale = analysis.prior.effect_scale or default_scale(sample)
-    results = {"jzs_log_bf10": jzs_log_bf10(moments, scale), "jzs_scale": scale}
+    scale = default_scale(sample)
+    results = {"jzs_log_bf10": jzs_log_bf10(moments, scale)}
     if analysis.hypothesis and moments.effects == 1:
         results["jzs_one_sided_log_bf10"] = jzs_log_bf10(moments, scale, SIDES[analysis.hypothesis])
     is_two_groups = sample.group_count == 2 and not sample.is_adjusted

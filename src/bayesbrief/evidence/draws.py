@@ -11,36 +11,45 @@ DRAWS = 4000
 
 
 def draws_tree(ensemble: Ensemble, estimating: Ensemble, labels: list[str], seed: int) -> xr.DataTree:
-    """`posterior` averages the models that the estimate comes from; `models` has each model's own draws."""
+    """`posterior` averages the models that the estimate comes from; `by_model` has each model's own draws."""
     units, rng = ensemble.models.units, np.random.default_rng(seed)
-    shown = labels if units.x_shown is None else units.x_shown
+    coords = {"chain": [0], "draw": np.arange(DRAWS), "level_dim": labels if units.x_shown is None else units.x_shown}
+    averaged = _resampled(estimating, len(labels), rng)
+    each = [_resampled(Ensemble(ensemble.models, [member]), len(labels), rng) for member in ensemble.members]
+    stacked = {name: _stack([own.get(name) for own in each]) for name in sorted({name for own in each for name in own})}
 
-    def differences(quantities: Quantities) -> np.ndarray:
-        if len(labels) > 2:
-            return np.diff(units.levels(quantities)[:, [[0, j] for j in range(1, len(labels))]])[..., 0]
-        return units.difference(quantities)
-
-    def dataset(source: Ensemble) -> xr.Dataset:
-        levels, weights = source.draws(units.levels)
-        with np.errstate(divide="ignore"):
-            chosen = resample(np.log(weights), DRAWS, rng)
-        variables = {"level": levels, "difference": source.draws(differences)[0]}
-        own = source.best.quantities if len(source.members) == 1 else {}
-        if ensemble.models.prior_p_higher is None:
-            variables = own | variables
-        else:  # the built-in models' other parameters are standardised, so they would mislead
-            variables |= {
-                name: own[name] * factor for name, factor in (("spread", units.scale), ("nu", 1)) if name in own
-            }
+    def dataset(variables: Quantities, *dims: str, **more_coords: list[str]) -> xr.Dataset:
         arrays = {
-            name.replace("/", "_"): xr.DataArray(
-                values[None, chosen], dims=("chain", "draw", f"{name}_dim")[: values.ndim + 1]
-            )
+            name.replace("/", "_"): (("chain", *dims, f"{name}_dim".replace("/", "_"))[: values.ndim + 1], values[None])
             for name, values in variables.items()
         }
-        return xr.Dataset(arrays, coords={"chain": [0], "draw": np.arange(DRAWS), "level_dim": shown})
+        return xr.Dataset(arrays, coords | more_coords)
 
-    each = {m.candidate.name: dataset(Ensemble(ensemble.models, [m])) for m in ensemble.members}
-    return xr.DataTree.from_dict(
-        {"posterior": dataset(estimating), **{f"models/{name}": own for name, own in each.items()}}
-    )
+    names = [member.candidate.name for member in ensemble.members]
+    groups = {"posterior": dataset(averaged, "draw"), "by_model": dataset(stacked, "draw", "model", model=names)}
+    return xr.DataTree.from_dict(groups)
+
+
+def _resampled(source: Ensemble, groups: int, rng: np.random.Generator) -> Quantities:
+    """In the user's units. One model's own parameters come too."""
+    units = source.models.units
+    levels, weights = source.draws(units.levels)
+    variables = {"level": levels}
+    variables["difference"] = levels[:, 1:] - levels[:, :1] if groups > 2 else source.draws(units.difference)[0]
+    own = source.best.quantities if len(source.members) == 1 else {}
+    if source.models.prior_p_higher is None:
+        variables = own | variables
+    else:  # the built-in models' other parameters are standardised, so they would mislead
+        variables |= {name: own[name] * factor for name, factor in (("spread", units.scale), ("nu", 1)) if name in own}
+    with np.errstate(divide="ignore"):
+        chosen = resample(np.log(weights), DRAWS, rng)
+    return {name: values[chosen] for name, values in variables.items()}
+
+
+def _stack(by_model: list[np.ndarray | None]) -> np.ndarray:
+    """Draws x models (x entries), with NaN where a model lacks the variable or has fewer entries."""
+    flat = {index: values.reshape(DRAWS, -1) for index, values in enumerate(by_model) if values is not None}
+    stacked = np.full((DRAWS, len(by_model), max(values.shape[1] for values in flat.values())), np.nan)
+    for index, values in flat.items():
+        stacked[:, index, : values.shape[1]] = values
+    return stacked if stacked.shape[2] > 1 else stacked[..., 0]

@@ -1,6 +1,6 @@
 """The fast engine: adaptive importance sampling from a mixture placed on every mode."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -30,6 +30,14 @@ QUICK = Effort(draws=1024, most_draws=8192, log_ml_error=0.04, adaptation_draws=
 
 def sample_importance(log_density: LogDensity, modes: list[Mode], effort: Effort, seed: int) -> Fit:
     mixture = _adapt(log_density, modes, effort, seed)
+    fit = _weigh(log_density, mixture, effort, seed, may_give_up=effort.adaptations > 1)
+    if fit.problem and effort.adaptations > 1:  # the many draws have found a neglected tail
+        wider = mixture.with_component_at(fit.points[fit.log_weights.argmax()])
+        fit = _weigh(log_density, wider.refit(fit.points, normalised(fit.log_weights), 5), effort, seed + 1)
+    return replace(fit, diagnostics=fit.diagnostics | {"modes": len(modes)})
+
+
+def _weigh(log_density: LogDensity, mixture: Mixture, effort: Effort, seed: int, may_give_up: bool = False) -> Fit:
     ratios = np.empty(0)
     while True:
         points = mixture.draw(2 * len(ratios) or effort.draws, seed)
@@ -40,18 +48,19 @@ def sample_importance(log_density: LogDensity, modes: list[Mode], effort: Effort
         proposal = ratios.reshape(BLOCKS, -1)
         posterior = np.roll(proposal, 1, axis=0)
         log_ml, error = bridge(posterior, posterior, proposal)
-        if error <= effort.log_ml_error or len(points) >= effort.most_draws:
+        pareto_k = pareto_smooth(ratios[np.isfinite(ratios)])[1]
+        has_heavy_tail = pareto_k > HIGHEST_PARETO_K and not is_bounded(ratios)
+        if error <= effort.log_ml_error or len(points) >= effort.most_draws or (has_heavy_tail and may_give_up):
             break
 
-    effective, (_, pareto_k) = effective_size(ratios), pareto_smooth(ratios[np.isfinite(ratios)])
-    problem = None
-    if pareto_k > HIGHEST_PARETO_K and not is_bounded(ratios) and error > 2 * effort.log_ml_error:
+    effective, problem = effective_size(ratios), None
+    if has_heavy_tail and (may_give_up or error > 2 * effort.log_ml_error):
         problem = f"importance weights are unstable (Pareto k {pareto_k:.2f})"
     elif not np.isfinite([log_ml, error]).all():
         problem = "the marginal likelihood is not finite"
     elif not effective >= effort.draws / 8:
         problem = f"only {effective:.0f} draws are effective"
-    diagnostics = {"draws": len(points), "effective_draws": effective, "pareto_k": pareto_k, "modes": len(modes)}
+    diagnostics = {"draws": len(points), "effective_draws": effective, "pareto_k": pareto_k}
     return Fit("importance", points, ratios, log_ml, error, diagnostics, problem)
 
 

@@ -11,6 +11,7 @@ from typing import Any
 import jinja2
 import weasyprint
 from markupsafe import Markup
+from weasyprint.text.fonts import FontConfiguration
 from weasyprint.urls import FatalURLFetchingError, URLFetcher
 
 from bayesbrief.config.project import ReportStyle
@@ -19,6 +20,7 @@ from bayesbrief.report.words import numbers
 from bayesbrief.report.words.answers import VERDICT_WORDS
 from bayesbrief.resources import TEMPLATES
 
+FONT_FILES = {400: "Inter-Regular.otf", 600: "Inter-SemiBold.otf"}
 LARGEST_LOGO = 5_000_000
 FILTERS = ("chance", "counted", "day", "factor", "listed", "odds", "rough", "strength")
 
@@ -42,8 +44,9 @@ def render_document(template: str, style: ReportStyle, **context: Any) -> Docume
     missing = _MissingGlyphs()
     logging.getLogger("weasyprint").addHandler(missing)
     try:
-        page = weasyprint.HTML(string=html, url_fetcher=URLFetcher(allowed_protocols={"data"}, fail_on_errors=True))
-        return Document(html, page.write_pdf(dpi=300), missing.were_seen)
+        # The PDF's fonts are loaded once per process, which saves parsing them out of every page.
+        page = weasyprint.HTML(string=html.replace(_font_faces(), ""), url_fetcher=_fetcher())
+        return Document(html, page.write_pdf(font_config=_fonts(), dpi=300), missing.were_seen)
     except FatalURLFetchingError as error:
         raise InputError(f"A template or the logo refers to an outside file, which is never read: {error}") from None
     finally:
@@ -80,8 +83,28 @@ def _environment(overrides: Path | None) -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {name: getattr(numbers, name) for name in FILTERS} | {"fixed": _fixed, "svg": _inline_svg}
-    environment.globals |= {"verdict_words": VERDICT_WORDS, "font": lambda name: _data_url(TEMPLATES / "fonts" / name)}
+    environment.globals |= {"verdict_words": VERDICT_WORDS, "font_faces": _font_faces()}
     return environment
+
+
+@cache
+def _font_faces() -> Markup:
+    faces = [
+        f"@font-face {{ font-family: Inter; font-weight: {weight}; src: url({_data_url(TEMPLATES / 'fonts' / file)}); }}"
+        for weight, file in FONT_FILES.items()
+    ]
+    return Markup("\n".join(faces))
+
+
+@cache
+def _fonts() -> FontConfiguration:
+    fonts = FontConfiguration()
+    weasyprint.CSS(string=_font_faces(), font_config=fonts, url_fetcher=_fetcher())
+    return fonts
+
+
+def _fetcher() -> URLFetcher:
+    return URLFetcher(allowed_protocols={"data"}, fail_on_errors=True)
 
 
 def _fixed(value: float | None, decimals: int = 1) -> str:

@@ -2,6 +2,7 @@
 
 import atexit
 import contextlib
+import gc
 import os
 import sys
 import threading
@@ -118,6 +119,7 @@ class Run:
     def _say_last(self) -> None:
         if self._closing:
             say(self._closing)
+        gc.freeze()  # spares the interpreter a last, slow sweep of Snakemake's objects
 
     def _fit_arguments(self, name: str, output: str) -> dict[str, Any]:
         source = self.plan.source(name)
