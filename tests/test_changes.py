@@ -12,7 +12,8 @@ from bayesbrief.report.words.voice import Voice
 from bayesbrief.stages.carry_over import with_earlier_posterior
 from bayesbrief.stages.changes import with_changes
 from bayesbrief.stages.compare import compare
-from bayesbrief.stages.fit import describe_data, fit_analysis
+from bayesbrief.stages.fit import fit_analysis
+from bayesbrief.stages.load import describe_data
 
 
 class Runs:

@@ -14,16 +14,17 @@ import xarray as xr
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.messages import validate
 from bayesbrief.config.project import ReportStyle
-from bayesbrief.data.prepare import prepare
-from bayesbrief.data.reading import read_table, table_from_frame
-from bayesbrief.data.sources import find_files, hash_files, last_modified
+from bayesbrief.data.prepare import Prepared, prepare
+from bayesbrief.data.reading import table_from_frame
+from bayesbrief.data.sources import find_files, hash_files
 from bayesbrief.errors import InputError
 from bayesbrief.publish.atomic import write_atomically
 from bayesbrief.records import Record
 from bayesbrief.report.words.headline import with_headlines
 from bayesbrief.stages.changes import with_changes
 from bayesbrief.stages.compare import compare as judge_fit
-from bayesbrief.stages.fit import describe_data, fit_analysis
+from bayesbrief.stages.fit import fit_analysis
+from bayesbrief.stages.load import describe_data, load_files
 
 if TYPE_CHECKING:
     from bayesbrief.report.brief import Brief
@@ -91,15 +92,19 @@ def compare(
     style = validate(ReportStyle, report or {})
     if analysis.outcomes or analysis.prior.earlier:
         raise InputError("`outcomes` and `prior.from` link several analyses, so they need a config and the workflow.")
-    if isinstance(data, pd.DataFrame):
-        table = table_from_frame(data, analysis.read)
-        content = b"".join(table.hashes(column, "data").tobytes() for column in analysis.columns)
-        source = [analysis.data], hashlib.sha256(content).hexdigest(), None
-    else:
-        files = find_files(analysis.data, latest_only=analysis.files == "latest")
-        table = read_table(files, analysis.read, analysis.columns)
-        source = [file.name for file in files], hash_files(files), last_modified(files)  # type: ignore[assignment]
-    prepared = prepare(table, analysis)
+    prepared, description = _from_frame(data, analysis) if isinstance(data, pd.DataFrame) else _from_files(analysis)
     fitted = fit_analysis(prepared, analysis)
-    results = judge_fit(name, fitted.record | {"data": describe_data(prepared, *source)}, analysis, date.today())
+    results = judge_fit(name, fitted.record | {"data": description}, analysis, date.today())
     return Result(with_headlines(with_changes(results, None, None)), fitted.draws, style)
+
+
+def _from_frame(frame: pd.DataFrame, analysis: Analysis) -> tuple[Prepared, Record]:
+    table = table_from_frame(frame, analysis.read)
+    prepared = prepare(table, analysis)
+    content = b"".join(table.hashes(column, "data").tobytes() for column in analysis.columns)
+    return prepared, describe_data(prepared, [analysis.data], hashlib.sha256(content).hexdigest(), None)
+
+
+def _from_files(analysis: Analysis) -> tuple[Prepared, Record]:
+    files = find_files(analysis.data, latest_only=analysis.files == "latest")
+    return load_files(files, hash_files(files), analysis)

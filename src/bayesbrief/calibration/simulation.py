@@ -133,9 +133,7 @@ def _engine(rng: np.random.Generator) -> Engine:
 
 def _single_model(ensemble: Ensemble, likelihood: str) -> tuple[bool, float]:
     """The textbook use of one model with a mean and a scale per group: does its 95% HDI leave out zero?"""
-    single = ensemble.only(
-        lambda each: (each.likelihood, each.means, each.spreads) == (likelihood, "separate", "separate")
-    )
+    single = ensemble.having(likelihood=likelihood, means="separate", spreads="separate")
     if not single.members:
         return False, 0.0
     posterior = single.posterior(ensemble.models.units.difference)

@@ -7,10 +7,10 @@ from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.project import check_project
 from bayesbrief.config.yaml_text import read_yaml
 from bayesbrief.data.points import to_points
-from bayesbrief.data.prepare import Prepared, prepare
-from bayesbrief.data.reading import read_table
+from bayesbrief.data.prepare import Prepared
 from bayesbrief.errors import InputError
 from bayesbrief.publish import history
+from bayesbrief.stages.load import load_files
 from bayesbrief.workflow.plan import CONFIG, Plan
 
 
@@ -39,10 +39,8 @@ def main(options: Namespace) -> int:
 
 
 def _prepare(name: str, analysis: Analysis, plan: Plan) -> Prepared:
-    last = history.last_results(name)
-    prepared = prepare(
-        read_table(plan.source(name).files, analysis.read, analysis.columns), analysis, last and last["inferred"]
-    )
+    source = plan.source(name)
+    prepared, _ = load_files(source.files, source.sha256, analysis, history.last_results(name))
     if analysis.models or analysis.prior.beta:
         from bayesbrief.models import competing_models  # PyMC is slow to import, and only these need it
 

@@ -68,7 +68,7 @@ class Comparison:
     def _estimating_average(self) -> Ensemble:
         assert self.for_average
         with_difference = self.for_average.only(has_difference)
-        separate = with_difference.only(lambda candidate: candidate.spreads == "separate")
+        separate = with_difference.having(spreads="separate")
         return separate if separate.members and not self.analysis.models else with_difference
 
     def _log_bf_of_average(self) -> float | None:
@@ -76,7 +76,7 @@ class Comparison:
         assert self.for_average
         if self.analysis.models:
             return self.for_average.log_bf(has_difference)
-        pairs = [self.for_average.only(lambda each, spreads=spreads: each.spreads == spreads) for spreads in SHARINGS]  # type: ignore[misc]
+        pairs = [self.for_average.having(spreads=spreads) for spreads in SHARINGS]
         return min(log_bf for pair in pairs if (log_bf := pair.log_bf(has_difference)) is not None)
 
 

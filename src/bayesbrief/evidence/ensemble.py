@@ -56,6 +56,9 @@ class Ensemble:
     def only(self, feature: Feature) -> Self:
         return replace(self, members=[member for member in self.members if feature(member.candidate)])
 
+    def having(self, **traits: str) -> Self:
+        return self.only(lambda candidate: all(getattr(candidate, name) == value for name, value in traits.items()))
+
     @property
     def probabilities(self) -> np.ndarray:
         return normalised(np.array([member.log_score for member in self.members]))

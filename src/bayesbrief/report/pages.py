@@ -20,7 +20,7 @@ from bayesbrief.report.words import numbers
 from bayesbrief.report.words.answers import VERDICT_WORDS
 from bayesbrief.resources import TEMPLATES
 
-FONT_FILES = {400: "Inter-Regular.otf", 600: "Inter-SemiBold.otf"}
+FONT_FILES = {400: "fonts/Inter-Regular.otf", 600: "fonts/Inter-SemiBold.otf"}
 LARGEST_LOGO = 5_000_000
 FILTERS = ("chance", "counted", "day", "factor", "listed", "odds", "rough", "strength")
 
@@ -89,11 +89,8 @@ def _environment(overrides: Path | None) -> jinja2.Environment:
 
 @cache
 def _font_faces() -> Markup:
-    faces = [
-        f"@font-face {{ font-family: Inter; font-weight: {weight}; src: url({_data_url(TEMPLATES / 'fonts' / file)}); }}"
-        for weight, file in FONT_FILES.items()
-    ]
-    return Markup("\n".join(faces))
+    face = Markup("@font-face {{ font-family: Inter; font-weight: {}; src: url({}); }}\n")
+    return Markup().join(face.format(weight, _data_url(TEMPLATES / file)) for weight, file in FONT_FILES.items())
 
 
 @cache

@@ -42,7 +42,7 @@ def widened(comparison: Comparison, factor: float, engine: Engine) -> Comparison
 def across_likelihoods(comparison: Comparison) -> list[Record]:
     variants = []
     for likelihood in dict.fromkeys(member.candidate.likelihood for member in comparison.ensemble.members):
-        subset = comparison.ensemble.only(lambda each, wanted=likelihood: each.likelihood == wanted)  # type: ignore[misc]
+        subset = comparison.ensemble.having(likelihood=likelihood)
         answers = len({member.candidate.means for member in subset.members}) == 2
         if answers and len(subset.members) < len(comparison.ensemble.members):
             analysis = comparison.analysis.model_copy(update={"focus": "typical"})

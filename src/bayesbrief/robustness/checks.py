@@ -18,7 +18,7 @@ CURVE_POINTS = 121
 
 
 def fit_checks(comparison: Comparison, engine: Engine) -> Record:
-    best = comparison.ensemble.only(lambda candidate: candidate.has_difference)
+    best = comparison.ensemble.having(means="separate")
     candidate = best.best.candidate
     parents = dependencies(candidate.target.function.model)
     (observed,) = parents.keys() - candidate.target.function.parameters.keys()

@@ -1,1 +1,1 @@
-"""The steps of one analysis, free of files and of Snakemake: fit, then compare."""
+"""The steps of one analysis, free of Snakemake: load, fit, compare."""

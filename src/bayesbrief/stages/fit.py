@@ -24,13 +24,12 @@ from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.fit import Fit
 from bayesbrief.models import competing_models
 from bayesbrief.records import Record, plain
+from bayesbrief.resources import NUMERICAL_LIBRARIES
 from bayesbrief.robustness import assumptions
 from bayesbrief.robustness.checks import fit_checks
 from bayesbrief.robustness.influence import without_influential
 from bayesbrief.robustness.refit import refit
 from bayesbrief.robustness.subsets import by_segment, earlier_looks
-
-CREDITED = ("bayesbrief", "pymc", "pytensor", "bambi", "arviz-stats", "scipy", "numpy", "pandas")
 
 
 @dataclass(frozen=True)
@@ -74,7 +73,8 @@ def fit_analysis(prepared: Prepared, analysis: Analysis, finished: Mapping[str, 
         "contrasts": contrasts,
         "lead": lead,
         **_robustness(comparisons[lead], prepared, lead, engine),
-        "versions": {"python": python_version()} | {name: version(name) for name in CREDITED},
+        "versions": {"python": python_version()}
+        | {name: version(name) for name in ("bayesbrief", *NUMERICAL_LIBRARIES)},
     }
     labels = ["target", *sample.labels] if sample.design == "one_sample" else list(sample.labels)
     return Fitted(plain(record), draws_tree(ensemble, estimating, labels, analysis.seed))
@@ -90,7 +90,7 @@ def _all_groups(
     ensemble = Ensemble.fit(models, engine_for(analysis), finished)
     estimating = ensemble.only(has_difference)
     if is_about_average and not analysis.models:
-        estimating = estimating.only(lambda each: (each.likelihood, each.spreads) == ("normal", "separate"))
+        estimating = estimating.having(likelihood="normal", spreads="separate")
     return ensemble, estimating
 
 
@@ -106,7 +106,6 @@ def _contrast(comparison: Comparison, engine: Engine) -> Record:
         "group": sample.labels[-1] if sample.design != "regression" else analysis.predictor,
         "baseline": sample.labels[0] if has_baseline else None if analysis.target is None else f"{analysis.target:g}",
         "estimand": comparison.estimand,
-        "n": int(sample.weight.sum()),
         "evidence": comparison.evidence(),
         "prior_p_difference": prior_odds / sum(m.candidate.weight for m in comparison.ensemble.members),
         "levels": observed_levels(sample, use_medians=comparison.estimand == "typical"),
@@ -138,9 +137,3 @@ def _robustness(comparison: Comparison, prepared: Prepared, lead: int, engine: E
         "segments": by_segment(comparison, prepared.segments, engine),
         "checks": fit_checks(comparison, engine),
     }
-
-
-def describe_data(prepared: Prepared, files: list[str], sha256: str, changed_on: str | None) -> Record:
-    """Without a column of dates, the data are taken to run to the day that their file last changed."""
-    dates = {"runs_to": prepared.last_date or changed_on, "has_dates": prepared.last_date is not None}
-    return {"files": files, "sha256": sha256} | dates

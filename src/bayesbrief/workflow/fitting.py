@@ -5,29 +5,19 @@ from pathlib import Path
 
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.fingerprint import Fingerprint
-from bayesbrief.data.prepare import Prepared, prepare
-from bayesbrief.data.reading import read_table
-from bayesbrief.data.sources import hash_files, last_modified
-from bayesbrief.errors import InputError
+from bayesbrief.data.prepare import Prepared
 from bayesbrief.models import competing_models
 from bayesbrief.publish import history
 from bayesbrief.publish.atomic import write_atomically
 from bayesbrief.records import Record, read_json, to_json
 from bayesbrief.stages.carry_over import with_earlier_posterior
-from bayesbrief.stages.fit import describe_data, engine_for, fit_analysis
+from bayesbrief.stages.fit import engine_for, fit_analysis
+from bayesbrief.stages.load import load_files
 
 
 def load(name: str, analysis: Analysis, files: list[Path], sha256: str) -> tuple[Prepared, Record]:
     """The prepared data and their description."""
-    table = read_table(files, analysis.read, analysis.columns)
-    if hash_files(files) != sha256:
-        raise InputError("The data changed while they were being read. The next run will pick that up.")
-    last = history.last_results(name)
-    prepared = prepare(table, analysis, last and last["inferred"])
-    # Touching or copying a file does not make its data any newer.
-    is_unchanged = last and last["data"]["sha256"] == sha256 and not last["data"]["has_dates"]
-    changed_on = last["data"]["runs_to"] if last and is_unchanged else last_modified(files)
-    return prepared, describe_data(prepared, [file.name for file in files], sha256, changed_on)
+    return load_files(files, sha256, analysis, history.last_results(name))
 
 
 def sample_one(prepared: Prepared, analysis: Analysis, model: str, output: Path) -> None:

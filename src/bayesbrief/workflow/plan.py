@@ -24,12 +24,12 @@ from bayesbrief.errors import InputError
 from bayesbrief.publish.history import HISTORY
 from bayesbrief.publish.reports import REPORTS
 from bayesbrief.records import Record
-from bayesbrief.resources import PACKAGE, TEMPLATES
+from bayesbrief.resources import NUMERICAL_LIBRARIES, PACKAGE, TEMPLATES
 
 CONFIG, RESULTS = Path("config.yaml"), Path("results")
 FIT_CODE = (
     *("config", "data", "models", "inference", "evidence", "robustness"),
-    *("stages/fit.py", "stages/carry_over.py", "records.py", "workflow/fitting.py"),
+    *("stages/load.py", "stages/fit.py", "stages/carry_over.py", "records.py", "workflow/fitting.py"),
 )
 REPORT_CODE = ("report", "publish", "stages", "verdict.py", "workflow/reporting.py")
 
@@ -150,7 +150,7 @@ def published_names() -> list[str]:
 
 @cache
 def _fit_code() -> str:
-    libraries = [version(name) for name in ("pymc", "pytensor", "bambi", "arviz-stats", "scipy", "numpy", "pandas")]
+    libraries = [version(name) for name in NUMERICAL_LIBRARIES]
     return _key(_hash_folders(PACKAGE / part for part in FIT_CODE), libraries)
 
 

@@ -14,7 +14,9 @@ def rows_sentence(voice: Voice) -> str:
     if rows["observations"] != rows["used"]:
         sentence += f", making {counted(rows['observations'], voice.record_noun)}"
     dropped = [f"{each['n']:,} ({each['reason']})" for each in rows["dropped"]]
-    return f"{sentence}; dropped: {listed(dropped)}." if dropped else f"{sentence}; none dropped."
+    sentence += f"; dropped: {listed(dropped)}" if dropped else "; none dropped"
+    empty = voice.results["data"]["empty_rows"]
+    return f"{sentence}; {counted(empty, 'empty line')} skipped." if empty else f"{sentence}."
 
 
 def dates_sentence(voice: Voice) -> str:

@@ -1,0 +1,30 @@
+"""Data files to prepared data, with a description of where they came from."""
+
+from pathlib import Path
+
+from bayesbrief.config.analysis import Analysis
+from bayesbrief.data.prepare import Prepared, prepare
+from bayesbrief.data.reading import read_table
+from bayesbrief.data.sources import hash_files, last_modified
+from bayesbrief.errors import InputError
+from bayesbrief.records import Record
+
+
+def load_files(
+    files: list[Path], sha256: str, analysis: Analysis, last: Record | None = None
+) -> tuple[Prepared, Record]:
+    """`last` holds the results of the last run, if there was one."""
+    table = read_table(files, analysis.read, analysis.columns)
+    if hash_files(files) != sha256:
+        raise InputError("The data changed while they were being read. The next run will pick that up.")
+    prepared = prepare(table, analysis, last and last["inferred"])
+    # Touching or copying a file does not make its data any newer.
+    is_unchanged = last and last["data"]["sha256"] == sha256 and not last["data"]["has_dates"]
+    changed_on = last["data"]["runs_to"] if last and is_unchanged else last_modified(files)
+    return prepared, describe_data(prepared, [file.name for file in files], sha256, changed_on)
+
+
+def describe_data(prepared: Prepared, files: list[str], sha256: str, changed_on: str | None) -> Record:
+    """Without a column of dates, the data are taken to run to the day that their file last changed."""
+    dates = {"runs_to": prepared.last_date or changed_on, "has_dates": prepared.last_date is not None}
+    return {"files": files, "sha256": sha256, "empty_rows": prepared.table.empty_rows} | dates
