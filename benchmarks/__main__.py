@@ -9,17 +9,20 @@ from benchmarks import features, targets
 from benchmarks.bench import Bench
 from benchmarks.measure import CORES
 
+
+def absolute(path: str) -> Path:
+    return Path(path).resolve()
+
+
 parser = argparse.ArgumentParser("python -m benchmarks", description="Time whole commands and print a Markdown table.")
 parser.add_argument("--seed", type=int, required=True, help="seed of the simulated inputs")
-parser.add_argument("--peers", type=Path, help="folder with bambi_model.py and jags_ladder.R")
-parser.add_argument("--cookie-cats", type=Path, help="the Cookie Cats A/B test, as CSV")
+parser.add_argument("--peers", type=absolute, help="folder with bambi_model.py and jags_ladder.R")
+parser.add_argument("--cookie-cats", type=absolute, help="the Cookie Cats A/B test, as CSV")
 parser.add_argument("--repeats", type=int, default=3, help="the median of this many runs counts, for short commands")
 SUITES = {
     "peers": targets.against_peers,
     "scaling": targets.scaling,
-    "cookie-cats": lambda bench: (
-        targets.cookie_cats(bench, options.cookie_cats.resolve()) if options.cookie_cats else []
-    ),
+    "cookie-cats": targets.cookie_cats,
     "unchanged": targets.nothing_changed,
     "features": features.features,
     "interfaces": features.interfaces,
@@ -37,7 +40,7 @@ for number, name in enumerate(SUITES):
         continue
     with tempfile.TemporaryDirectory() as folder:
         rng = np.random.default_rng([options.seed, number])
-        bench = Bench(Path(folder), rng, options.peers and options.peers.resolve(), options.repeats)
+        bench = Bench(Path(folder), rng, options.peers, options.cookie_cats, options.repeats)
         for work, cost, found, goal in SUITES[name](bench):
             error = f"{bench.largest_error:.4f}" if bench.largest_error else ""
             print(f"| {work} | {cost.seconds:.1f} | {cost.gigabytes:.2f} | {error} | {found} | {goal} |", flush=True)

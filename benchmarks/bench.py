@@ -25,6 +25,7 @@ class Bench:
     folder: Path
     rng: np.random.Generator
     peers: Path | None
+    cookie_cats: Path | None
     repeats: int
     largest_error: float = 0.0
     _files: int = field(default=0, init=False)
@@ -53,16 +54,18 @@ class Bench:
         """One process per model, two at a time."""
         if not self.peers:
             return None
-        script = [sys.executable, self.peers / "bambi_model.py"]
+        script = [sys.executable, str(self.peers / "bambi_model.py")]
         variants = list(product(("gaussian", "t"), "12", "12"))[::every]
         return measure(
-            [[*script, file, outcome, "group", *variant] for file in files for variant in variants], self.folder
+            [[*script, str(file), outcome, "group", *variant] for file in files for variant in variants], self.folder
         ).seconds
 
     def jags(self, files: Sequence[Path], outcome: str = "y") -> float | None:
         if not self.peers or not shutil.which("Rscript"):
             return None
-        commands = [["Rscript", self.peers / "jags_ladder.R", file, outcome, "group", str(CORES)] for file in files]
+        commands = [
+            ["Rscript", str(self.peers / "jags_ladder.R"), str(file), outcome, "group", str(CORES)] for file in files
+        ]
         return sum(measure([command], self.folder).seconds for command in commands)
 
     def command(self, *command: str | Path) -> Cost:

@@ -1,8 +1,8 @@
 """The speed goals. Each function yields rows of (work, our cost, the comparison, the goal)."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
+from bayesbrief.records import Record
 from bayesbrief.resources import SHIPPED
 from benchmarks.bench import SNAKEMAKE, TWO_GROUPS, Bench
 from benchmarks.inputs import simulate
@@ -52,12 +52,18 @@ def scaling(bench: Bench) -> Iterator[Row]:
     yield "1,000,000 rows", million, _relative(million, small, "1,000 rows"), "at most 3x; under 1 GB"
     cost = timed(10_000_000)
     yield "10,000,000 rows", cost, _relative(cost, million, "1,000,000 rows"), "at most 10x; under 4 GB"
-    for name, keys in {"Regression": {"predictor": "x"}, "Covariates": {"group": "group", "covariates": ["x"]}}.items():
+    designs: dict[str, Record] = {
+        "Regression": {"predictor": "x"},
+        "Covariates": {"group": "group", "covariates": ["x"]},
+    }
+    for name, keys in designs.items():
         small, large = (timed(rows, ("group", "x", "z"), outcome="z", **keys) for rows in (1000, 100_000))
         yield f"{name}, 100,000 rows", large, _relative(large, small, "1,000 rows"), "at most 8x; under 2 GB"
 
 
-def cookie_cats(bench: Bench, file: Path) -> Iterator[Row]:
+def cookie_cats(bench: Bench) -> Iterator[Row]:
+    if not (file := bench.cookie_cats):
+        return
     small = bench.ours([TWO_GROUPS | {"data": bench.save(simulate(bench.rng, 100))} for _ in range(3)])
     cost = bench.ours(
         [{"data": file, "group": "version", "outcomes": ["sum_gamerounds", "retention_1", "retention_7"]}]
