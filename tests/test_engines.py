@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import independent
 import numpy as np
 import pytest
@@ -44,15 +46,18 @@ def test_log_evidence_matches_a_closed_form(rng):
     assert log_mls(comparison)[0] == pytest.approx(expected, abs=0.005)
 
 
-def test_tight_clusters_away_from_the_median_are_found(rng):
-    modes = []
-    for core in (14, 17, 20):
+def test_tight_clusters_are_found_where_one_start_misses_them():
+    missed = []
+    for core in (22, 24, 26):
+        rng = np.random.default_rng(2027)
         y = np.append(rng.normal(10, 0.02, core), rng.normal(20, 2, 40 - core))
-        comparison = fitted(two_groups(y[::2], y[1::2]))
-        units, fit = comparison.ensemble.models.units, comparison.ensemble.members[4].fit
-        assert fit.log_ml == pytest.approx(independent.student_log_ml((y - units.centre) / units.scale), abs=0.05)
-        modes.append(fit.diagnostics["modes"])
-    assert max(modes) > 1
+        ensemble = fitted(two_groups(y[::2], y[1::2])).ensemble
+        units, member = ensemble.models.units, ensemble.members[4]
+        expected = independent.student_log_ml((y - units.centre) / units.scale)
+        assert member.fit.log_ml == pytest.approx(expected, abs=0.05)
+        target = member.candidate.target
+        missed.append(expected - Engine(nuts="never").fit(replace(target, starts=target.starts[:1])).log_ml)
+    assert max(missed) > 5
 
 
 def test_hdi_ends_are_within_three_percent_of_a_posterior_sd():
