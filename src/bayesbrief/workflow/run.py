@@ -86,6 +86,8 @@ class Run:
 
     def succeed(self) -> None:
         self._finish()
+        if not Path(self.plan.index_file).exists():  # another target was asked for, so the verdicts may be old
+            self._closing = None
 
     def fail(self) -> None:
         """Every report that is not up to date becomes a notice, whether or not its job had time to say why."""
