@@ -1,5 +1,6 @@
 """Killed, starved and overlapping runs, with real processes."""
 
+import contextlib
 import os
 import resource
 import signal
@@ -27,9 +28,10 @@ def assert_whole(study):
 
 
 def wait_for(condition, process):
-    while not condition():
+    while not (found := condition()):
         assert process.poll() is None
         time.sleep(0.002)
+    return found
 
 
 def test_the_run_after_kill_9_recovers(ready):
@@ -81,13 +83,15 @@ def test_overlapping_runs_take_turns(ready):
 def test_a_worker_that_dies_fails_only_its_own_analysis(ready):
     ready.configure({"a": RATES, "b": RATES | {"baseline": "B"}, "c": RATES | {"seed": 2}})
 
-    def fitters():
-        children = psutil.Process(process.pid).children()
-        return [child for child in children if any("scipy" in each.path for each in child.memory_maps())]
+    def fitter():
+        for child in psutil.Process(process.pid).children():
+            with contextlib.suppress(psutil.NoSuchProcess):  # some children last only a moment
+                if any("scipy" in each.path for each in child.memory_maps()):
+                    return child
+        return None
 
     with ready.start() as process:
-        wait_for(fitters, process)
-        fitters()[0].kill()
+        wait_for(fitter, process).kill()
         output = process.communicate(timeout=300)[0]
     assert process.returncode == 1 and "process died" in output
     assert sorted(ready.results(name)["status"] for name in "abc") == ["failed", "ok", "ok"]
