@@ -86,7 +86,7 @@ def test_a_worker_that_dies_fails_only_its_own_analysis(ready):
     def fitter():
         for child in psutil.Process(process.pid).children():
             with contextlib.suppress(psutil.NoSuchProcess):  # some children last only a moment
-                if any("scipy" in each.path for each in child.memory_maps()):
+                if any("/scipy/" in each.path for each in child.memory_maps()):  # not NumPy's libscipy_openblas
                     return child
         return None
 
