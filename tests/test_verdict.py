@@ -25,6 +25,7 @@ log_factors = st.floats(-20, 20)
         ((-0.2, 0.6), 0.9, ROPE, {"prior_free": (-2, 2)}, "unsettled"),
         ((1.1, 3), 10, ROPE, {}, "matters"),
         ((1.1, 3), 9.9, ROPE, {}, "leaning"),
+        ((1.1, 3), 50, ROPE, {"is_fragile": True}, "leaning"),
         ((0.5, 3), 10, ROPE, {}, "different"),
         ((1.1, 3), 1000, None, {}, "different"),
         ((0.1, 3), 1, ROPE, {}, "leaning"),

@@ -32,8 +32,12 @@ def decide(
     is_sound: bool = True,
     average_hdi: Interval | None = None,
     prior_free: Interval | None = None,
+    is_fragile: bool = False,
 ) -> Verdict:
-    """`rope` is only ever the user's. Give `average_hdi` when the user named no focus."""
+    """`rope` is only ever the user's. Give `average_hdi` when the user named no focus.
+
+    Evidence is fragile when it is strong only if a small group is no noisier than it looks.
+    """
     if not is_sound:
         return "withheld"
     if average_hdi and side_of(hdi) * side_of(average_hdi) < 0:
@@ -42,7 +46,7 @@ def decide(
         return "negligible"
     if log_bf10 is None:
         return "withheld"
-    if side_of(hdi) and log_bf10 >= LOG_STRONG:
+    if side_of(hdi) and log_bf10 >= LOG_STRONG and not is_fragile:
         return "matters" if rope and side_of(hdi, rope) else "different"
     return "leaning" if side_of(hdi) and log_bf10 >= 0 else "unsettled"
 
@@ -73,6 +77,7 @@ class Judge:
             is_sound=not problem,
             average_hdi=average["hdi"] if average and not self.has_focus else None,
             prior_free=evidence["prior_free"],
+            is_fragile=main["is_fragile"],
         )
         if verdict == "withheld" and not problem:
             problem = (
@@ -83,11 +88,13 @@ class Judge:
 
     def _summarise(self, evidence: Record) -> Record:
         posterior, log_bf10 = Posterior.from_record(evidence["posterior"]), evidence["log_bf10"]
+        adjusted, cautious = (log_bf10 or 0) + self.log_prior_odds, evidence["cautious_log_bf10"]
         return {
             "estimate": posterior.median,
             "hdi": posterior.hdi(self.hdi_prob),
-            "log_bf10": None if log_bf10 is None else log_bf10 + self.log_prior_odds,
+            "log_bf10": None if log_bf10 is None else adjusted,
             "log_bf10_unadjusted": log_bf10,
+            "is_fragile": cautious is not None and cautious + self.log_prior_odds < LOG_STRONG <= adjusted,
         }
 
     def _problem(self, evidence: Record, main: Record) -> str | None:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesbrief.data.compression import FEW_POINTS, cell_width, merge_cells, merge_equal, number_cells
-from bayesbrief.data.pilot import pilot_fit, typical_size
+from bayesbrief.data.pilot import least_squares, pilot_fit, typical_size
 from bayesbrief.data.sample import Sample
 from bayesbrief.data.tally import Tally, robust_sd
 from bayesbrief.errors import InputError
 
 MOST_ADJUSTED_POINTS = 6000
+EXACT = 1e-8  # in robust SDs
 
 type Block = tuple[np.ndarray, np.ndarray]  # one group's points x (y, predictor, covariates), and their weights
 
@@ -86,6 +87,8 @@ def _adjusted_blocks(sample: Sample, y: np.ndarray, columns: np.ndarray, compres
     if np.linalg.matrix_rank(design.T @ design, hermitian=True, rtol=1e-11) < design.shape[1]:
         compared = "predictor" if sample.x is not None else "groups"
         raise InputError(f"The {compared} never vary apart from the covariates, so their effects cannot be told apart.")
+    if sample.kind == "continuous" and np.abs(y - design @ least_squares(design, y, sample.weight)).max() < EXACT:
+        raise InputError("The outcome follows exactly from the other columns, so there is no uncertainty to weigh.")
     if not compress or len(y) <= FEW_POINTS:
         return [merge_equal(np.column_stack([y, columns])[member], sample.weight[member]) for member in members]
 

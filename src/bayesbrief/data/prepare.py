@@ -10,7 +10,9 @@ from bayesbrief.config.rope import parse_rope
 from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.arrange import Arranged, arrange
 from bayesbrief.data.balance import check_allocation
+from bayesbrief.data.curvature import check_curvature
 from bayesbrief.data.dependence import check_dependence
+from bayesbrief.data.dispersion import handle_dispersion
 from bayesbrief.data.extremes import set_aside_absurd
 from bayesbrief.data.filters import filter_rows
 from bayesbrief.data.fingerprint import Fingerprint
@@ -79,7 +81,8 @@ def prepare(whole: Table, analysis: Analysis, earlier: Record | None = None) -> 
 def screen_values(sample: Sample, analysis: Analysis, locate: Callable[[int], str] = str) -> tuple[Sample, list[Alarm]]:
     sample, extremes = set_aside_absurd(sample, locate)
     sample, ties = handle_ties(sample, analysis)
-    return sample, extremes + ties
+    sample, dispersion = handle_dispersion(sample, analysis)
+    return sample, extremes + ties + dispersion + check_curvature(sample, analysis)
 
 
 def _check_settings_suit(sample: Sample, analysis: Analysis) -> None:

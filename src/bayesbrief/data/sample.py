@@ -33,6 +33,7 @@ class Sample:
     target: float = 0.0
     step: float | None = field(default=None, kw_only=True)  # of the rounded likelihood
     heavy_tails: bool = field(default=True, kw_only=True)  # whether Student-t models may compete
+    fits_count_models: bool = field(default=True, kw_only=True)  # if not, counts are judged by their averages
 
     @property
     def group_count(self) -> int:
@@ -66,6 +67,10 @@ class Sample:
         arrays = {each.name: getattr(self, each.name) for each in fields(self)}
         taken = {name: array[chosen] for name, array in arrays.items() if isinstance(array, np.ndarray)}
         return replace(self, frame=None if self.frame is None else self.frame.iloc[chosen], **taken)
+
+    def thinned(self, most: int) -> Self:
+        """Evenly spaced rows, for checks that need no more."""
+        return self if len(self.y) <= most else self.take(np.linspace(0, len(self.y) - 1, most).astype(int))
 
     def without_one_each(self, positions: list[int]) -> Self:
         """Less one observation at each position, which for a table of counts is not a whole row."""

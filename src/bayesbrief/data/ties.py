@@ -6,12 +6,14 @@ import numpy as np
 
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.alarm import Alarm
+from bayesbrief.data.pilot import MOST_ROWS
 from bayesbrief.data.sample import Sample
 from bayesbrief.data.tally import Tally
 
 ON_GRID = 0.9  # a few stray values do not undo a rating scale
 COARSE = 3  # a grid is coarse when values typically lie within this many steps of the commonest one
 PILE = 0.3
+END_PILE, MOST_RATINGS = 0.4, 11
 
 
 def handle_ties(sample: Sample, analysis: Analysis) -> tuple[Sample, list[Alarm]]:
@@ -31,10 +33,17 @@ def handle_ties(sample: Sample, analysis: Analysis) -> tuple[Sample, list[Alarm]
     alarms = _constant_groups(sample)
     # Rounding to a step much finer than the data's own does not stop the collapse.
     is_protected = step is not None and step >= min(0.9 * (grid or np.inf), sample.robust_sd / COARSE)
+    found = None
     if not is_protected and (pile := _pile(sample.tallies, share=0.5 if grid else PILE)):
+        found = f"Many values are exactly {pile.mode:g}"
+    elif not is_protected and _is_often_unchanged(sample):
+        found = "Many values changed by exactly the same amount"
+    elif grid and analysis.focus != "typical" and (end := _piled_end(sample.tallies)) is not None:
+        found = f"Many values sit at {end:g}, the end of the scale"
+    if found:
         note = (
-            f"Many values are exactly {pile.mode:g}, which would mislead the models that allow for outliers. "
-            "They are left out, and the answer is about the average."
+            f"{found}, which would mislead the models that allow for outliers. They are left out, and the answer is "
+            "about the average."
         )
         return replace(sample, step=step, heavy_tails=False), [Alarm("tied_values", note, "note"), *alarms]
     return replace(sample, step=step), alarms
@@ -99,6 +108,21 @@ def _pile(tallies: list[Tally], share: float) -> Tally | None:
     largest = max(tallies, key=lambda tally: (tally.counts.max() - 1) / tally.n)
     is_improper = sum(2 * tally.counts.max() - 1 - tally.n for tally in tallies) >= 0 and largest.counts.max() > 1
     return largest if is_improper or largest.counts.max() >= max(4, share * largest.n) else None
+
+
+def _piled_end(tallies: list[Tally]) -> float | None:
+    """Ratings heaped at the top or bottom have a t centre that is neither their median nor their mean."""
+    scale = np.unique(np.concatenate([tally.values[: MOST_RATINGS + 1] for tally in tallies]))
+    ends = (scale[0], scale[-1]) if len(scale) <= MOST_RATINGS else ()
+    return next((t.mode for t in tallies if t.mode in ends and t.share_at(t.mode) >= END_PILE and t.n >= 10), None)
+
+
+def _is_often_unchanged(sample: Sample) -> bool:
+    """Adjusting for an earlier measurement turns equal changes into tied residuals."""
+    few = sample.thinned(MOST_ROWS)
+    earlier = [*([] if few.x is None else [few.x]), *([] if few.covariates is None else few.covariates.T)]
+    changes = (replace(few, y=((few.y - column) / (sample.robust_sd or 1)).round(9)) for column in earlier)
+    return any(each.sizes.all() and _pile(each.tallies, PILE) for each in changes)
 
 
 def _constant_groups(sample: Sample) -> list[Alarm]:

@@ -4,15 +4,22 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
+
 from bayesbrief.config.analysis import Analysis
+from bayesbrief.config.prior import Prior
 from bayesbrief.data.sample import Sample
 from bayesbrief.evidence.ensemble import Ensemble, has_difference
 from bayesbrief.evidence.prior_free import prior_free_interval
+from bayesbrief.evidence.small_group import cautious_log_bf
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.fit import Fit
+from bayesbrief.inference.weights import normalised
 from bayesbrief.models import competing_models
 from bayesbrief.models.candidate import SHARINGS, Candidate
 from bayesbrief.records import Record
+
+MOST_PULL, WIDENING = 1.4, 5
 
 
 def follows_the_mean(candidate: Candidate) -> bool:
@@ -24,12 +31,20 @@ class Comparison:
     sample: Sample
     analysis: Analysis
     ensemble: Ensemble
-    for_average: Ensemble | None  # models whose centre is the mean; None unless the outcome is continuous
+    for_average: Ensemble | None  # models whose centre is the mean; None for rates, and counts that fit their models
+    for_size: Ensemble | None = None  # under a wider prior, where the default one would hold back a huge effect
 
     @classmethod
     def fit(cls, sample: Sample, analysis: Analysis, engine: Engine, finished: Mapping[str, Fit] | None = None) -> Self:
         ensemble = Ensemble.fit(competing_models(sample, analysis), engine, finished)
-        return cls(sample, analysis, ensemble, _for_average(sample, analysis, ensemble, engine))
+        for_average = _for_average(sample, analysis, ensemble, engine)
+        return cls(
+            sample,
+            analysis,
+            ensemble,
+            for_average,
+            None if for_average else _for_size(sample, analysis, ensemble, engine),
+        )
 
     @property
     def is_about_average(self) -> bool:
@@ -45,17 +60,39 @@ class Comparison:
     @property
     def estimating(self) -> Ensemble:
         """The models that the reported difference comes from."""
+        return self.for_size or self.alternative
+
+    @property
+    def alternative(self) -> Ensemble:
+        """The models with a difference, under the prior that the Bayes factor tests."""
         return self._estimating_average() if self.is_about_average else self.ensemble.only(has_difference)
+
+    @property
+    def log_bf10(self) -> float | None:
+        return self._log_bf_of_average() if self.is_about_average else self.ensemble.log_bf(has_difference)
 
     def evidence(self) -> Record:
         """All that a verdict needs, apart from the ROPE."""
         average = None
         if self.for_average:
-            average = _summary(self._estimating_average(), self._log_bf_of_average())
-        main = average if self.is_about_average else _summary(self.estimating, self.ensemble.log_bf(has_difference))
-        problem = self.ensemble.problem or (self.for_average.problem if self.for_average else None)
-        checks = {"prior_free": prior_free_interval(self.sample), "median_difference": self._median_difference()}
-        return {**(main or {}), **checks, "average": average, "problem": problem}
+            average = self._summary(self._estimating_average(), self._log_bf_of_average(), self.for_average)
+        main = average if self.is_about_average else self._summary(self.estimating, self.log_bf10, self.ensemble)
+        problems = (each.problem for each in (self.ensemble, self.for_average, self.for_size) if each)
+        return {
+            **(main or {}),
+            "prior_free": prior_free_interval(self.sample),
+            "median_difference": self._median_difference(),
+            "average": average,
+            "problem": next(filter(None, problems), None),
+        }
+
+    def _summary(self, estimating: Ensemble, log_bf10: float | None, weighed: Ensemble) -> Record:
+        could_claim = (log_bf10 or 0) > 0 and not self.analysis.models
+        return {
+            "posterior": estimating.posterior(estimating.models.units.difference).to_record(),
+            "log_bf10": log_bf10,
+            "cautious_log_bf10": cautious_log_bf(self.sample, weighed) if could_claim else None,
+        }
 
     def _median_difference(self) -> float | None:
         """What the data themselves say about the typical case, where that needs no adjusting."""
@@ -80,14 +117,10 @@ class Comparison:
         return min(log_bf for pair in pairs if (log_bf := pair.log_bf(has_difference)) is not None)
 
 
-def _summary(ensemble: Ensemble, log_bf10: float | None) -> Record:
-    posterior = ensemble.posterior(ensemble.models.units.difference)
-    return {"posterior": posterior.to_record(), "log_bf10": log_bf10}
-
-
 def _for_average(sample: Sample, analysis: Analysis, ensemble: Ensemble, engine: Engine) -> Ensemble | None:
     if sample.kind != "continuous":
-        return None
+        plain = replace(sample, kind="continuous", heavy_tails=False)
+        return None if sample.fits_count_models else Ensemble.fit(competing_models(plain, analysis), engine)
     own = ensemble.only(follows_the_mean)
     if analysis.models:
         if own.only(has_difference).members:
@@ -99,3 +132,16 @@ def _for_average(sample: Sample, analysis: Analysis, ensemble: Ensemble, engine:
     # On a very coarse scale the centre of a rounded Normal is not the mean of the ratings.
     plain = replace(sample, step=None, heavy_tails=False)
     return Ensemble.fit(competing_models(plain, analysis.model_copy(update={"models": {}})), engine)
+
+
+def _for_size(sample: Sample, analysis: Analysis, ensemble: Ensemble, engine: Engine) -> Ensemble | None:
+    """A Normal prior, unlike a Cauchy, pulls ever harder: by about mean x SD / prior variance, in posterior SDs."""
+    if sample.kind == "continuous" or analysis.models or analysis.prior != Prior():
+        return None
+    best = ensemble.only(has_difference).best
+    effects, weights = best.quantities["effect"], normalised(best.fit.log_weights)
+    mean, scale = weights @ effects, float(best.candidate.target.data["effect_scale"])
+    if not np.max(np.abs(mean) * np.sqrt(weights @ (effects - mean) ** 2)) > MOST_PULL * scale**2:
+        return None
+    models = competing_models(sample, analysis.model_copy(update={"prior": Prior(effect_scale=WIDENING * scale)}))
+    return Ensemble.fit(replace(models, candidates=list(filter(has_difference, models.candidates))), engine)

@@ -26,7 +26,7 @@ def side_quantities(comparison: Comparison) -> Record:
         if sample.kind == "binary":
             wanted["odds_ratio"] = lambda q: np.divide(*(q["level"] / (1 - q["level"])).T[::-1])
     if not comparison.analysis.models:
-        if "effect" in reported:
+        if "effect" in reported and sample.fits_count_models:  # otherwise it is not the log ratio that counts use
             wanted["effect"] = lambda q: units.per_effect * q["effect"][:, 0]
         if "spread" in reported:
             wanted["group_spread"] = lambda q: units.scale * q["spread"][:, -1]

@@ -27,6 +27,7 @@ class Target:
     weights: np.ndarray  # how many observations each observed cell stands for
     starts: np.ndarray  # where to look for modes: starts x dimension
     solve: Callable[["Target", int], Exact] | None = None  # a closed form, given the target and a seed
+    derive: Callable[[dict[str, np.ndarray]], dict[str, np.ndarray]] = dict  # a last step for the reported quantities
 
     def log_density(self, points: np.ndarray) -> np.ndarray:
         with np.errstate(invalid="ignore", over="ignore"):
@@ -39,4 +40,4 @@ class Target:
             yield self.function.log_densities(points[first : first + size], self.data)
 
     def quantities(self, points: np.ndarray) -> dict[str, np.ndarray]:
-        return self.function.quantities(points, self.data)
+        return self.derive(self.function.quantities(points, self.data))

@@ -96,6 +96,11 @@ def _candidate(
     if analysis.difference:
         difference = _named_difference(analysis.difference, model)
         has_difference = difference is not None
+        if has_difference and (link := _link_of(analysis.difference, built)) != "identity":
+            raise InputError(
+                f"`difference` names a coefficient on the {link} scale, which is not in the outcome's units. Remove "
+                "`difference` to compare predicted outcomes; the appendix lists every coefficient."
+            )
         quantities["difference"] = pt.zeros(()) if difference is None else difference
     by_group = any(role in columns_in(formula) for formula in spec.formula[1:] if left_side(formula) != "nu")
     means: Sharing = "separate" if has_difference else "equal"
@@ -152,6 +157,14 @@ def _named_difference(text: str, model: Any) -> Any:
         else:
             raise InputError(f"`difference` needs one level of '{name}' in brackets. {offer(level or '', levels)}")
     return coefficients[0] - sum(coefficients[1:])
+
+
+def _link_of(coefficient: str, model: bmb.Model) -> str:
+    """Bambi prefixes a coefficient with its parameter, unless that is the mean."""
+    links = model.family.link
+    return links[
+        next((name for name in links if coefficient.startswith(f"{name}_")), model.family.likelihood.parent)
+    ].name
 
 
 def _with_group_starts(target: Target, group: np.ndarray) -> Target:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from bayesbrief.data.sample import Sample
 from bayesbrief.inference.function import Data
 from bayesbrief.inference.target import Target
 from bayesbrief.models.candidate import Candidate, ModelSet, Sharing, Units, enumerated, shared_function
+from bayesbrief.models.standardisation import Cases
 
 type Tensor = Any
 type Given = Mapping[str, Tensor]
@@ -65,7 +67,12 @@ class LinearDesign:
         function = shared_function(build, self.data, *structure)
         points = np.array([function.flatten(start) for start in starts])
         solve = enumerated(np.zeros((1, 1))) if "nothing" in function.parameters else None
-        return Target(function, self.data, self.points.weights.ravel(), points, solve)
+        return Target(function, self.data, self.points.weights.ravel(), points, solve, self._cases or dict)
+
+    @cached_property
+    def _cases(self) -> Cases | None:
+        is_needed = self.sample.kind != "continuous" and self.points.covariates.size
+        return Cases.of(self.points, self.matrix("separate"), self.sample.kind) if is_needed else None
 
     def with_data(self, **arrays: np.ndarray | float) -> "LinearDesign":
         return replace(

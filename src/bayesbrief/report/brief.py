@@ -49,7 +49,7 @@ def _figures(voice: Voice, featured: Record, lead: Record) -> dict[str, Picture]
     results, comparisons = voice.results, voice.results["comparisons"]
     figures = {
         "models": evidence.models_figure(voice),
-        "predictive": checks.predictive_figure(voice),
+        "predictive": checks.predictive_figure(voice.unstepped),
         "updating": checks.updating_figure(voice, lead),
         "diagram": checks.diagram_figure(voice),
     }
@@ -59,8 +59,8 @@ def _figures(voice: Voice, featured: Record, lead: Record) -> dict[str, Picture]
         )
     else:
         figures["difference"] = posterior_figure(voice, featured)
-    if results["inclusion"]["difference"] is not None:
-        figures["bayes_factor"] = evidence.scale_figure(voice, results["inclusion"]["difference"])
+    if results["log_bf_any"] is not None:
+        figures["bayes_factor"] = evidence.scale_figure(voice, results["log_bf_any"])
     if widths := results["sensitivity"]["prior_widths"]:
         figures["prior_width"] = evidence.prior_width_figure(widths)
     for name in ("looks", "trend"):

@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from bayesbrief.config.prior import Prior
+from bayesbrief.data.alarm import Alarm
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.evidence.ensemble import Member
+from bayesbrief.evidence.posterior import Posterior
 from bayesbrief.inference.engine import Engine
 from bayesbrief.models.candidate import ModelSet
 from bayesbrief.records import Record
@@ -15,6 +17,7 @@ from bayesbrief.robustness.reweighting import reweighted, with_each_member
 
 WIDTH_FACTORS = (1 / 4, 1 / 2, 1, 2, 4)
 DRAWS = 8192
+CONFLICT = 3  # in posterior SDs under the default priors
 
 
 def across_prior_widths(comparison: Comparison, engine: Engine) -> list[Record]:
@@ -40,7 +43,9 @@ def widened(comparison: Comparison, factor: float, engine: Engine) -> Comparison
 
 
 def across_likelihoods(comparison: Comparison) -> list[Record]:
-    variants = []
+    variants: list[Record] = []
+    if not comparison.sample.fits_count_models:  # neither likelihood of the set gives the answer
+        return variants
     for likelihood in dict.fromkeys(member.candidate.likelihood for member in comparison.ensemble.members):
         subset = comparison.ensemble.having(likelihood=likelihood)
         answers = len({member.candidate.means for member in subset.members}) == 2
@@ -51,11 +56,30 @@ def across_likelihoods(comparison: Comparison) -> list[Record]:
     return variants
 
 
-def under_default_priors(comparison: Comparison, engine: Engine) -> list[Record]:
-    """For analysts who stated their own."""
+def under_default_priors(comparison: Comparison, engine: Engine) -> Record | None:
+    """The evidence without the analyst's own priors or models, if there are any."""
     analysis, frame = comparison.analysis, comparison.sample.frame
     has_further_terms = (frame is not None and frame.size) or analysis.difference
     if has_further_terms or (analysis.prior == Prior() and not analysis.models):
-        return []
-    evidence = refit(comparison.sample, analysis.model_copy(update={"prior": Prior(), "models": {}}), engine)
-    return [{"change": "default_priors", "evidence": evidence}] if evidence else []
+        return None
+    return refit(comparison.sample, analysis.model_copy(update={"prior": Prior(), "models": {}}), engine)
+
+
+def prior_alarms(comparison: Comparison, default: Record | None) -> list[Alarm]:
+    """Page one must say when the answer does not come from the data and the default priors alone."""
+    analysis, estimating = comparison.analysis, comparison.estimating
+    estimate = estimating.posterior(estimating.models.units.difference).median
+    plain = [Posterior.from_record(each["posterior"]) for each in (default, default and default["average"]) if each]
+    if plain and all(abs(estimate - each.median) > CONFLICT * each.normal_sd for each in plain):
+        setting = "the `priors` in `models`" if analysis.models else "`prior`"
+        message = (
+            "What the analyst expected beforehand clashes with these data, and would give an answer that the data rule "
+            f"out. Check the units and direction of {setting}, and allow a wider range."
+        )
+        return [Alarm("prior_conflict", message, "withhold")]
+    if analysis.prior.effect_width is not None:
+        return [Alarm("informed_prior", "The answer draws on earlier knowledge as well as on these data.", "note")]
+    if comparison.for_size:
+        message = "The effect is far larger than the default assumptions expect, so wider ones give its size."
+        return [Alarm("huge_effect", message, "note")]
+    return []

@@ -22,7 +22,7 @@ def across_ropes(evidence: Record, judge: Judge, rope: Interval) -> Record:
     intervals += [judged["average"]["hdi"]] if judged["average"] and not judge.has_focus else []
     furthest = max(abs(end) for interval in intervals if interval for end in interval)
     ropes = [(factor * rope[0], factor * rope[1]) for factor in ROPE_FACTORS]
-    is_claim = decide(judged["hdi"], judged["log_bf10"], None) == "different"
+    is_claim = decide(judged["hdi"], judged["log_bf10"], None, is_fragile=judged["is_fragile"]) == "different"
     return {
         "verdicts": [{"rope": each, "verdict": replace(judge, rope=each)(evidence)["verdict"]} for each in ropes],
         "matters_below": min(map(abs, judged["hdi"])) if is_claim else None,
@@ -47,7 +47,8 @@ def chance_of_settling(evidence: Record, judge: Judge, growth: float) -> float:
     gain = (new**2 / noise - _SCORES**2 - np.log1p(growth)) / 2
     centres = (mean + growth * new) / (1 + growth)
     reach = NormalDist().inv_cdf((1 + judge.hdi_prob) / 2) * np.sqrt(variance / (1 + growth))
-    log_bf10s = evidence["log_bf10"] + judge.log_prior_odds + gain
+    weakest = min(evidence[key] for key in ("log_bf10", "cautious_log_bf10") if evidence[key] is not None)
+    log_bf10s = weakest + judge.log_prior_odds + gain
 
     def narrowed(interval: Interval | None, centre: float) -> Interval | None:
         half = interval and (interval[1] - interval[0]) / 2 / np.sqrt(1 + growth)

@@ -23,8 +23,8 @@ def with_each_member(comparison: Comparison, change: Callable[[Member, ModelSet]
             done[member] = done.get(member) or change(member, ensemble.models)
         return replace(ensemble, members=[done[member] for member in ensemble.members])
 
-    for_average = comparison.for_average and changed(comparison.for_average)
-    return replace(comparison, ensemble=changed(comparison.ensemble), for_average=for_average)
+    for_average, for_size = (each and changed(each) for each in (comparison.for_average, comparison.for_size))
+    return replace(comparison, ensemble=changed(comparison.ensemble), for_average=for_average, for_size=for_size)
 
 
 def reweighted(

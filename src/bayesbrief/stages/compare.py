@@ -43,6 +43,7 @@ def compare(name: str, fit: Record, analysis: Analysis, today: date) -> Record:
             "alarms": [_without(alarm, "level") for alarm in alarms if alarm["level"] != "note"],
             "notes": [_without(alarm, "level") for alarm in alarms if alarm["level"] == "note"],
             **{key: fit[key] for key in CARRIED},
+            "log_bf_any": fit["log_bf_any"],
             "classical": fit["classical"],
             "coefficients": [
                 _without(row, "posterior") | _interval(row["posterior"], analysis.hdi_prob)

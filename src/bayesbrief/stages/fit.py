@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from importlib.metadata import version
+from itertools import chain
 from platform import python_version
 
 import xarray as xr
@@ -16,13 +17,11 @@ from bayesbrief.evidence import quantities
 from bayesbrief.evidence.classical import classical_results
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.evidence.draws import draws_tree
-from bayesbrief.evidence.ensemble import Ensemble, has_difference
 from bayesbrief.evidence.model_table import model_table
 from bayesbrief.evidence.one_sided import log_side_ratio
 from bayesbrief.evidence.savage_dickey import nested_pairs
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.fit import Fit
-from bayesbrief.models import competing_models
 from bayesbrief.records import Record, plain
 from bayesbrief.resources import NUMERICAL_LIBRARIES
 from bayesbrief.robustness import assumptions
@@ -47,10 +46,12 @@ def fit_analysis(prepared: Prepared, analysis: Analysis, finished: Mapping[str, 
     if sample.group_count > 2:
         pairs = map(sample.against_baseline, range(1, sample.group_count))
         comparisons = [Comparison.fit(pair, analysis, engine) for pair in pairs]
-        ensemble, estimating = _all_groups(sample, analysis, comparisons[0].is_about_average, finished)
+        overall = _all_groups(sample, analysis, finished)
     else:
-        comparisons = [Comparison.fit(sample, analysis, engine, finished)]
-        ensemble, estimating = comparisons[0].ensemble, comparisons[0].estimating
+        comparisons = [overall := Comparison.fit(sample, analysis, engine, finished)]
+    ensemble, estimating = overall.ensemble, overall.estimating
+    defaults = [assumptions.under_default_priors(comparison, engine) for comparison in comparisons]
+    alarms = chain(prepared.alarms, *map(assumptions.prior_alarms, comparisons, defaults))
     contrasts = [_contrast(comparison, engine) for comparison in comparisons]
     lead = max(range(len(contrasts)), key=lambda index: contrasts[index]["evidence"]["log_bf10"] or 0)
 
@@ -62,8 +63,9 @@ def fit_analysis(prepared: Prepared, analysis: Analysis, finished: Mapping[str, 
         "groups": describe_groups(prepared.complete),
         "groups_as_modelled": describe_groups(sample),
         "dots": dots(sample),
-        "alarms": [asdict(alarm) for alarm in prepared.alarms],
+        "alarms": [asdict(alarm) for alarm in dict.fromkeys(alarms)],
         **model_table(ensemble, analysis.criteria, engine),
+        "log_bf_any": overall.log_bf10,
         "savage_dickey": list(nested_pairs(ensemble)),
         "classical": classical_results(prepared.complete, analysis),
         "levels": quantities.group_levels(estimating),
@@ -72,7 +74,7 @@ def fit_analysis(prepared: Prepared, analysis: Analysis, finished: Mapping[str, 
         "grid": quantities.grid_masses(ensemble) if analysis.prior.grid else None,
         "contrasts": contrasts,
         "lead": lead,
-        **_robustness(comparisons[lead], prepared, lead, engine),
+        **_robustness(comparisons[lead], defaults[lead], prepared, lead, engine),
         "versions": {"python": python_version()}
         | {name: version(name) for name in ("bayesbrief", *NUMERICAL_LIBRARIES)},
     }
@@ -80,18 +82,10 @@ def fit_analysis(prepared: Prepared, analysis: Analysis, finished: Mapping[str, 
     return Fitted(plain(record), draws_tree(ensemble, estimating, labels, analysis.seed))
 
 
-def _all_groups(
-    sample: Sample, analysis: Analysis, is_about_average: bool, finished: Mapping[str, Fit] | None
-) -> tuple[Ensemble, Ensemble]:
-    """The models of any difference at all, and those among them that the groups' levels come from."""
-    # An informed prior on one difference says nothing about all of them at once.
+def _all_groups(sample: Sample, analysis: Analysis, finished: Mapping[str, Fit] | None) -> Comparison:
+    """The test of any difference at all, about which an informed prior on one difference says nothing."""
     prior = analysis.prior.model_copy(update={"effect_centre": None, "effect_width": None})
-    models = competing_models(sample, analysis.model_copy(update={"prior": prior}))
-    ensemble = Ensemble.fit(models, engine_for(analysis), finished)
-    estimating = ensemble.only(has_difference)
-    if is_about_average and not analysis.models:
-        estimating = estimating.having(likelihood="normal", spreads="separate")
-    return ensemble, estimating
+    return Comparison.fit(sample, analysis.model_copy(update={"prior": prior}), engine_for(analysis), finished)
 
 
 def _contrast(comparison: Comparison, engine: Engine) -> Record:
@@ -112,21 +106,24 @@ def _contrast(comparison: Comparison, engine: Engine) -> Record:
         "has_true_zero": quantities.has_true_zero(comparison),
         "conventional_rope": conventional_rope(sample),
         "quantities": quantities.side_quantities(comparison),
-        "log_side_ratio": analysis.hypothesis and log_side_ratio(comparison.estimating, analysis.hypothesis, engine),
+        "log_side_ratio": analysis.hypothesis and log_side_ratio(comparison.alternative, analysis.hypothesis, engine),
         "non_zero_share": share,
     }
 
 
-def _robustness(comparison: Comparison, prepared: Prepared, lead: int, engine: Engine) -> Record:
+def _robustness(
+    comparison: Comparison, default: Record | None, prepared: Prepared, lead: int, engine: Engine
+) -> Record:
     analysis, table = comparison.analysis, prepared.table
     variants = [
         *assumptions.across_likelihoods(comparison),
-        *assumptions.under_default_priors(comparison, engine),
+        *([{"change": "default_priors", "evidence": default}] if default else []),
         *without_influential(comparison, table.locate, engine),
     ]
     complete = prepared.complete.against_baseline(lead + 1)
     if complete.weight.sum() > comparison.sample.weight.sum():
-        complete = replace(complete, step=comparison.sample.step, heavy_tails=comparison.sample.heavy_tails)
+        choices = {name: getattr(comparison.sample, name) for name in ("step", "heavy_tails", "fits_count_models")}
+        complete = replace(complete, **choices)
         if evidence := refit(complete, analysis, engine):
             variants.append({"change": "with_absurd_value", "evidence": evidence})
     order_is_dates = bool(analysis.order_by and table.is_dates(table.find(analysis.order_by, "order_by")))

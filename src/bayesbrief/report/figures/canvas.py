@@ -143,7 +143,7 @@ def row_labels(axes: Axes, labels: Sequence[str], characters: int) -> None:
     axes.set_ylim(len(labels) - 0.4, -0.6)
     lines = 2 if len(labels) <= 6 else 1
     for row, label in enumerate(labels if any(labels) else []):
-        wrapped = textwrap.wrap(fit(label, characters * lines - 4 * (lines - 1)), characters)
+        wrapped = textwrap.wrap(fit(label, max(characters, (characters - 2) * lines)), characters)
         text = "\n".join(wrapped) if len(wrapped) <= lines else fit(label, characters)
         write(
             axes,

@@ -23,6 +23,7 @@ from bayesbrief.report.figures.canvas import (
     x_axis,
 )
 from bayesbrief.report.words.headline import likely
+from bayesbrief.report.words.numbers import rough
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.verdict import CLAIMS
 
@@ -105,7 +106,7 @@ def draw_band(axes: Axes, voice: Voice, comparison: Record) -> None:
 def difference_label(voice: Voice, comparison: Record) -> str:
     unit = f" ({voice.gap_unit})" if voice.gap_unit else ""
     if voice.design == "regression":
-        return f"Change{unit} per step of 1 in {fit(voice.name(comparison['group']), 24)}"
+        return f"Change{unit} per step of {rough(voice.step)} in {fit(voice.name(comparison['group']), 24)}"
     baseline = "the target" if voice.design == "one_sample" else f"“{fit(voice.name(comparison['baseline']), 24)}”"
     return f"Difference from {baseline}{unit}"
 

@@ -30,7 +30,7 @@ FAR = 4  # values this many times the bulk's range away would squash the rest
 def data_figure(voice: Voice, comparison: Record) -> tuple[Picture, str]:
     """The figure and its caption."""
     if voice.design == "regression":
-        return _line(voice, comparison)
+        return _line(voice.unstepped, comparison)
     picture, caption = _rates(voice) if voice.is_rate else _dots(voice, comparison)
     return picture, caption + " Nothing is adjusted here." * bool(voice.adjustment)
 
@@ -110,13 +110,13 @@ def _line(voice: Voice, comparison: Record) -> tuple[Picture, str]:
     axes = canvas.panel()
     axes.set(xlim=padded(*plots["x"]), ylim=limits)
     axes.plot(x, y, "o", color=BLUE, alpha=0.45, markersize=3.4 if len(x) < 150 else 2.2, mew=0)
-    if comparison["verdict"] != "withheld":
+    if has_line := comparison["verdict"] != "withheld":
         axes.fill_between(plots["x"][2:], *band.T, color=PALE_BLUE, linewidth=0, alpha=0.7)
         axes.plot(plots["x"][2:], line, color=INK, linewidth=1.3)
     x_axis(axes, voice.name(comparison["group"]), most=4)
     y_axis(axes, outcome_label(voice))
-    alt = f"The data: {voice.outcome_name} against {voice.name(comparison['group'])}, with the fitted line."
-    return canvas.picture(alt), "Dots are the data; the band is where the true line very likely runs."
+    alt = f"The data: {voice.outcome_name} against {voice.name(comparison['group'])}."
+    return canvas.picture(alt), "Dots are the data." + " The band is where the true line very likely runs." * has_line
 
 
 def _mark_target(axes: Axes, target: list[float]) -> None:

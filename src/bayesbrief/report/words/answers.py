@@ -6,7 +6,7 @@ from bayesbrief.records import Record
 from bayesbrief.report.words import headline
 from bayesbrief.report.words.numbers import chance, counted, listed, odds, rough, strength
 from bayesbrief.report.words.voice import Voice
-from bayesbrief.verdict import CLAIMS
+from bayesbrief.verdict import CLAIMS, LOG_STRONG
 
 VERDICT_WORDS = {
     "withheld": "No answer yet",
@@ -44,6 +44,8 @@ def _existence(voice: Voice, comparison: Record) -> tuple[str, str]:
         return "Yes", f"{found}, by more than chance explains."
     if verdict == "mixed":
         return "Yes, both ways", f"{found} in the typical case, and the opposite on average."
+    if verdict in ("leaning", "unsettled") and len(voice.results["comparisons"]) > 1 and _groups_differ(voice):
+        return "Yes, among the groups", f"But no group differs clearly from {voice.baseline(comparison)}."
     if verdict == "leaning":
         return "Too early to call", f"{found}, but chance could still explain that."
     if verdict == "negligible":
@@ -90,7 +92,16 @@ def _certainty(voice: Voice, comparison: Record) -> tuple[str, str]:
         short = "Fairly sure" if not headline.is_real(comparison) else "Sure"
     elif verdict not in CLAIMS:
         short = "Not sure"
-    return short, weighing(voice, log_bf10, allowing=len(voice.results["comparisons"]) > 1)
+    reason = weighing(voice, log_bf10, allowing=len(voice.results["comparisons"]) > 1)
+    return short, f"{reason} But one group is too small to show how much it varies." if comparison[
+        "is_fragile"
+    ] else reason
+
+
+def _groups_differ(voice: Voice) -> bool:
+    return (voice.results["log_bf_any"] or 0) >= LOG_STRONG and not any(
+        each["is_fragile"] for each in voice.results["comparisons"]
+    )
 
 
 def weighing(voice: Voice, log_bf10: float, allowing: bool = False) -> str:
@@ -170,8 +181,9 @@ def _non_zero(voice: Voice, comparison: Record) -> str:
         share, n = groups[label]["share_non_zero"], groups[label]["n"]
         percentage = f" ({rough(100 * share)}%)" if share < 0.99 else ""
         shares.append(f"{share * n:,.0f} of {n:,}{percentage} for {voice.quoted(label)}")
-    gap = "a real gap" if comparison["non_zero_share"]["verdict"] in CLAIMS else "a gap that chance could explain"
-    return f"The share of non-zero values was {' against '.join(shares)}, {gap}."
+    gap = ", a real gap" if comparison["non_zero_share"]["verdict"] in CLAIMS else ", a gap that chance could explain"
+    is_level = len({groups[comparison[role]]["share_non_zero"] for role in ("group", "baseline")}) == 1
+    return f"The share of non-zero values was {' against '.join(shares)}{'' if is_level else gap}."
 
 
 def _other_groups(voice: Voice) -> list[str]:
@@ -192,10 +204,14 @@ def _other_groups(voice: Voice) -> list[str]:
     top, group = max(
         zip(voice.results["levels"], voice.results["groups"], strict=True), key=lambda pair: pair[0][f"p_{side}"]
     )
-    overall = voice.results["inclusion"]["difference"]
+    overall = voice.results["log_bf_any"]
     best = "best" if voice.settings["better"] else side
+    clear = [each["group"] for each in comparisons if each["verdict"] in CLAIMS]
+    is_unproven = clear and group["label"] not in (*clear, comparisons[0]["baseline"])
+    doubt = ", though its own data are too thin to rely on" if is_unproven else ""
     return [
         f"Against {voice.baseline(comparisons[0])}, the result is {'; '.join(parts)}.",
         *([weighing(voice, overall).replace("The data", "Across all groups, the data")] if overall is not None else []),
-        f"If the groups differ, {voice.quoted(group['label'])} is likeliest to be {best} ({chance(top[f'p_{side}'])}).",
+        f"If the groups differ, {voice.quoted(group['label'])} is likeliest to be {best} "
+        f"({chance(top[f'p_{side}'])}){doubt}.",
     ]

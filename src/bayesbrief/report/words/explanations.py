@@ -60,6 +60,11 @@ def disagreement(voice: Voice, comparison: Record) -> str | None:
             f"The interval leaves out zero but the Bayes factor{adjusted} is short of 10, because the interval takes a "
             f"{noun} for granted and asks its size, while the Bayes factor asks whether one is needed at all."
         )
+    elif comparison["is_fragile"]:
+        reasons.append(
+            "The Bayes factor passes 10 but no difference is claimed, because it falls short once the small group is "
+            "allowed to vary far more than its few rows show."
+        )
     elif not excludes_zero and log_bf10 > log(3):
         reasons.append(
             f"The Bayes factor leans towards a {noun} but the interval still takes in zero, because so few rows "

@@ -3,6 +3,7 @@
 from math import log
 
 from bayesbrief.records import Record
+from bayesbrief.report.words.numbers import rough
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.verdict import LOG_STRONG, side_of
 
@@ -64,7 +65,7 @@ def headline(voice: Voice, comparison: Record) -> str:
         if average_is_clear(comparison) and averages_differ(comparison):
             closing = average_sentence(voice, comparison)
         elif side_of(comparison["hdi"]):
-            closing = f"There could just as well be no {voice.difference} at all."
+            closing = f"That is if there is a {voice.difference}; there could just as well be none."
         elif shows_no_sign(comparison):
             closing = f"There is no sign of a {voice.difference} so far."
         return f"{_bounds(voice, comparison)}. {closing}"
@@ -84,7 +85,11 @@ def likely(voice: Voice) -> str:
 
 
 def is_real(comparison: Record) -> bool:
-    return bool(side_of(comparison["hdi"])) and (comparison["log_bf10"] or 0) >= LOG_STRONG
+    return (
+        bool(side_of(comparison["hdi"]))
+        and (comparison["log_bf10"] or 0) >= LOG_STRONG
+        and not comparison["is_fragile"]
+    )
 
 
 def shows_no_sign(comparison: Record) -> bool:
@@ -156,7 +161,7 @@ def _state(voice: Voice, comparison: Record, amount: str, verb: str) -> str:
     if voice.design == "regression":
         verb = "came out" if verb == "averaged" else verb
         curved = "" if voice.results["kind"] == "continuous" else " near its average"
-        sentence = f"for each step of 1 in {group}{curved}, {subject} {verb} {amount}"
+        sentence = f"for each step of {rough(voice.step)} in {group}{curved}, {subject} {verb} {amount}"
     elif voice.design == "one_sample":
         sentence = f"{subject} {verb} {amount} than {_against(voice, comparison)}"
     elif voice.is_rate:

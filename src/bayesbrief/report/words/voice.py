@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import floor, log10
+from typing import Self
 
 from bayesbrief.records import Record
 from bayesbrief.report.words.numbers import decimals_for, fixed, listed, rough
 
 CURRENCIES = ("$", "£", "€", "¥", "₹")
 LONGEST_NAME = 70
+WIDEST_SPAN = 2000
 
 
 def shorten(text: str, most: int) -> str:
@@ -22,6 +25,7 @@ def shorten(text: str, most: int) -> str:
 @dataclass(frozen=True)
 class Voice:
     results: Record
+    is_stepped: bool = True
 
     @property
     def settings(self) -> Record:
@@ -36,9 +40,21 @@ class Voice:
         return self.results["kind"] == "binary"
 
     @property
+    def step(self) -> float:
+        """How much of the predictor a slope is quoted for: 1, unless that is huge or tiny beside its range."""
+        shown = self.results["plots"]["x"] if self.design == "regression" and self.is_stepped else None
+        span = max(shown) - min(shown) if shown else 1
+        return 1 if 1 <= span <= WIDEST_SPAN else 10.0 ** floor(log10(span / 2))
+
+    @property
+    def unstepped(self) -> Self:
+        """For levels, and for slopes as the JSON has them."""
+        return replace(self, is_stepped=False)
+
+    @property
     def per_unit(self) -> float:
         """Rates are stored as proportions and shown as percentages."""
-        return 100 if self.is_rate else 1
+        return (100 if self.is_rate else 1) * self.step
 
     @property
     def difference(self) -> str:
