@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from datetime import date
 from pathlib import Path
 
+from bayesbrief.data.latest import latest_file
 from bayesbrief.errors import InputError
 
 
@@ -23,16 +24,7 @@ def find_files(pattern: str, latest_only: bool = False) -> list[Path]:
     files = [match for match in matches if match.is_file() and not match.name.startswith("~$")]  # Excel's lock files
     if not files:
         raise InputError(f"`data` is '{pattern}', but no such file exists. Paths start at the folder of the run.")
-    if not latest_only:
-        return files
-    if len(files) > 1 and any(
-        re.search(r"(?<![\d._-])[._-]?\d\d?[._-]\d\d?[._-]\d{4}", f"/{file.name}") for file in files
-    ):
-        raise InputError(
-            f"`files: latest` takes the last file by name, but dates as in '{files[-1].name}' do not sort by time. "
-            "Put the year first, as in 2026-01-31."
-        )
-    return files[-1:]
+    return [latest_file(files)] if latest_only else files
 
 
 def hash_files(paths: Iterable[Path]) -> str:
