@@ -15,6 +15,7 @@ from support import DATA, ROOT, pdf_pages
 
 import bayesbrief
 from bayesbrief.cli import main
+from bayesbrief.workflow.plan import load_plan
 
 
 @pytest.fixture
@@ -49,6 +50,17 @@ def test_init_then_check(empty_folder, capsys):
     Path("config.yaml").write_text(written.replace("outcome: height", "outcome: hieght"))
     assert main(["check"]) == 1 and "Did you mean 'height'" in capsys.readouterr().out
     assert not Path("results").exists()
+
+
+@pytest.mark.parametrize("path", ["~nobody_here/d.csv", "x" * 300 + "/d.csv"], ids=["no such user", "system error"])
+def test_an_unreachable_path_fails_only_its_analysis(empty_folder, capsys, path):
+    Path("config.yaml").write_text(
+        f"defaults: {{outcome: iq, group: group}}\nanalyses: {{a: {{data: {path}}}, b: {{data: {DATA}/smart_drug.csv}}}}"
+    )
+    assert main(["check"]) == 1
+    failed, fine = capsys.readouterr().out.splitlines()
+    assert failed.startswith(f"a: FAILED. `data` is '{path}'") and fine.startswith("b: ok")
+    assert list(load_plan().report_files) == ["a", "b"]
 
 
 @pytest.mark.parametrize(

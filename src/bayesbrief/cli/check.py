@@ -21,7 +21,7 @@ def main(options: Namespace) -> int:
         for name in plan.project.names:
             try:
                 prepared = _prepare(name, plan.analysis(name), plan)
-            except InputError as error:
+            except (InputError, OSError) as error:
                 failures += 1
                 print(f"{name}: FAILED. {error}")
                 continue

@@ -2,6 +2,7 @@
 
 import glob
 import hashlib
+import os
 import re
 from collections.abc import Iterable
 from datetime import date
@@ -17,11 +18,14 @@ def natural_order(text: str) -> list[str | int]:
 
 
 def find_files(pattern: str, latest_only: bool = False) -> list[Path]:
-    path = Path(pattern).expanduser()
-    if path.is_file():
-        return [path]
-    matches = map(Path, sorted(glob.glob(str(path), recursive=True), key=natural_order))  # noqa: PTH207
-    files = [match for match in matches if match.is_file() and not match.name.startswith("~$")]  # Excel's lock files
+    path = Path(os.path.expanduser(pattern))  # noqa: PTH111 (Path.expanduser raises when `~name` is no user)
+    try:
+        if path.is_file():
+            return [path]
+        matches = map(Path, sorted(glob.glob(str(path), recursive=True), key=natural_order))  # noqa: PTH207
+        files = [each for each in matches if each.is_file() and not each.name.startswith("~$")]  # Excel's lock files
+    except (OSError, ValueError) as error:
+        raise InputError(f"`data` is '{pattern}', which cannot be reached: {error}.") from None
     if not files:
         raise InputError(f"`data` is '{pattern}', but no such file exists. Paths start at the folder of the run.")
     return [latest_file(files)] if latest_only else files

@@ -17,7 +17,7 @@ from snakemake.utils import update_config
 
 from bayesbrief.calibration.scenarios import PARTS
 from bayesbrief.config.analysis import Analysis
-from bayesbrief.config.project import RESERVED_NAMES, Project, check_project
+from bayesbrief.config.project import RESERVED_NAMES, Project, ReportStyle, check_project
 from bayesbrief.config.yaml_text import read_yaml
 from bayesbrief.data.sources import find_files, hash_files
 from bayesbrief.errors import InputError
@@ -46,6 +46,7 @@ class Plan:
         self.today = date.today()
         self._sources: dict[tuple[str, str], Source | str] = {}
         self._fit_keys: dict[str, str] = {}
+        self._appearance = _appearance_key(project.style)
 
     def analysis(self, name: str) -> Analysis:
         if name not in self.project.analyses:
@@ -118,13 +119,6 @@ class Plan:
         code = _key(_fit_code(), _hash_folders([PACKAGE / "calibration", PACKAGE / "verdict.py"]))
         return [f"{RESULTS}/calibration/{size}-{code}-{part}.json" for part in PARTS]
 
-    @cached_property
-    def _appearance(self) -> str:
-        style = self.project.style
-        own = [path for path in (style.logo, style.templates) if path and path.exists()]
-        code = _hash_folders([TEMPLATES, *(PACKAGE / part for part in REPORT_CODE), *own])
-        return _key(style.model_dump(), code, version("weasyprint"), version("matplotlib"))
-
 
 def load_plan(extra_files: Sequence[Path] = (), overrides: Record | None = None) -> Plan:
     """Reads config.yaml with Snakemake's --configfile and --config laid over it."""
@@ -146,6 +140,15 @@ def published_names() -> list[str]:
     """Reports that this workflow made, as against other files in the same folder."""
     names = sorted(path.stem for path in REPORTS.glob("*.json") if path.stem not in RESERVED_NAMES)
     return [name for name in names if (RESULTS / name).is_dir() or (HISTORY / name).is_dir()]
+
+
+def _appearance_key(style: ReportStyle) -> str:
+    try:
+        own = [path for path in (style.logo, style.templates) if path and path.exists()]
+        code = _hash_folders([TEMPLATES, *(PACKAGE / part for part in REPORT_CODE), *own])
+    except OSError as error:
+        raise InputError(f"The logo or templates in `report` cannot be reached: {error}.") from None
+    return _key(style.model_dump(), code, version("weasyprint"), version("matplotlib"))
 
 
 @cache
