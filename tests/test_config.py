@@ -58,6 +58,21 @@ def test_a_mistake_names_the_key_and_the_fix(keys, message):
     assert message in one(keys).errors["a"]
 
 
+@pytest.mark.parametrize(
+    ("entry", "key"),
+    [
+        ("{rope: 1, rope: 2}", "`rope`"),
+        ("{where: {x: a, x: b}}", "`where.x`"),
+        ("{outcomes: {y: {}, y: {}}}", "`outcomes.y`"),
+        ("{models: {m: {formula: y ~ g, formula: y ~ 1}}}", "`models.m.formula`"),
+        ("{}\n  b: {}", "The name"),
+    ],
+)
+def test_a_repeated_key_fails_only_its_analysis(entry, key):
+    checked = project(f"defaults: {{data: d, outcome: y, group: g}}\nanalyses:\n  a: {{}}\n  b: {entry}")
+    assert list(checked.analyses) == ["a"] and checked.errors["b"].startswith(f"{key} is set twice")
+
+
 def test_one_bad_entry_leaves_the_others():
     checked = project("analyses:\n  good: {data: d, outcome: y, group: g}\n  bad: 3\n  ../up: {}\n  index: {}")
     assert list(checked.analyses) == ["good"] and list(checked.errors) == ["bad", "up", "index_"]
@@ -66,7 +81,7 @@ def test_one_bad_entry_leaves_the_others():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("analyses:\n  a: {}\n  a: {}", "line 3: 'a' is set twice"),
+        ("analyses: {a: {}}\nanalyses: {b: {}}", "`analyses` is set twice, the second time on line 2"),
         ("analyses:\n\ta: 1", "line 2"),
         ("analysis: {}", "Did you mean 'analyses'"),
     ],

@@ -4,6 +4,7 @@ from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 
+from bayesbrief.config.yaml_text import RepeatedKey
 from bayesbrief.errors import InputError, offer
 
 
@@ -20,6 +21,8 @@ def _describe(failure: ValidationError, schema: type[BaseModel], settings: objec
     error = max(failure.errors(), key=lambda error: (ranks.get(error["type"], 0), len(_keys(error["loc"], settings))))
     keys = _keys(error["loc"], settings)
     where, value = f"`{'.'.join(keys)}`", error["input"]
+    if isinstance(value, RepeatedKey):
+        return f"{where if keys else 'The name'} is set twice, the second time on line {value.line}. Keep one."
     if error["type"] == "extra_forbidden":
         return f"Unknown key {where}. {offer(keys[-1], _keys_beside(keys, schema))}"
     if error["type"] == "missing":

@@ -1,5 +1,6 @@
 """YAML read as written: every scalar stays text until the schema says what it is."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -7,6 +8,13 @@ import yaml
 
 from bayesbrief.errors import InputError
 from bayesbrief.records import Record
+
+
+@dataclass(frozen=True)
+class RepeatedKey:
+    """Stands in for the value. No schema accepts it, so only the part of the config that holds it fails."""
+
+    line: int
 
 
 class _TextLoader(yaml.CSafeLoader):
@@ -18,12 +26,13 @@ class _TextLoader(yaml.CSafeLoader):
     }
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        seen = []
-        for key, _ in node.value:
+        keys = [key for key, _ in node.value]  # before merged keys join them
+        mapping, seen = super().construct_mapping(node, deep), set()
+        for key in keys:
             if key.value in seen:
-                raise yaml.MarkedYAMLError(problem=f"'{key.value}' is set twice; keep one", problem_mark=key.start_mark)
-            seen.append(key.value)
-        return super().construct_mapping(node, deep)
+                mapping[key.value] = RepeatedKey(key.start_mark.line + 1)
+            seen.add(key.value)
+        return mapping
 
 
 def read_yaml(path: Path) -> Record:
