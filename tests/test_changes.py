@@ -75,6 +75,22 @@ def test_what_was_inferred_never_switches_silently(rng):
     assert run.alarms == ["baseline_changed", "group_vanished"]
 
 
+@pytest.mark.parametrize(
+    ("keys", "baseline"),
+    [({"outcome": "Y"}, "B"), ({"outcome": "z"}, "B"), ({"group": "GROUP"}, "B"), ({"group": "site"}, "A")],
+)
+def test_an_inferred_baseline_lasts_as_long_as_its_column(rng, keys, baseline):
+    frame = visitors(rng, 0, 90, "ABC").assign(z=rng.normal(size=90), site=lambda frame: frame.group)
+    earlier = prepared(frame[frame.group != "A"])[0].inferred
+    assert prepared(frame, earlier, **keys)[0].inferred["baseline"] == baseline
+
+
+def test_an_inferred_baseline_outlasts_a_further_group_column(rng):
+    frame = pd.DataFrame(rng.normal(size=(20, 3)), columns=list("ABC"))
+    earlier = prepared(frame, group_columns=["B", "C"])[0].inferred
+    assert prepared(frame, earlier, group_columns=["A", "B", "C"])[0].inferred["baseline"] == "B"
+
+
 def test_a_change_of_rounding_is_announced(rng):
     run, frame = Runs(), pd.DataFrame({"group": ["A", "B"] * 30, "y": rng.normal(size=60).round()})
     run(frame)

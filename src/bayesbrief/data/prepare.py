@@ -16,6 +16,7 @@ from bayesbrief.data.dispersion import handle_dispersion
 from bayesbrief.data.extremes import set_aside_absurd
 from bayesbrief.data.filters import filter_rows
 from bayesbrief.data.fingerprint import Fingerprint
+from bayesbrief.data.inferred import still_applying
 from bayesbrief.data.outcome import read_outcome
 from bayesbrief.data.provenance import last_date, take_fingerprint
 from bayesbrief.data.reading import Table
@@ -43,7 +44,7 @@ class Prepared:
 def prepare(whole: Table, analysis: Analysis, earlier: Record | None = None) -> Prepared:
     """`earlier` is the last run's `inferred`."""
     source = {"outcome": analysis.outcome, "group": analysis.group or analysis.group_columns}
-    earlier = earlier if earlier and earlier["source"] == source else {}
+    earlier = still_applying(earlier, source)
     is_kept = np.zeros(len(whole), dtype=bool)
     is_kept[filter_rows(whole, analysis.where)] = True
     table = whole if is_kept.all() else whole.take(np.flatnonzero(is_kept))

@@ -1,6 +1,7 @@
 """What changed since the last report, and why."""
 
 from bayesbrief.data.fingerprint import Overlap
+from bayesbrief.data.inferred import is_same_role, still_applying
 from bayesbrief.records import Record
 
 MOST_TREND_POINTS = 24
@@ -35,7 +36,7 @@ def with_changes(results: Record, previous: Record | None, overlap: Overlap | No
         "verdicts_before": verdicts_of(previous),
         "verdict_moved": verdicts_of(previous) != verdicts_of(results),
     }
-    continues = not is_new and _measure(previous) == _measure(results)
+    continues = not is_new and _is_same_measure(results, previous)
     trend = [point for point in previous["trend"] if continues and point["sha256"] != results["data"]["sha256"]]
     alarms = [*_switches(results, previous, settings), *([] if is_new else _vanished(results, previous, settings))]
     return results | {
@@ -62,15 +63,17 @@ def _identity(results: Record) -> Record:
     return {"data": results["data"]["sha256"], "settings": results["stated_settings"], "verdicts": verdicts_of(results)}
 
 
-def _measure(results: Record) -> list[object]:
-    lead = results["comparisons"][results["lead"]]
-    return [
-        lead["group"],
-        lead["baseline"],
-        lead["estimand"],
-        results["inferred"]["source"],
-        results["inferred"]["event"],
-    ]
+def _is_same_measure(results: Record, previous: Record) -> bool:
+    now, before = (each["comparisons"][each["lead"]] for each in (results, previous))
+    return (
+        all(now[key] == before[key] for key in ("group", "baseline", "estimand"))
+        and results["inferred"]["event"] == previous["inferred"]["event"]
+        and all(_keeps_role(role, results, previous) for role in ("outcome", "group"))
+    )
+
+
+def _keeps_role(role: str, results: Record, previous: Record) -> bool:
+    return is_same_role(role, results["inferred"]["source"], previous["inferred"]["source"])
 
 
 def _trend_point(results: Record) -> Record:
@@ -84,13 +87,11 @@ def _trend_point(results: Record) -> Record:
 
 
 def _switches(results: Record, previous: Record, changed_settings: list[str]) -> list[Record]:
-    if results["inferred"]["source"] != previous["inferred"]["source"]:
-        return []
     alarms = []
-    for key, what in INFERRED_WORDS.items():
+    for key in still_applying(previous["inferred"], results["inferred"]["source"]):
         old, new = (str(each["inferred"][key] or "none") for each in (previous, results))
         if old.casefold() != new.casefold() and key not in changed_settings:
-            message = f"{what} changed from {old} to {new}, because the data did. Set `{key}` to fix it."
+            message = f"{INFERRED_WORDS[key]} changed from {old} to {new}, because the data did. Set `{key}` to fix it."
             alarms.append({"code": f"{key}_changed", "message": message})
     return alarms
 
