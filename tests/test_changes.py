@@ -73,6 +73,19 @@ def test_what_was_inferred_never_switches_silently(rng):
         run(pd.concat([more, pd.DataFrame({"id": [999], "group": ["A"], "y": [2]})]))
     run(more[more.group != "B"])
     assert run.alarms == ["baseline_changed", "group_vanished"]
+    run(more[more.group != "B"], question="Reworded?")
+    assert run.alarms == ["baseline_changed", "group_vanished"]
+    run(more[more.group != "B"], baseline="A")
+    assert run.alarms == ["group_vanished"]
+    run(more[more.group != "B"][1:], baseline="A")
+    assert not run.alarms
+
+
+def test_a_large_group_that_vanishes_from_tied_rows_raises_an_alarm(rng):
+    run, frame = Runs(), visitors(rng, 0, 200, "ABCCCC").drop(columns="id")
+    run(frame)
+    assert "earlier rows were removed" in run(frame[frame.group != "C"])
+    assert run.alarms == ["group_vanished"]
 
 
 @pytest.mark.parametrize(

@@ -25,20 +25,30 @@ def with_changes(results: Record, previous: Record | None, overlap: Overlap | No
     now, before = results["stated_settings"], previous["stated_settings"]
     settings = sorted(key for key in now.keys() | before.keys() if now.get(key) != before.get(key))
     data_changed = results["data"]["sha256"] != previous["data"]["sha256"]
-    remains = overlap.is_beyond_chance or overlap.kept > MOSTLY_KEPT * (overlap.kept + overlap.removed)
+    has_same_rows = not data_changed or overlap.added == overlap.removed == 0
+    vanished = _vanished(results, previous, settings, has_same_rows)
+    # Rows of a group that vanished say nothing about whether the others were replaced.
+    lost = sum(group["n"] for group in previous["groups"] if group["label"] in vanished)
+    remains = overlap.is_beyond_chance or overlap.kept > MOSTLY_KEPT * (overlap.kept + overlap.removed - lost)
     is_new = data_changed and not remains
+    if is_new and len(vanished) == len(previous["groups"]):
+        vanished = []  # another study altogether
     changes = {
         "since": previous["produced"],
         "data_changed": data_changed,
         "is_new_dataset": is_new,
         "rows": {"kept": overlap.kept, "added": overlap.added, "removed": overlap.removed},
+        "vanished_groups": vanished,
         "settings": settings,
         "verdicts_before": verdicts_of(previous),
         "verdict_moved": verdicts_of(previous) != verdicts_of(results),
     }
     continues = not is_new and _is_same_measure(results, previous)
     trend = [point for point in previous["trend"] if continues and point["sha256"] != results["data"]["sha256"]]
-    alarms = [*_switches(results, previous, settings), *([] if is_new else _vanished(results, previous, settings))]
+    alarms = _switches(results, previous, settings, has_same_rows) + [
+        {"code": "group_vanished", "message": f"The group '{label}' was in an earlier report but now has no rows."}
+        for label in vanished
+    ]
     return results | {
         "changes": changes,
         "trend": [*trend, _trend_point(results)][-MOST_TREND_POINTS:],
@@ -86,25 +96,27 @@ def _trend_point(results: Record) -> Record:
     }
 
 
-def _switches(results: Record, previous: Record, changed_settings: list[str]) -> list[Record]:
+def _switches(results: Record, previous: Record, changed_settings: list[str], has_same_rows: bool) -> list[Record]:
     alarms = []
     for key in still_applying(previous["inferred"], results["inferred"]["source"]):
+        if key in changed_settings:
+            continue
         old, new = (str(each["inferred"][key] or "none") for each in (previous, results))
-        if old.casefold() != new.casefold() and key not in changed_settings:
+        if old.casefold() != new.casefold():
             message = f"{INFERRED_WORDS[key]} changed from {old} to {new}, because the data did. Set `{key}` to fix it."
             alarms.append({"code": f"{key}_changed", "message": message})
+        elif has_same_rows:
+            alarms += [alarm for alarm in previous["alarms"] if alarm["code"] == f"{key}_changed"]
     return alarms
 
 
-def _vanished(results: Record, previous: Record, changed_settings: list[str]) -> list[Record]:
-    if results["design"] != "groups" or {"group", "group_columns", "where"} & {*changed_settings}:
+def _vanished(results: Record, previous: Record, changed_settings: list[str], has_same_rows: bool) -> list[str]:
+    """Groups that lost their rows to the data, not to the settings. They stay listed until the rows change again."""
+    is_chosen = {"group_columns", "where"} & {*changed_settings} or not _keeps_role("group", results, previous)
+    if results["design"] != "groups" or is_chosen:
         return []
+    expected = [group["label"] for group in previous["groups"]]
+    if has_same_rows and previous["changes"]:
+        expected += previous["changes"].get("vanished_groups", [])
     present = {group["label"].casefold() for group in results["groups"]}
-    return [
-        {
-            "code": "group_vanished",
-            "message": f"The group '{group['label']}' was in the last report but now has no rows.",
-        }
-        for group in previous["groups"]
-        if group["label"].casefold() not in present
-    ]
+    return [label for label in expected if label.casefold() not in present]
