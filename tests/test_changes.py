@@ -1,4 +1,5 @@
 from datetime import date
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -6,6 +7,8 @@ import pytest
 from support import prepared
 
 from bayesbrief import InputError
+from bayesbrief.config.project import ReportStyle
+from bayesbrief.publish import history
 from bayesbrief.records import plain
 from bayesbrief.report.words.about_data import changes_sentences
 from bayesbrief.report.words.voice import Voice
@@ -14,6 +17,8 @@ from bayesbrief.stages.changes import with_changes
 from bayesbrief.stages.compare import compare
 from bayesbrief.stages.fit import fit_analysis
 from bayesbrief.stages.load import describe_data
+from bayesbrief.workflow.fitting import fit_all
+from bayesbrief.workflow.reporting import report
 
 
 class Runs:
@@ -132,6 +137,23 @@ def test_an_earlier_posterior_as_prior_matches_pooling_the_studies(rng):
         # On the log odds ratio, which is what carries over; each study keeps its own base rate.
         effect, expected = (each["comparisons"][0]["quantities"]["effect"]["hdi"] for each in (found, pooled.last))
         assert np.sort(sign * np.array(effect)) == pytest.approx(expected, abs=0.01)
+
+
+def test_a_prior_that_moves_with_its_source_is_recorded_and_named(rng, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def fit(name, frame, earlier=None, **keys):
+        ready, analysis = prepared(frame, **keys)
+        fit_all(ready, describe_data(ready, [name], name, None), analysis, [], earlier, Path(f"{name}.json"))
+        return analysis
+
+    new = visitors(rng, 1000, 1060)
+    for size in (40, 60):
+        fit("old", visitors(rng, 0, size))
+        analysis = fit("new", new, Path("old.json"), prior={"from": "old"})
+        report("new", Path("new.json"), analysis, ReportStyle(), date.today(), Path("copy.pdf"))
+    latest, _ = history.entries("new")
+    assert "the prior taken from “old” changed. The verdict has not moved" in changes_sentences(Voice(latest.results))
 
 
 @pytest.mark.parametrize("has_identifiers", [True, False])

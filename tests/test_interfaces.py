@@ -54,9 +54,8 @@ def test_init_then_check(empty_folder, capsys):
 
 @pytest.mark.parametrize("path", ["~nobody_here/d.csv", "x" * 300 + "/d.csv"], ids=["no such user", "system error"])
 def test_an_unreachable_path_fails_only_its_analysis(empty_folder, capsys, path):
-    Path("config.yaml").write_text(
-        f"defaults: {{outcome: iq, group: group}}\nanalyses: {{a: {{data: {path}}}, b: {{data: {DATA}/smart_drug.csv}}}}"
-    )
+    analyses = f"a: {{data: {path}}}, b: {{data: {DATA}/smart_drug.csv}}"
+    Path("config.yaml").write_text(f"defaults: {{outcome: iq, group: group}}\nanalyses: {{{analyses}}}")
     assert main(["check"]) == 1
     failed, fine = capsys.readouterr().out.splitlines()
     assert failed.startswith(f"a: FAILED. `data` is '{path}'") and fine.startswith("b: ok")

@@ -15,8 +15,8 @@ INFERRED_WORDS = {
 
 
 def is_same_run(results: Record, other: Record) -> bool:
-    """The same data and settings, with the same verdicts."""
-    return all(_identity(results)[key] == value for key, value in _identity(other).items())
+    """The same data, settings and carried prior, with the same verdicts."""
+    return _identity(results) == _identity(other)
 
 
 def with_changes(results: Record, previous: Record | None, overlap: Overlap | None) -> Record:
@@ -40,6 +40,7 @@ def with_changes(results: Record, previous: Record | None, overlap: Overlap | No
         "rows": {"kept": overlap.kept, "added": overlap.added, "removed": overlap.removed},
         "vanished_groups": vanished,
         "settings": settings,
+        "prior_moved": "prior" not in settings and _carried_prior(results) != _carried_prior(previous),
         "verdicts_before": verdicts_of(previous),
         "verdict_moved": verdicts_of(previous) != verdicts_of(results),
     }
@@ -69,8 +70,12 @@ def verdicts_of(results: Record) -> Record:
     }
 
 
-def _identity(results: Record) -> Record:
-    return {"data": results["data"]["sha256"], "settings": results["stated_settings"], "verdicts": verdicts_of(results)}
+def _identity(results: Record) -> list[object]:
+    return [results["data"]["sha256"], results["stated_settings"], _carried_prior(results), verdicts_of(results)]
+
+
+def _carried_prior(results: Record) -> Record | None:
+    return results["data"].get("carried_prior")
 
 
 def _is_same_measure(results: Record, previous: Record) -> bool:

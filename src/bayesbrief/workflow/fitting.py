@@ -31,6 +31,9 @@ def fit_all(
     if earlier:
         record, rows = read_json(earlier), Fingerprint.read(earlier.with_suffix(".npz"))
         analysis = with_earlier_posterior(analysis, prepared, record, rows, record["data"]["sha256"] == data["sha256"])
+        # Rounded, so that the last digits of another machine's arithmetic do not count as a change.
+        carried = {"centre": analysis.prior.effect_centre, "width": analysis.prior.effect_width}
+        data = data | {"carried_prior": {key: float(f"{value:.4g}") for key, value in carried.items()}}
     fits = {model: fit for path in finished for model, fit in pickle.loads(path.read_bytes()).items()}
     fitted = fit_analysis(prepared, analysis, fits)
     write_atomically(output.with_name("draws.nc"), bytes(fitted.draws.to_netcdf(engine="h5netcdf")))

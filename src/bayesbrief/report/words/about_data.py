@@ -44,9 +44,11 @@ def changes_sentences(voice: Voice) -> str | None:
     changes = voice.results["changes"]
     if not changes:
         return None
-    causes = _row_changes(changes) + [f"the settings changed ({', '.join(changes['settings'])})"] * bool(
-        changes["settings"]
-    )
+    causes = _row_changes(changes)
+    if changes["settings"]:
+        causes.append(f"the settings changed ({', '.join(changes['settings'])})")
+    if changes["prior_moved"]:
+        causes.append(f"the prior taken from “{voice.results['settings']['prior']['from']}” changed")
     opening = f"Since the report of {day(changes['since'])}, {listed(causes or ['only the software changed'])}."
     return f"{opening} {_verdict_changes(voice, changes)}"
 
