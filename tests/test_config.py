@@ -12,6 +12,7 @@ from bayesbrief import InputError
 from bayesbrief.config.project import check_project, json_schema
 from bayesbrief.config.rope import parse_rope
 from bayesbrief.config.yaml_text import parse_yaml
+from bayesbrief.data.groups import baseline_first
 from bayesbrief.data.latest import latest_file
 from bayesbrief.data.sources import find_files
 
@@ -159,6 +160,23 @@ def test_settings_that_do_not_fit_the_data(keys, message):
 def test_bad_cells_are_named(frame, keys, message):
     with pytest.raises(InputError, match=message):
         prepared(frame, **keys)
+
+
+@pytest.mark.parametrize(
+    ("other", "baseline"),
+    [
+        ("non-standard", "standard"),
+        ("non-standard", "standard care"),
+        ("base dose", "placebo"),
+        ("Arm no 2", "control"),
+        ("No. 2", "old"),
+        ("control plus drug", "ctrl"),
+        ("after baseline", "pre_test"),
+        ("drug", "no drug"),
+    ],
+)
+def test_the_most_telling_label_is_the_baseline(other, baseline):
+    assert baseline_first([other, baseline], None, None) == [baseline, other]
 
 
 def test_globs_sort_by_number_and_pass_over_hidden_files(tmp_path):

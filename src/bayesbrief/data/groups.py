@@ -8,9 +8,12 @@ from bayesbrief.data.sources import natural_order
 from bayesbrief.errors import InputError, offer
 
 MOST_GROUPS = 30
-_USUAL_BASELINE = re.compile(
-    r"\b(control|ctrl|ctl|placebo|baseline|base|reference|before|pre|old|current|original|standard|none|no|false)\b"
-)
+_SURE_WORDS = r"control|ctrl|ctl|placebo|baseline|reference"
+_LIKELY_WORDS = r"base|before|pre|old|current|original|standard|none|false|^no(?! ?\d)"  # "no 2" is a number
+_NEGATED = re.compile(r"\b(non|not|post|after) \w+")
+_USUAL_BASELINES = [  # the most telling first
+    re.compile(form.format(words)) for words in (_SURE_WORDS, _LIKELY_WORDS) for form in (r"^(?:{})$", r"\b(?:{})\b")
+]
 
 
 def match_label(wanted: str, labels: Sequence[str], key: str) -> str:
@@ -38,6 +41,11 @@ def baseline_first(labels: Sequence[str], stated: str | None, earlier: str | Non
         baseline = match_label(stated, ordered, "baseline")
     else:
         kept = [label for label in ordered if earlier and normalise(label) == normalise(earlier)]
-        usual = [label for label in ordered if _USUAL_BASELINE.search(normalise(label).replace("_", " "))]
+        usual = [label for pattern in _USUAL_BASELINES for label in ordered if pattern.search(_words(label))]
         baseline = (kept or usual or ordered)[0]
     return [baseline, *(label for label in ordered if label != baseline)]
+
+
+def _words(label: str) -> str:
+    """Without punctuation, and with any word that is negated struck out."""
+    return _NEGATED.sub("other", " ".join(re.findall(r"[^\W_]+", normalise(label))))
