@@ -53,7 +53,8 @@ def test_the_tutorial_and_the_cron_line_run(tmp_path):
             subprocess.run(
                 [*(["sh", "-e"] if language == "sh" else [sys.executable]), "-c", text], cwd=tmp_path, check=True
             )
-    for pdf in ("reports/plants-height-by-fertilisation.pdf", "reports/plants.pdf", "plants.pdf"):
+    (compared,) = tmp_path.glob("reports/plants-height-by-fertilisation-*.pdf")
+    for pdf in (compared, "reports/plants.pdf", "plants.pdf"):
         assert "about 2.5" in pdf_pages(tmp_path / pdf)[0]
 
     ((_, line),) = blocks(ROOT / "docs/scheduling.md", "cron")

@@ -6,15 +6,18 @@ import subprocess
 import sys
 import sysconfig
 import zipfile
+from datetime import date
 from pathlib import Path
 
 import arviz as az
+import numpy as np
 import pandas as pd
 import pytest
-from support import DATA, ROOT, pdf_pages
+from support import DATA, ROOT, counts, pdf_pages
 
 import bayesbrief
 from bayesbrief.cli import main
+from bayesbrief.records import read_json
 from bayesbrief.workflow.plan import load_plan
 
 
@@ -35,10 +38,31 @@ def test_compare_prints_the_headline_and_the_pdf(empty_folder, capsys):
         "--trials",
         "trials",
     ]
-    assert main([*arguments, "--baseline", "women", "--set", "prior: {beta: [1, 1]}"]) == 0
+    assert main([*arguments, "--baseline", "women", "--set", "prior: {beta: [1, 1]}", "--set", "name: mine"]) == 0
     headline, pdf = capsys.readouterr().out.splitlines()
+    assert pdf == "reports/mine.pdf"
     assert headline.removeprefix("unsettled: ") in pdf_pages(pdf)[0]
     assert main([*arguments, "--baseline", "woman"]) == 1 and "Did you mean 'women'" in capsys.readouterr().err
+
+
+def test_compare_keeps_different_comparisons_apart(empty_folder, capsys):
+    counts((10, 100), (14, 100), (30, 100)).to_csv("d.csv", index=False)
+    arguments = ["compare", "d.csv", "--outcome", "y", "--group", "group", "--trials", "n"]
+    for other in "BC":
+        assert main([*arguments, "--rope", "[-1 points, 2 points]", "--set", f"where: {{group: [A, {other}]}}"]) == 0
+    found = [read_json(path)["comparisons"][0] for path in Path("reports").glob("d-y-by-group-*.json")]
+    assert {each["group"]: each["rope"] for each in found} == {"B": [-0.01, 0.02], "C": [-0.01, 0.02]}
+    for setting in ("data: x", "group: x"):
+        assert main([*arguments, "--set", setting]) == 1 and "already given" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("labels", "baseline"), [([0, 1], np.int64(1)), ([0.0, 1.0], 1.0), ([False, True], np.True_)])
+def test_python_values_mean_what_they_do_in_the_data(labels, baseline):
+    days = pd.date_range("2026-01-01", periods=6)
+    columns = {"g": labels * 3, "y": range(10, 16), "n": 100, "ok": [True] * 5 + [False], "day": days}
+    where = {"ok": True, "day": {"min": date(2026, 1, 4)}}
+    result = bayesbrief.compare(columns, outcome="y", trials="n", group="g", baseline=baseline, where=where, by=None)
+    assert [group["mean"] for group in result.results["groups"]] == pytest.approx([0.13, 0.14])
 
 
 def test_init_then_check(empty_folder, capsys):

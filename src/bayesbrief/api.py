@@ -2,6 +2,8 @@
 
 import hashlib
 import html
+import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -16,6 +18,7 @@ from bayesbrief.config.messages import validate
 from bayesbrief.config.project import ReportStyle
 from bayesbrief.data.prepare import Prepared, prepare
 from bayesbrief.data.reading import table_from_frame
+from bayesbrief.data.reading.column import cell_text
 from bayesbrief.data.sources import find_files, hash_files
 from bayesbrief.errors import InputError
 from bayesbrief.publish.atomic import write_atomically
@@ -77,25 +80,41 @@ class Result:
 
 
 def compare(
-    data: pd.DataFrame | str | Path, name: str = "analysis", report: Record | None = None, **keys: Any
+    data: pd.DataFrame | pd.Series | Mapping[str, Any] | str | Path,
+    name: str = "analysis",
+    report: Record | None = None,
+    **keys: Any,
 ) -> Result:
-    """Run one analysis on a data frame or a file. `keys` and `report` are as in config.yaml.
+    """Run one analysis on a data frame, a dict of columns or a file. `keys` and `report` are as in config.yaml.
 
     Raises InputError, with the fix in its message, when the settings or the data cannot be used.
     """
-    is_frame = isinstance(data, pd.DataFrame)
-    keys = {
-        key: str(value).upper() if key in ("event", "baseline") and isinstance(value, bool) else value
-        for key, value in keys.items()
-    }
-    analysis = validate(Analysis, keys | {"data": "data frame" if is_frame else str(data)})
+    frame = None if isinstance(data, str | os.PathLike) else _as_frame(data)
+    stated = {key: _as_written(value) for key, value in keys.items() if value is not None}
+    analysis = validate(Analysis, stated | {"data": str(data) if frame is None else "data frame"})
     style = validate(ReportStyle, report or {})
     if analysis.outcomes or analysis.prior.earlier:
         raise InputError("`outcomes` and `prior.from` link several analyses, so they need a config and the workflow.")
-    prepared, description = _from_frame(data, analysis) if isinstance(data, pd.DataFrame) else _from_files(analysis)
+    prepared, description = _from_files(analysis) if frame is None else _from_frame(frame, analysis)
     fitted = fit_analysis(prepared, analysis)
     results = judge_fit(name, fitted.record | {"data": description}, analysis, date.today())
     return Result(with_headlines(with_changes(results, None, None)), fitted.draws, style)
+
+
+def _as_written(value: Any) -> Any:
+    """Python's values as the text that a config would hold, spelt as the same value in a cell is."""
+    if isinstance(value, Mapping):
+        return {cell_text(key): _as_written(item) for key, item in value.items()}
+    if pd.api.types.is_list_like(value):
+        return [_as_written(item) for item in value]
+    return None if value is None else cell_text(value)
+
+
+def _as_frame(data: Any) -> pd.DataFrame:
+    try:
+        return pd.DataFrame(data)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"`data` must be a data frame, a dict of equally long columns or a path ({error}).") from None
 
 
 def _from_frame(frame: pd.DataFrame, analysis: Analysis) -> tuple[Prepared, Record]:

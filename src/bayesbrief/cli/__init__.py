@@ -14,7 +14,7 @@ EXIT_CODES = "exit status: 0 success, 1 a problem with the config, the data or a
 COMPARE_OPTIONS = {
     "group": "column that names each row's group",
     "baseline": "group that the others are compared with",
-    "rope": 'smallest difference that matters: 1, "5%% of baseline" or, for rates, "0.5 points"',
+    "rope": 'smallest difference that matters: 1, "[-1, 2]", "5%% of baseline" or, for rates, "0.5 points"',
     "better": "higher or lower",
     "unit": "the outcome's unit, in the plural",
     "question": "the question, in the reader's words",

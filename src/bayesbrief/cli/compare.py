@@ -1,5 +1,6 @@
 """`bayesbrief compare`: one report, with no config and no history."""
 
+import hashlib
 import sys
 from argparse import Namespace
 from pathlib import Path
@@ -7,18 +8,14 @@ from pathlib import Path
 from bayesbrief.cli import COMPARE_OPTIONS
 from bayesbrief.config.project import file_name
 from bayesbrief.config.yaml_text import parse_yaml
+from bayesbrief.errors import InputError
 from bayesbrief.publish.reports import publish_report, report_files
+from bayesbrief.records import Record
 
 
 def main(options: Namespace) -> int:
-    keys = {key: value for key in ("outcome", *COMPARE_OPTIONS) if (value := getattr(options, key)) is not None}
-    for setting in options.set:
-        keys |= parse_yaml(setting, "--set")
-    # Long enough not to collide with a workflow's NAME or NAME-COLUMN in the same folder.
-    role = options.group or options.predictor or "itself"
-    name = file_name("-".join(part[:30] for part in (Path(options.file).stem, options.outcome, "by", role))).replace(
-        " ", "_"
-    )
+    keys = _settings(options)
+    name = file_name(str(keys.pop("name"))) if "name" in keys else _name(options.file, keys)
 
     print("Fitting the models...", file=sys.stderr)
     from bayesbrief.api import compare
@@ -29,3 +26,23 @@ def main(options: Namespace) -> int:
     publish_report(result.results, document.pdf, document.html, {}, options.out)
     print(report_files(name, options.out)[0])
     return 0
+
+
+def _settings(options: Namespace) -> Record:
+    keys = {key: value for key in ("outcome", *COMPARE_OPTIONS) if (value := getattr(options, key)) is not None}
+    if keys.get("rope", "").lstrip().startswith("["):
+        keys |= parse_yaml(f"rope: {options.rope}", "--rope")
+    for setting in options.set:
+        for key, value in parse_yaml(setting, "--set").items():
+            if key in keys or key == "data":
+                raise InputError(f"`{key}` is already given, so --set cannot give it again. Keep one.")
+            keys[str(key)] = value
+    return keys
+
+
+def _name(file: str, keys: Record) -> str:
+    """Ends in a hash, so that only a rerun of the same comparison replaces a report."""
+    parts = Path(file).stem, keys["outcome"], "by", keys.get("group") or keys.get("predictor") or "itself"
+    readable = file_name("-".join(str(part)[:28] for part in parts)).replace(" ", "_")
+    comparison = repr((Path(file).resolve(), sorted(keys.items())))
+    return f"{readable}-{hashlib.sha256(comparison.encode()).hexdigest()[:6]}"
