@@ -9,6 +9,7 @@ from support import prepared
 from bayesbrief import InputError
 from bayesbrief.config.project import ReportStyle
 from bayesbrief.publish import history
+from bayesbrief.publish.notify import ANNOUNCED, notify
 from bayesbrief.records import plain
 from bayesbrief.report.words.about_data import changes_sentences
 from bayesbrief.report.words.voice import Voice
@@ -107,6 +108,18 @@ def test_an_inferred_baseline_outlasts_a_further_group_column(rng):
     frame = pd.DataFrame(rng.normal(size=(20, 3)), columns=list("ABC"))
     earlier = prepared(frame, group_columns=["B", "C"])[0].inferred
     assert prepared(frame, earlier, group_columns=["A", "B", "C"])[0].inferred["baseline"] == "B"
+
+
+def test_a_damaged_record_of_announcements_mends_itself_and_loses_no_change(rng, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run = Runs()
+    for size in (10, 400):
+        run(visitors(rng, 0, size, lift=0.3))
+    ANNOUNCED.parent.mkdir()
+    ANNOUNCED.write_text('{"a": ')
+    for _ in range(2):
+        notify("echo $BAYESBRIEF_EVENT >> heard", [run.last | {"headline": ""}])
+    assert Path("heard").read_text() == "verdict_changed\n"
 
 
 def test_a_change_of_rounding_is_announced(rng):

@@ -17,7 +17,7 @@ TIME_LIMIT = 300  # seconds; a command that hangs would block every later run
 
 def notify(command: str | None, published: list[Record]) -> None:
     """A change counts as announced only once the command has succeeded, so a crash cannot swallow one."""
-    before = read_json(ANNOUNCED) if ANNOUNCED.exists() else {}
+    before = _last_announced(published)
     announced, problems = dict(before), []
     for results in published:
         name, has_failed = results["name"], results["status"] == "failed"
@@ -26,10 +26,19 @@ def notify(command: str | None, published: list[Record]) -> None:
             problems.append(problem)
         elif verdicts:
             announced[name] = verdicts
-    if announced != before:
-        write_atomically(ANNOUNCED, to_json(announced))
+    write_atomically(ANNOUNCED, to_json(announced))
     if problems:
         raise InputError(f"The `notify` command failed, and will be tried again on the next run: {problems[0]}")
+
+
+def _last_announced(published: list[Record]) -> Record:
+    """If the record is damaged, each report's previous verdicts stand in: better to repeat a change than lose it."""
+    try:
+        return dict(read_json(ANNOUNCED))
+    except FileNotFoundError:
+        return {}
+    except (ValueError, TypeError):
+        return {each["name"]: each["changes"]["verdicts_before"] for each in published if each.get("changes")}
 
 
 def _run(command: str, results: Record) -> str | None:
