@@ -23,8 +23,7 @@ include: "rules/calibration.smk"
 rule all:
     default_target: True
     input:
-        # Every intermediate is listed, since Snakemake does not remake a missing one for its own sake.
-        lambda _: [*map(plan.fit_file, plan.project.names), *plan.report_files.values(), plan.index_file],
+        lambda _: plan.outputs,
 
 
 onstart:

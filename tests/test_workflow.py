@@ -53,7 +53,8 @@ def test_the_examples_run_end_to_end(study):
 
 def test_exactly_what_changed_is_redone(study, two_analyses):
     assert work_done(study.run()) == ({"first try", "b"},) * 2
-    (study.folder / "b.csv").touch()
+    for file in ("b.csv", "reports/b.pdf"):
+        (study.folder / file).touch()
     shutil.rmtree(study.folder / ".snakemake")
     assert "Nothing to be done" in study.run()
 
@@ -64,7 +65,9 @@ def test_exactly_what_changed_is_redone(study, two_analyses):
 
     two_analyses["b"] |= {"rope": "1 points", "question": "Better?"}
     study.configure(two_analyses | {"c": RATES | {"data": "b.csv"}})
-    assert work_done(study.run()) == ({"c"}, {"b", "c"}) and study.results("b")["verdict"] == "matters"
+    (study.folder / "results/first try/draws.nc").unlink()
+    assert work_done(study.run()) == ({"c", "first try"}, {"b", "c", "first try"})
+    assert study.results("b")["verdict"] == "matters"
 
     (study.folder / "mine").mkdir()
     (study.folder / "mine/glossary.html").write_text("Our glossary")
@@ -73,8 +76,9 @@ def test_exactly_what_changed_is_redone(study, two_analyses):
     assert not list(study.folder.glob("reports/c.*")) and len(study.history("c")) == 1
     assert "the settings changed (question, rope)" in pdf_pages(study.folder / "reports/b.pdf")[0]
 
-    (study.folder / "reports/b.pdf").unlink()
-    assert work_done(study.run()) == (set(), {"b"})
+    shutil.copy2(study.history("b")[0] / "report.pdf", study.folder / "reports/b.pdf")
+    (study.folder / "reports/figures/first try/difference.svg").unlink()
+    assert work_done(study.run()) == (set(), {"first try", "b"})
     study.run("--delete-all-output")
     assert [len(study.history(name)) for name in two_analyses] == [1, 4]
     assert "cannot be named as a target" in study.run("reports/b.pdf", expect=1)

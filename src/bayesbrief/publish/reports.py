@@ -17,6 +17,10 @@ def report_files(name: str, folder: Path = REPORTS) -> list[Path]:
     return [folder / f"{name}.{suffix}" for suffix in ("pdf", "html", "json")]
 
 
+def figure_files(name: str, folder: Path = REPORTS) -> list[Path]:
+    return list((folder / "figures" / name).glob("*.svg"))
+
+
 def publish_report(results: Record, pdf: bytes, html: str, figures: Mapping[str, str], folder: Path = REPORTS) -> None:
     """A report or a failure notice. Figures that it no longer has are removed."""
     name = results["name"]
@@ -24,7 +28,7 @@ def publish_report(results: Record, pdf: bytes, html: str, figures: Mapping[str,
         write_atomically(path, content)
     for figure, svg in figures.items():
         write_atomically(folder / "figures" / name / f"{figure}.svg", svg.encode())
-    for path in (folder / "figures" / name).glob("*.svg"):
+    for path in figure_files(name, folder):
         if path.stem not in figures:
             path.unlink()
 

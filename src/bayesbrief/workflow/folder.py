@@ -1,12 +1,13 @@
 """Keeping the folder of a run truthful: one run at a time, and no output that claims more than is there."""
 
+import contextlib
 from pathlib import Path
 
 from filelock import FileLock
 
-from bayesbrief.publish.reports import OVERVIEW_FILES, report_files
 from bayesbrief.workflow.console import say
 from bayesbrief.workflow.plan import Plan
+from bayesbrief.workflow.receipts import is_intact
 
 LOCK = Path(".snakemake/bayesbrief.lock")
 
@@ -22,15 +23,12 @@ def take_lock() -> FileLock:
     return lock
 
 
-def published_by_output(plan: Plan) -> dict[str, list[Path]]:
-    """Published files are not declared outputs, since Snakemake deletes those before it runs a job."""
-    return {file: report_files(name) for name, file in plan.report_files.items()} | {plan.index_file: OVERVIEW_FILES}
-
-
 def forget_what_is_gone(plan: Plan) -> None:
-    for output, published in published_by_output(plan).items():
-        if not all(path.exists() for path in published):
-            Path(output).unlink(missing_ok=True)
+    """Published files are not declared outputs, since Snakemake deletes those before it runs a job."""
+    for output in plan.outputs:
+        if not is_intact(output):
+            with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+                Path(output).unlink()
 
 
 def remove_superseded(folder: Path, stage: str, keep: str | None = None) -> None:

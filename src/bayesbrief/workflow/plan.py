@@ -115,6 +115,11 @@ class Plan:
     def index_file(self) -> str:
         return f"{RESULTS}/index-{_key(self.report_files)}.html"
 
+    @property
+    def outputs(self) -> list[str]:
+        """With the intermediates, since Snakemake does not remake a missing one for its own sake."""
+        return [*map(self.fit_file, self.project.names), *self.report_files.values(), self.index_file]
+
     def calibration_files(self, size: str) -> list[str]:
         code = _key(_fit_code(), _hash_folders([PACKAGE / "calibration", PACKAGE / "verdict.py"]))
         return [f"{RESULTS}/calibration/{size}-{code}-{part}.json" for part in PARTS]

@@ -13,10 +13,11 @@ from typing import Any
 from snakemake.logging import logger
 
 from bayesbrief.errors import InputError
-from bayesbrief.publish.reports import report_files
+from bayesbrief.publish.reports import OVERVIEW_FILES, figure_files, report_files
 from bayesbrief.workflow.console import closing_text, say
-from bayesbrief.workflow.folder import forget_what_is_gone, published_by_output, remove_superseded, take_lock
+from bayesbrief.workflow.folder import forget_what_is_gone, remove_superseded, take_lock
 from bayesbrief.workflow.plan import RESULTS, load_plan, published_names
+from bayesbrief.workflow.receipts import write_receipt
 from bayesbrief.workflow.workers import JobError, Workers
 
 
@@ -53,6 +54,7 @@ class Run:
             say(f"Fitting {name}")
             inputs = {"finished": self.plan.nuts_files(name), "earlier": self.plan.earlier_fit(name)}
             self._fitters.run("fit.py", Path(log), **arguments, **inputs)
+            write_receipt(output, [Path(output).with_suffix(".npz"), RESULTS / name / "draws.nc"])
 
     def report(self, name: str, output: str, log: str) -> None:
         with self._failing_as(name):
@@ -65,11 +67,13 @@ class Run:
             self._renderers.run(
                 "report.py", Path(log), name=name, fit=self.plan.fit_file(name), output=output, **arguments
             )
+            write_receipt(output, [*report_files(name), *figure_files(name)])
             say(f"Wrote {report_files(name)[0]}")
 
     def index(self, output: str, log: str) -> None:
         with self._failing_as("index"):
             self._publish_index({}, output, Path(log))
+            write_receipt(output, OVERVIEW_FILES)
 
     def simulate(self, size: str, part: str, output: str, log: str) -> None:
         with self._failing_as("calibration"):
@@ -102,7 +106,9 @@ class Run:
         self._finish()
 
     def _take_charge(self) -> None:
-        published = {str(path) for paths in published_by_output(self.plan).values() for path in paths}
+        published = {
+            str(path) for paths in (OVERVIEW_FILES, *map(report_files, self.plan.project.names)) for path in paths
+        }
         if asked := published & {*sys.argv}:  # Snakemake would call it up to date merely for existing
             sys.exit(f"{min(asked)} cannot be named as a target. Run without one; only what changed is redone.")
         forget_what_is_gone(self.plan)
