@@ -23,7 +23,7 @@ include: "rules/calibration.smk"
 rule all:
     default_target: True
     input:
-        lambda _: plan.outputs,
+        lambda _: this_run.targets(),
 
 
 onstart:

@@ -95,6 +95,18 @@ def test_exit_codes(arguments, code):
     assert stop.value.code == code
 
 
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [(["--configfile", "nope.yaml"], "nope.yaml"), (["results"], "--directory results"), ([], "results/a is a file")],
+)
+def test_run_says_why_it_cannot_start(empty_folder, arguments, message):
+    Path("config.yaml").write_text("analyses: {a: {}}")
+    Path("results").mkdir()
+    Path("results/a").touch()
+    done = subprocess.run(["bayesbrief", "run", *arguments], capture_output=True, text=True)
+    assert done.returncode == 1 and message in done.stderr
+
+
 def test_a_data_frame_gives_the_same_as_its_file(tmp_path):
     keys = {"outcome": "value", "group": "group", "baseline": "evening"}
     result = bayesbrief.compare(pd.read_csv(DATA / "morning_evening.csv"), **keys)
@@ -119,9 +131,9 @@ def test_an_installed_copy_runs_from_an_empty_folder(route, tmp_path):
     source, site, study = tmp_path / "source", tmp_path / "site", tmp_path / "study"
     shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "results", "history", "reports", "__pycache__"))
 
-    def run(*command, **options):
+    def run(*command, expect=0, **options):
         done = subprocess.run(command, capture_output=True, text=True, **options)
-        assert done.returncode == 0, done.stderr
+        assert done.returncode == expect, done.stderr
         return done.stderr
 
     if route == "wheel":
@@ -153,3 +165,6 @@ def test_an_installed_copy_runs_from_an_empty_folder(route, tmp_path):
     assert str(site / "bayesbrief/shipped") in output and "unsettled" in output and "Finished job" not in output
     assert "rows used" in pdf_pages(study / "reports/a.pdf")[0]
     assert "up to date" in run(site / "bin/bayesbrief", "run", **installed)
+    if route == "wheel":
+        refusal = run(site / "bin/bayesbrief", "run", "nope", expect=1, **installed)
+        assert "No rule to produce nope" in refusal and "up to date" not in refusal

@@ -89,8 +89,6 @@ def test_a_failure_stops_nothing_else_and_leaves_nothing_stale(study, two_analys
     notify = "cat >> events.txt; echo >> events.txt"
     study.configure(two_analyses, notify=notify)
     study.run()
-    study.run("--report", "overview.html")
-    assert (study.folder / "overview.html").exists()
     good = (study.folder / "reports/b.pdf").read_bytes()
 
     study.save("b.csv", counts((10, 100), ("lots", 100)))
@@ -108,6 +106,8 @@ def test_a_failure_stops_nothing_else_and_leaves_nothing_stale(study, two_analys
             and "'no.csv'" in summary
         )
         assert "Traceback" not in output and 'File "' not in output
+    study.run("--report", "overview.html")
+    assert "first try" in (study.folder / "overview.html").read_text()
     assert study.results("first try")["verdict"] == "different"
     failure = study.results("b")
     assert (failure["status"], failure["produced"]) == ("failed", TODAY)

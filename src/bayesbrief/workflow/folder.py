@@ -1,6 +1,5 @@
 """Keeping the folder of a run truthful: one run at a time, and no output that claims more than is there."""
 
-import contextlib
 from pathlib import Path
 
 from filelock import FileLock
@@ -27,8 +26,7 @@ def forget_what_is_gone(plan: Plan) -> None:
     """Published files are not declared outputs, since Snakemake deletes those before it runs a job."""
     for output in plan.outputs:
         if not is_intact(output):
-            with contextlib.suppress(FileNotFoundError, NotADirectoryError):
-                Path(output).unlink()
+            Path(output).unlink(missing_ok=True)
 
 
 def remove_superseded(folder: Path, stage: str, keep: str | None = None) -> None:

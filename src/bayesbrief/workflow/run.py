@@ -3,6 +3,7 @@
 import atexit
 import contextlib
 import gc
+import logging
 import os
 import sys
 import threading
@@ -10,6 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from snakemake.common import NOTHING_TO_BE_DONE_MSG
 from snakemake.logging import logger
 
 from bayesbrief.errors import InputError
@@ -20,6 +22,8 @@ from bayesbrief.workflow.plan import RESULTS, load_plan, published_names
 from bayesbrief.workflow.receipts import write_receipt
 from bayesbrief.workflow.workers import JobError, Workers
 
+SAYS_ONLY_THAT_A_JOB_FAILED = "because a job execution failed", "job did not complete successfully"
+
 
 class ExplainedFailure(Exception):
     """Fails a job whose reason goes in the closing summary, so Snakemake's stack trace would only be noise."""
@@ -29,7 +33,7 @@ class Run:
     def __init__(self, workflow: Any) -> None:
         if workflow.is_main_process:
             self._lock = take_lock()
-        logger.addFilter(lambda record: ExplainedFailure.__name__ not in str(record.msg))
+        logger.addFilter(self._is_worth_logging)
         settings = workflow.config_settings
         try:
             self.plan = load_plan(settings.configfiles, dict(settings.config))
@@ -85,6 +89,15 @@ class Run:
             self._renderers.run("calibration_report.py", Path(log), size=size, parts=parts, **arguments)
             say(f"Wrote {report_files('calibration')[0]}")
 
+    def targets(self) -> list[str]:
+        """Snakemake's --report refuses a target that is missing, as those of a failed analysis are."""
+        if (
+            not any(argument.partition("=")[0] == "--report" for argument in sys.argv)
+            or "--report-after-run" in sys.argv
+        ):
+            return self.plan.outputs
+        return [output for output in self.plan.outputs if Path(output).exists()]
+
     def start(self) -> None:
         self._renderers.warm_up("report.py")
 
@@ -106,15 +119,27 @@ class Run:
         self._finish()
 
     def _take_charge(self) -> None:
-        published = {
-            str(path) for paths in (OVERVIEW_FILES, *map(report_files, self.plan.project.names)) for path in paths
-        }
+        names = self.plan.project.names
+        for folder in (RESULTS, *(RESULTS / name for name in names)):
+            if folder.is_file():
+                sys.exit(f"{folder} is a file, where the run needs a folder. Move it away.")
+        published = {str(path) for paths in (OVERVIEW_FILES, *map(report_files, names)) for path in paths}
         if asked := published & {*sys.argv}:  # Snakemake would call it up to date merely for existing
             sys.exit(f"{min(asked)} cannot be named as a target. Run without one; only what changed is redone.")
         forget_what_is_gone(self.plan)
-        if os.environ.get("BAYESBRIEF_ALWAYS_SUMMARISE") and Path(self.plan.index_file).exists():
-            self._closing = f"Everything is up to date.\n{closing_text({})}"
         atexit.register(self._say_last)  # after Snakemake's own last words
+
+    def _is_worth_logging(self, record: logging.LogRecord) -> bool:
+        """`bayesbrief run` shows only Snakemake's problems, and its own words when there is nothing to do."""
+        message = str(record.msg)
+        if ExplainedFailure.__name__ in message:
+            return False
+        if not os.environ.get("BAYESBRIEF_QUIET"):
+            return True
+        if message == NOTHING_TO_BE_DONE_MSG and Path(self.plan.index_file).exists():
+            self._closing = f"Everything is up to date.\n{closing_text({})}"
+        is_explained = self._failures and any(words in message for words in SAYS_ONLY_THAT_A_JOB_FAILED)
+        return record.levelno >= logging.WARNING and not is_explained
 
     def _finish(self) -> None:
         self._fitters.stop()
