@@ -37,7 +37,7 @@ def check_drift(sample: Sample, table: Table, time_columns: list[str]) -> list[A
     """If the mix of groups shifts while the outcome does, time passes for a difference between the groups."""
     for column in time_columns if sample.design == "groups" else []:
         try:
-            period = to_periods(read_order(table, column, "order_by"))[sample.row]
+            period = to_periods(read_order(table, column, "data"))[sample.row]
         except InputError:  # an untidy column that the analysis does not use
             continue
         dated = sample.take(~np.isnan(period))

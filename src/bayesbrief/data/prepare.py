@@ -18,8 +18,9 @@ from bayesbrief.data.filters import filter_rows
 from bayesbrief.data.fingerprint import Fingerprint
 from bayesbrief.data.inferred import still_applying
 from bayesbrief.data.outcome import read_outcome
-from bayesbrief.data.provenance import last_date, take_fingerprint
+from bayesbrief.data.provenance import take_fingerprint
 from bayesbrief.data.reading import Table
+from bayesbrief.data.recency import Recency, find_recency
 from bayesbrief.data.sample import Sample
 from bayesbrief.data.ties import handle_ties
 from bayesbrief.errors import InputError
@@ -38,7 +39,7 @@ class Prepared:
     segments: list[str]
     alarms: list[Alarm]
     fingerprint: Fingerprint
-    last_date: str | None
+    recency: Recency
 
 
 def prepare(whole: Table, analysis: Analysis, earlier: Record | None = None) -> Prepared:
@@ -75,7 +76,7 @@ def prepare(whole: Table, analysis: Analysis, earlier: Record | None = None) -> 
         arranged.segments,
         alarms,
         take_fingerprint(arranged.frame, table, is_kept),
-        last_date(table, analysis),
+        find_recency(table, analysis),
     )
 
 

@@ -1,17 +1,16 @@
-"""Which rows an analysis used, and how recent they are."""
+"""Which rows an analysis used."""
 
 import contextlib
 
 import numpy as np
 import pandas as pd
 
-from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.clusters import is_identifier_name
 from bayesbrief.data.fingerprint import Fingerprint
 from bayesbrief.data.reading import Table, normalise
 from bayesbrief.data.repeats import hash_rows
 from bayesbrief.data.tally import Tally
-from bayesbrief.data.timeline import as_day, is_time_column, read_order
+from bayesbrief.data.timeline import holds_dates, is_time_column, read_order
 from bayesbrief.errors import InputError
 
 
@@ -24,7 +23,7 @@ def take_fingerprint(frame: pd.DataFrame, table: Table, is_kept: np.ndarray) -> 
     identifiers = {}
     for column in table.columns:
         with contextlib.suppress(InputError):  # an untidy column that the analysis does not use
-            if is_time_column(table, column) and table.is_dates(column):
+            if is_time_column(table, column) and holds_dates(table, column):
                 identifiers[normalise(column)] = read_order(table, column, "data")[rows]
             elif is_identifier_name(column) or is_time_column(table, column):
                 identifiers[normalise(column)] = table.hashes(column, "data")[rows]
@@ -34,15 +33,6 @@ def take_fingerprint(frame: pd.DataFrame, table: Table, is_kept: np.ndarray) -> 
     is_used = np.zeros(len(is_kept), dtype=bool)
     is_used[np.flatnonzero(is_kept)[rows]] = True
     return Fingerprint(Tally.of(values, weights), identified, tuple(sorted(identifiers)), is_used)
-
-
-def last_date(table: Table, analysis: Analysis) -> str | None:
-    columns = [table.find(analysis.order_by, "order_by")] if analysis.order_by else []
-    for column in (*columns, *table.columns):
-        with contextlib.suppress(InputError):
-            if table.is_dates(column) and (column in columns or is_time_column(table, column)):
-                return as_day(np.nanmax(read_order(table, column, "data")))
-    return None
 
 
 def _comparable(column: pd.Series) -> np.ndarray | None:

@@ -11,6 +11,8 @@ PERIODS = 8
 _TIME_NAME = re.compile(
     r"(\w+ )?(date|day|week|month|quarter|year|period|wave|phase|batch|cohort|timestamp)( (no|nr|num\w*|id))?"
 )
+_MOMENT_NAME = re.compile(r"(.* )?(date|day|time|datetime|timestamp|ts|epoch|at|on)( (utc|key|ms|s))?|date .*")
+_NUMBERING_NAME = re.compile(r"(.* )?(id|no|nr|num|number|index|row|seq|sequence|serial)")
 
 
 def words_of(column: str) -> str:
@@ -22,12 +24,19 @@ def is_time_column(table: Table, column: str) -> bool:
     words = words_of(column)
     if re.search(r"\b(birth|born|dob|per)\b", words):
         return False
-    return bool(_TIME_NAME.fullmatch(words)) or table.is_dates(column)
+    return bool(_TIME_NAME.fullmatch(words)) or holds_dates(table, column)
+
+
+def holds_dates(table: Table, column: str, orders_rows: bool = False) -> bool:
+    """Numbers such as 20260301 are dates if the column's name says so, or if it is `order_by` and no serial number."""
+    words = words_of(column)
+    is_likely = bool(_MOMENT_NAME.fullmatch(words)) or (orders_rows and not _NUMBERING_NAME.fullmatch(words))
+    return table.is_dates(column, numbers_too=is_likely)
 
 
 def read_order(table: Table, column: str, key: str) -> np.ndarray:
     """Numbers that rise with time (seconds since 1970 for dates); NaN where missing."""
-    if table.is_dates(table.find(column, key)):
+    if holds_dates(table, table.find(column, key), orders_rows=key == "order_by"):
         dates = table.dates(column, key)
         return np.where(np.isnat(dates), np.nan, dates.astype(float))
     if table.is_numeric(table.find(column, key)):

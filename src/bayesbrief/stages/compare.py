@@ -144,6 +144,8 @@ def _without(record: Record, key: str) -> Record:
 
 
 def _age(fit: Record, analysis: Analysis, today: date) -> list[Record]:
+    if analysis.max_age_days is not None and (problem := fit["data"]["date_problem"]):
+        return [{"code": "old_data", "message": f"The age of the data is unknown. {problem}", "level": "warning"}]
     if analysis.max_age_days is None or not fit["data"]["runs_to"]:
         return []
     age = (today - date.fromisoformat(fit["data"]["runs_to"])).days

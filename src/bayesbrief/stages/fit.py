@@ -13,6 +13,7 @@ from bayesbrief.data.description import conventional_rope, describe_groups, dots
 from bayesbrief.data.prepare import Prepared
 from bayesbrief.data.sample import Sample
 from bayesbrief.data.ties import is_mostly_zero
+from bayesbrief.data.timeline import holds_dates
 from bayesbrief.evidence import quantities
 from bayesbrief.evidence.classical import classical_results
 from bayesbrief.evidence.comparison import Comparison
@@ -126,7 +127,7 @@ def _robustness(
         complete = replace(complete, **choices)
         if evidence := refit(complete, analysis, engine):
             variants.append({"change": "with_absurd_value", "evidence": evidence})
-    order_is_dates = bool(analysis.order_by and table.is_dates(table.find(analysis.order_by, "order_by")))
+    order_is_dates = bool(analysis.order_by and holds_dates(table, analysis.order_by, orders_rows=True))
     return {
         "prior_widths": assumptions.across_prior_widths(comparison, engine),
         "variants": variants,

@@ -26,5 +26,6 @@ def load_files(
 
 def describe_data(prepared: Prepared, files: list[str], sha256: str, changed_on: str | None) -> Record:
     """Without a column of dates, the data are taken to run to the day that their file last changed."""
-    dates = {"runs_to": prepared.last_date or changed_on, "has_dates": prepared.last_date is not None}
+    last_date, problem = prepared.recency.last_date, prepared.recency.problem
+    dates = {"runs_to": last_date or changed_on, "has_dates": last_date is not None, "date_problem": problem}
     return {"files": files, "sha256": sha256, "empty_rows": prepared.table.empty_rows} | dates

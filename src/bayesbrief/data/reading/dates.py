@@ -5,13 +5,14 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
-from bayesbrief.data.reading.column import BadCell, Column, distinct, without_missing
+from bayesbrief.data.reading.column import SAMPLE_SIZE, BadCell, Column, distinct, without_missing
 
 # Spelled out because the `calendar` module follows the machine's locale.
 _MONTH_NAMES = "january february march april may june july august september october november december"
-_MONTHS = {name[:end]: month for month, name in enumerate(_MONTH_NAMES.split(), 1) for end in (3, 4, None)}
+MONTHS = {name[:end]: month for month, name in enumerate(_MONTH_NAMES.split(), 1) for end in (3, 4, None)}
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +")
 _CLOCK = re.compile(
     r"(?:t|,? +(?:at )?)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)? ?(?P<half>[ap]m)?"
@@ -20,42 +21,65 @@ _CLOCK = re.compile(
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(\d{4})[-/](\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)(?:[-/]|\. ?)(\d\d?)(?:[-/]|\. ?)(\d{4}|\d\d)")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
-_SPREADSHEET_EPOCH = datetime(1899, 12, 30)
-_UNIX_EPOCH = datetime(1970, 1, 1)
+_SPREADSHEET_DAYS_TO_1970 = 25_569
+_LIKELY_FROM, _LIKELY_UNTIL = np.datetime64("1990"), np.datetime64("2050")
 
 
-def to_dates(column: Column, day_first: bool | None) -> np.ndarray:
-    """datetime64[s], NaT where missing. Times with a zone are converted to UTC."""
+def to_dates(column: Column, day_first: bool | None, skip_others: bool = False) -> np.ndarray:
+    """datetime64[s], NaT where missing, and with `skip_others` where a cell is no date. Zones are converted to UTC."""
     if column.holds_times:
         return np.array(column.cells).astype("datetime64[s]")
-    text = without_missing(column.text())
-    for iso_type in (pa.timestamp("us"), pa.timestamp("us", "UTC")):
-        with suppress(pa.ArrowInvalid):
-            text[:1].cast(iso_type)  # a failing cast is slow on a long column
-            return np.array(text.cast(iso_type)).astype("datetime64[s]")
-    values, codes = distinct(text)
-    readings = np.array([_readings(value or "") for value in values.to_pylist()], "datetime64[s]").reshape(-1, 2)
-    as_day_first, as_month_first = readings[codes].T
-    present = np.array(text.is_valid(), bool)
-    if day_first is None:
-        day_first = _infer_day_first(as_day_first, as_month_first)
-    dates = as_day_first if day_first else as_month_first
-    if (bad := present & np.isnat(dates)).any():
-        index = int(bad.argmax())
-        if np.isnat(readings[codes[index]]).all():
-            raise BadCell(index, "is not a date. Write it like 2024-01-31, or leave the cell empty.")
-        first = "day" if day_first else "month"
-        raise BadCell(index, f"is not a date with the {first} first. Use one order, and check `read.day_first`.")
-    return dates.copy()
+    cells = column.cells if column.holds_numbers else without_missing(column.text())
+    if (dates := _read_uniform(cells)) is not None:
+        is_other = np.isnat(dates) & ~np.array(cells.is_null(nan_is_null=True), bool)
+    else:
+        values, codes = distinct(cells)
+        as_day_first, as_month_first = _both_ways([value or "" for value in values.to_pylist()])[codes].T
+        if day_first is None:
+            day_first = _infer_day_first(as_day_first, as_month_first)
+        is_neither = np.isnat(as_day_first) & np.isnat(as_month_first)
+        dates = (as_day_first if day_first else as_month_first).copy()
+        if (bad := np.isnat(dates) & ~is_neither).any():
+            first = "day" if day_first else "month"
+            problem = f"is not a date with the {first} first. Use one order, and check `read.day_first`."
+            raise BadCell(int(bad.argmax()), problem)
+        is_other = is_neither & np.array(cells.is_valid(), bool)
+    if is_other.any() and not skip_others:
+        raise BadCell(int(is_other.argmax()), "is not a date. Write it like 2024-01-31, or leave the cell empty.")
+    return dates
 
 
-def looks_like_dates(column: Column) -> bool:
-    """Whether most cells that are not missing are dates. Plain numbers never count."""
-    if column.holds_times or column.holds_numbers:
+def looks_like_dates(column: Column, numbers_too: bool) -> bool:
+    """Whether most cells that are not missing are dates. Numbers count only if all of them give likely years."""
+    if column.holds_times or (column.holds_numbers and not numbers_too):
         return column.holds_times
     sample = column.sample().to_pylist()
-    dates = {text for text in set(sample) if not _NUMBER.fullmatch(text) and any(_readings(text))}
+    numbers = [text for text in sample if _NUMBER.fullmatch(text)]
+    dates = {text for text in set(sample) if any(_readings(text))}
+    if numbers_too:
+        moments = _from_numbers(np.array(numbers, float))
+        if ((moments >= _LIKELY_FROM) & (moments < _LIKELY_UNTIL)).all():
+            dates.update(numbers)
     return sum(text in dates for text in sample) > len(sample) / 2
+
+
+def _read_uniform(cells: pa.ChunkedArray) -> np.ndarray | None:
+    """The fast route, for a column of nothing but numbers or nothing but ISO dates."""
+    for kind in (pa.float64(), pa.timestamp("us"), pa.timestamp("us", "UTC")):
+        with suppress(pa.ArrowInvalid):
+            cells[:SAMPLE_SIZE].cast(kind, safe=False)  # a failing cast is slow on a long column
+            chunks = [np.array(chunk.cast(kind, safe=False)) for chunk in cells.chunks]
+            dates = [_from_numbers(chunk) if kind == pa.float64() else chunk for chunk in chunks]
+            return np.concatenate([np.empty(0, "datetime64[s]"), *dates], dtype="datetime64[s]")
+    return None
+
+
+def _both_ways(texts: list[str]) -> np.ndarray:
+    """For each text, the moment if the day comes first and if the month does."""
+    readings = np.array([_readings(text) for text in texts], "datetime64[s]").reshape(-1, 2)
+    numbers = [index for index, text in enumerate(texts) if _NUMBER.fullmatch(text)]
+    readings[numbers] = _from_numbers(np.array([texts[index] for index in numbers], float))[:, None]
+    return readings
 
 
 def _infer_day_first(as_day_first: np.ndarray, as_month_first: np.ndarray) -> bool:
@@ -74,7 +98,7 @@ def _readings(text: str) -> tuple[datetime | None, datetime | None]:
     """The moment if the day comes first, and if the month does. Most spellings give the same for both."""
     text = _WEEKDAY.sub("", " ".join(text.lower().split()))
     if _NUMBER.fullmatch(text):
-        return (_from_number(text),) * 2
+        return None, None
     clock = _CLOCK.search(text)
     text = text[: clock.start()] if clock else text
     if found := _YEAR_LAST.fullmatch(text):
@@ -91,23 +115,28 @@ def _with_month_name(text: str, clock: re.Match[str] | None) -> datetime | None:
     words = re.findall(r"[^\W\d]+|\d+", re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", text))
     numbers = [word for word in words if word.isdecimal()]
     names = [word for word in words if not word.isdecimal()]
-    if len(names) != 1 or names[0] not in _MONTHS or not numbers:
+    if len(names) != 1 or names[0] not in MONTHS or not numbers:
         return None
     if len(numbers[0]) == 4:
         numbers = [*(numbers[1:] or ["1"]), numbers[0]]
-    return _moment(numbers[1], str(_MONTHS[names[0]]), numbers[0], clock) if len(numbers) == 2 else None
+    return _moment(numbers[1], str(MONTHS[names[0]]), numbers[0], clock) if len(numbers) == 2 else None
 
 
-def _from_number(text: str) -> datetime | None:
+def _from_numbers(numbers: np.ndarray) -> np.ndarray:
     """Told apart by their digits: a spreadsheet's day number, 20240131, and Unix seconds or milliseconds."""
-    match len(text.partition(".")[0]):
-        case 5:
-            return _SPREADSHEET_EPOCH + timedelta(seconds=round(float(text) * 86_400))
-        case 8:
-            return _moment(text[:4], text[4:6], text[6:8], None)
-        case 10 | 13:
-            return _UNIX_EPOCH + timedelta(seconds=int(text[:10]))
-    return None
+
+    def has(digits: int) -> np.ndarray:
+        return (numbers >= 10 ** (digits - 1)) & (numbers < 10**digits)
+
+    dates = np.full(len(numbers), "NaT", "datetime64[s]")
+    dates[has(5)] = np.round((numbers[has(5)] - _SPREADSHEET_DAYS_TO_1970) * 86_400).astype(np.int64)
+    codes, days = pd.factorize(numbers[has(8)].astype(np.int64))
+    dates[has(8)] = np.array([_moment(day[:4], day[4:6], day[6:], None) for day in days.astype(str)], dates.dtype)[
+        codes
+    ]
+    dates[has(10)] = numbers[has(10)].astype(np.int64)
+    dates[has(13)] = numbers[has(13)].astype(np.int64) // 1000
+    return dates
 
 
 def _moment(year: str, month: str, day: str, clock: re.Match[str] | None) -> datetime | None:

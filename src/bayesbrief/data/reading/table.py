@@ -1,6 +1,7 @@
 """The table that analyses read from. Columns are converted when first asked for."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -64,6 +65,12 @@ class Table:
         """datetime64[s], NaT where missing."""
         return self._convert(name, key, "dates", lambda column: to_dates(column, self.options.day_first))
 
+    def readable_dates(self, name: str, key: str) -> np.ndarray:
+        """As `dates`, but a cell that is no date, such as "tbd", counts as missing."""
+        with suppress(InputError):
+            return self.dates(name, key)
+        return self._convert(name, key, "readable dates", lambda column: to_dates(column, self.options.day_first, True))
+
     def hashes(self, name: str, key: str) -> np.ndarray:
         """A number per cell, equal where labels are and 0 where blank. Quick for millions of identifiers."""
         return self._convert(name, key, "hashes", to_hashes)
@@ -72,8 +79,9 @@ class Table:
         """True despite a few stray words, so that `numbers` gets to name them."""
         return any(looks_numeric(self.cells[found]) for found in matching(name, self.cells))
 
-    def is_dates(self, name: str) -> bool:
-        return any(looks_like_dates(self.cells[found]) for found in matching(name, self.cells))
+    def is_dates(self, name: str, numbers_too: bool = False) -> bool:
+        """`numbers_too` is for when something else suggests dates, since 45000 could be anything."""
+        return any(looks_like_dates(self.cells[found], numbers_too) for found in matching(name, self.cells))
 
     def locate(self, index: int) -> str:
         """Where a user finds this row, numbered as a spreadsheet would."""

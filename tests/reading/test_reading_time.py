@@ -1,0 +1,70 @@
+"""Dates mean the same however they are spelt: for the data's age, in `where` and in `order_by`."""
+
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import prepared, two_groups
+
+from bayesbrief.stages.compare import _age
+from bayesbrief.stages.load import describe_data
+
+DAYS = pd.Series(pd.date_range("2024-03-11", periods=6).repeat(4))
+UNIX = (DAYS - pd.Timestamp(0)).dt.total_seconds().astype(int) + 3600
+FUTURE = str(date.today().year + 2) + "-01-05"
+SPELLINGS = {
+    "typed": DAYS,
+    "with a time": DAYS.dt.strftime("%Y-%m-%d 12:00"),
+    "month first": DAYS.dt.strftime("%m/%d/%Y"),
+    "compact text": DAYS.dt.strftime("%Y%m%d"),
+    "compact number": DAYS.dt.strftime("%Y%m%d").astype(int),
+    "day number": (DAYS - pd.Timestamp("1899-12-30")).dt.days,
+    "Unix seconds": UNIX,
+    "Unix milliseconds": UNIX * 1000.0,
+}
+
+
+def ready(columns, **keys):
+    return prepared(two_groups(np.sqrt(np.arange(12)), np.sqrt(np.arange(12, 24)), **columns), **keys)[0]
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_last_date_in_any_spelling(spelling):
+    assert ready({"created_at": SPELLINGS[spelling]}).recency.last_date == "2024-03-16"
+    assert ready({"seen": SPELLINGS[spelling]}, order_by="seen").recency.last_date == "2024-03-16"
+
+
+@pytest.mark.parametrize(
+    ("columns", "keys", "expected"),
+    [
+        ({"signup_date": "2020-01-05", "date": DAYS}, {}, "2024-03-16"),
+        ({"signup_date": "2020-01-05", "visited": DAYS}, {}, "2024-03-16"),
+        ({"exported": "2024-06-01", "date": DAYS}, {}, "2024-03-16"),
+        ({"renewal_date": "2024-06-01", "visited": DAYS}, {}, "2024-03-16"),
+        ({"ends": ["2024-06-01", FUTURE] * 12, "visited": DAYS}, {}, "2024-03-16"),
+        ({"date": "2024-06-01", "visited": DAYS}, {"order_by": "visited"}, "2024-03-16"),
+        ({"date": [*SPELLINGS["month first"][:-1], "tbd"]}, {}, "2024-03-16"),
+        ({"date": [*SPELLINGS["compact text"][:-1], "tbd"]}, {}, "2024-03-16"),
+        ({"date": [*DAYS[:-1].astype(str), FUTURE]}, {}, "2024-03-16"),
+        ({"salary": SPELLINGS["day number"]}, {}, None),
+        ({"order_no": range(45000, 45024)}, {"order_by": "order_no"}, None),
+        ({"day": range(24)}, {"order_by": "day"}, None),
+        ({"date": DAYS.mask(DAYS.notna())}, {}, None),
+    ],
+)
+def test_which_dates_the_data_run_to(columns, keys, expected):
+    assert ready(columns, **keys).recency.last_date == expected
+
+
+def test_an_age_limit_does_not_fall_back_on_the_file_when_dates_are_ambiguous():
+    frame = two_groups([1, 2, 4], [3, 5, 8], date=["01/03/2024", "02/03/2024"] * 3)
+
+    def messages(**keys):
+        data, analysis = prepared(frame, **keys)
+        fit = {"data": describe_data(data, [], "", "2024-04-01")}
+        return " ".join(alarm["message"] for alarm in _age(fit, analysis, date(2024, 4, 1)))
+
+    assert "day_first" in messages(max_age_days=7)
+    assert "30 days old" in messages(max_age_days=7, read={"day_first": True})
+    assert not messages()
