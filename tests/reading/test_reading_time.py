@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from support import prepared, two_groups
 
+from bayesbrief.errors import InputError
 from bayesbrief.stages.compare import _age
 from bayesbrief.stages.load import describe_data
 
@@ -68,3 +69,45 @@ def test_an_age_limit_does_not_fall_back_on_the_file_when_dates_are_ambiguous():
     assert "day_first" in messages(max_age_days=7)
     assert "30 days old" in messages(max_age_days=7, read={"day_first": True})
     assert not messages()
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+@pytest.mark.parametrize(
+    ("condition", "used"),
+    [
+        ({"not": "2024-03-12"}, 20),
+        ({"not": ["3/13/2024", "14 March 2024", "2024-04-01"]}, 16),
+        (["2024-03-11", "2024-03-16"], 8),
+        ("March 2024", 24),
+        ({"min": "2024-03-12", "max": "2024-03-15"}, 16),
+    ],
+)
+def test_where_compares_dates_not_spellings(spelling, condition, used):
+    assert ready({"seen": SPELLINGS[spelling]}, where={"seen": condition}).rows["used"] == used
+
+
+@pytest.mark.parametrize(
+    ("cells", "condition", "used"),
+    [
+        (DAYS, {"min": "20240312"}, 20),
+        (SPELLINGS["day number"], {"min": 45363}, 20),
+        (["tbd", *DAYS[1:].astype(str)], {"not": ["tbd", "2024-03-16"]}, 19),
+        (["01/03/2024", "02/03/2024"] * 12, {"not": "01/03/2024"}, 12),
+    ],
+)
+def test_where_takes_the_spellings_of_files_too(cells, condition, used):
+    assert ready({"date": cells}, where={"date": condition}).rows["used"] == used
+
+
+@pytest.mark.parametrize(
+    ("cells", "condition", "message"),
+    [
+        (["01/03/2024", "02/03/2024"] * 12, {"not": "2024-03-01"}, "day_first"),
+        (DAYS, {"not": "03/12/2024"}, "should be a date such as"),
+        (DAYS, {"not": "2024-02-30"}, "should be a date such as"),
+        (DAYS, ["2024-03-11", "2024-04-11"], "no row has that date"),
+    ],
+)
+def test_where_refuses_dates_that_it_cannot_match(cells, condition, message):
+    with pytest.raises(InputError, match=message):
+        ready({"date": cells}, where={"date": condition})

@@ -1,5 +1,6 @@
 """The `where` settings as a choice of rows."""
 
+import re
 from collections.abc import Mapping
 
 import numpy as np
@@ -7,7 +8,10 @@ import numpy as np
 from bayesbrief.config.analysis import Condition
 from bayesbrief.data.groups import match_label
 from bayesbrief.data.reading import Table, normalise
+from bayesbrief.data.reading.dates import to_span
 from bayesbrief.errors import InputError
+
+DATE_FORM = "a date such as 2026-01-31"
 
 
 def filter_rows(table: Table, where: Mapping[str, Condition | list[str]]) -> np.ndarray:
@@ -27,9 +31,33 @@ def filter_rows(table: Table, where: Mapping[str, Condition | list[str]]) -> np.
 
 
 def _is_among(table: Table, column: str, values: list[str], must_occur: bool) -> np.ndarray:
+    """`must_occur`, since a misspelt value to keep would quietly shrink the data."""
+    found, labels = np.zeros(len(table), dtype=bool), []
+    has_dates = table.is_dates(column, numbers_too=True)
+    for value in values:
+        span = to_span(value, table.options.day_first) if has_dates and _means_date(table, column, value) else None
+        if span is None:
+            labels.append(value)
+            continue
+        is_then = table.readable_dates(column, "where").astype(span.dtype) == span
+        if must_occur and not is_then.any():
+            raise InputError(f"`where.{column}` is '{value}', but no row has that date.")
+        found |= is_then
+    return found | _has_label(table, column, labels, must_occur) if labels else found
+
+
+def _means_date(table: Table, column: str, value: str) -> bool:
+    """Against a column of numbers, a number is just that."""
+    return table.is_dates(column) or not re.fullmatch(r"[-+]?[\d.]+(e[-+]?\d+)?", value)
+
+
+def _has_label(table: Table, column: str, values: list[str], must_occur: bool) -> np.ndarray:
     labels = table.labels(column, "where")
-    if must_occur:  # a misspelt value would quietly shrink the data
-        values = [match_label(value, list(labels.categories), f"where.{column}") for value in values]
+    for value in values:
+        if must_occur:
+            match_label(value, list(labels.categories), f"where.{column}")
+        elif table.is_dates(column) and re.match(r"\d+[-/.]\d", value) and value not in labels.categories:
+            raise InputError(f"`where.{column}` has '{value}', which should be {DATE_FORM}.")
     wanted = set(map(_comparable, values))
     return np.asarray(labels.isin([label for label in labels.categories if _comparable(label) in wanted]))
 
@@ -42,16 +70,20 @@ def _comparable(label: str) -> str:
 
 
 def _is_within(table: Table, column: str, condition: Condition) -> np.ndarray:
-    is_dates = table.is_dates(table.find(column, "where"))
-    values = table.dates(column, "where") if is_dates else table.numbers(column, "where")
+    has_dates = table.is_dates(table.find(column, "where"), numbers_too=True)
     keep = np.ones(len(table), dtype=bool)
     for text, compare in ((condition.min, np.greater_equal), (condition.max, np.less_equal)):
         if text is None:
             continue
+        problem = f"`where.{column}` has the limit '{text}', which should be"
+        if has_dates and _means_date(table, column, text):
+            if (span := to_span(text, table.options.day_first)) is None:
+                raise InputError(f"{problem} {DATE_FORM}.")
+            keep &= compare(table.dates(column, "where").astype(span.dtype), span)  # a day takes in all its hours
+            continue
         try:
-            limit = np.array(text, dtype="datetime64" if is_dates else float)
+            limit = float(text)
         except ValueError:
-            form = "a date such as 2026-01-31" if is_dates else "a number"
-            raise InputError(f"`where.{column}` has the limit '{text}', which should be {form}.") from None
-        keep &= compare(values.astype(limit.dtype), limit)  # a limit given as a day takes in that whole day
+            raise InputError(f"{problem} a number.") from None
+        keep &= compare(table.numbers(column, "where"), limit)
     return keep

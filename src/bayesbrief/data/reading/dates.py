@@ -18,6 +18,7 @@ _CLOCK = re.compile(
     r"(?:t|,? +(?:at )?)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)? ?(?P<half>[ap]m)?"
     r" ?(?:z|utc|gmt)?(?:(?P<sign>[-+])(?P<zone_hours>\d\d):?(?P<zone_minutes>\d\d)?)?$"
 )
+_ISO = re.compile(r"\d{4}(-\d\d(-\d\d([T ][\d:]+)?)?)?")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(\d{4})[-/](\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)(?:[-/]|\. ?)(\d\d?)(?:[-/]|\. ?)(\d{4}|\d\d)")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
@@ -61,6 +62,23 @@ def looks_like_dates(column: Column, numbers_too: bool) -> bool:
         if ((moments >= _LIKELY_FROM) & (moments < _LIKELY_UNTIL)).all():
             dates.update(numbers)
     return sum(text in dates for text in sample) > len(sample) / 2
+
+
+def to_span(text: str, day_first: bool | None) -> np.datetime64 | None:
+    """A date from the config, as coarse as it is written: a month, a day or a time. None unless it is one date."""
+    if _ISO.fullmatch(text):
+        with suppress(ValueError):
+            return np.datetime64(text)
+    as_day_first, as_month_first = _both_ways([text])[0]
+    readings = {True: [as_day_first], False: [as_month_first], None: [as_day_first, as_month_first]}[day_first]
+    moments = {moment for moment in readings if not np.isnat(moment)}
+    if len(moments) != 1:
+        return None
+    moment = moments.pop()
+    if ":" in text or re.search(r"\d{10}|\d{5}\.", text):
+        return moment
+    is_month = len(re.findall(r"\d+", text)) + any(map(str.isalpha, text)) == 2
+    return moment.astype("datetime64[M]" if is_month else "datetime64[D]")
 
 
 def _read_uniform(cells: pa.ChunkedArray) -> np.ndarray | None:
