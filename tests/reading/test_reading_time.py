@@ -111,3 +111,24 @@ def test_where_takes_the_spellings_of_files_too(cells, condition, used):
 def test_where_refuses_dates_that_it_cannot_match(cells, condition, message):
     with pytest.raises(InputError, match=message):
         ready({"date": cells}, where={"date": condition})
+
+
+@pytest.mark.parametrize(
+    ("in_file", "in_time"),
+    [
+        ("Mar Jan Jun Feb May Apr", "Jan Feb Mar Apr May Jun"),
+        ("February january Dec. Nov", "Nov Dec. january February"),
+        ("Oct Jan Apr Jul", "Oct Jan Apr Jul"),
+        ("Apr Jan Oct Jul", "Jan Apr Jul Oct"),
+        ("Fri Thurs Tues Wednesday", "Tues Wednesday Thurs Fri"),
+    ],
+)
+def test_names_of_months_and_weekdays_follow_the_calendar(in_file, in_time):
+    names = np.resize(in_file.split(), 24)
+    sample = ready({"period": names}, order_by="period").sample
+    assert list(pd.unique(names[sample.row[sample.order.argsort()]])) == in_time.split()
+
+
+def test_part_dates_are_not_sorted_by_alphabet():
+    with pytest.raises(InputError, match="not whole dates"):
+        ready({"month": ["Jan-26", "Feb-26"] * 12}, order_by="month")

@@ -3,9 +3,12 @@
 import re
 
 import numpy as np
+import pandas as pd
 
 from bayesbrief.data.reading import Table
+from bayesbrief.data.reading.dates import MONTHS, WEEKDAYS
 from bayesbrief.data.sources import natural_order
+from bayesbrief.errors import InputError
 
 PERIODS = 8
 _TIME_NAME = re.compile(
@@ -42,8 +45,28 @@ def read_order(table: Table, column: str, key: str) -> np.ndarray:
     if table.is_numeric(table.find(column, key)):
         return table.numbers(column, key)
     labels = table.labels(column, key)
+    for calendar in (MONTHS, WEEKDAYS):
+        if all(words_of(label) in calendar for label in labels.categories):
+            return _calendar_order(labels, calendar)
+    if key == "order_by" and all(MONTHS.keys() & words_of(label).split() for label in labels.categories):
+        raise InputError(
+            f"`order_by` is '{column}', whose values, such as '{labels.categories[0]}', are not whole dates. "
+            "Write them like 2026-01-31 or 2026-01."
+        )
     ranks = {label: rank for rank, label in enumerate(sorted(labels.categories, key=natural_order))}
     return np.append([ranks[label] for label in labels.categories], np.nan)[labels.codes]
+
+
+def _calendar_order(labels: pd.Categorical, calendar: dict[str, int]) -> np.ndarray:
+    """Names of months or weekdays. They have no year, and November to February is as likely as January to April."""
+    length = max(calendar.values())
+    numbers = np.append([calendar[words_of(label)] for label in labels.categories], np.nan)[labels.codes]
+    seen = pd.unique(numbers[~np.isnan(numbers)])
+    starts = [number for number in seen if (number - 2) % length + 1 not in seen]
+    if len(starts) == 1:  # one unbroken run
+        return (numbers - starts[0]) % length
+    rows_are_in_order = len(seen) > 2 and (np.diff((seen - seen[0]) % length) > 0).all()
+    return (numbers - seen[0]) % length if rows_are_in_order else numbers
 
 
 def to_periods(order: np.ndarray) -> np.ndarray:

@@ -13,6 +13,8 @@ from bayesbrief.data.reading.column import SAMPLE_SIZE, BadCell, Column, distinc
 # Spelled out because the `calendar` module follows the machine's locale.
 _MONTH_NAMES = "january february march april may june july august september october november december"
 MONTHS = {name[:end]: month for month, name in enumerate(_MONTH_NAMES.split(), 1) for end in (3, 4, None)}
+_WEEKDAY_NAMES = "monday tuesday wednesday thursday friday saturday sunday"
+WEEKDAYS = {name[:end]: day for day, name in enumerate(_WEEKDAY_NAMES.split(), 1) for end in (2, 3, 4, 5, None)}
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +")
 _CLOCK = re.compile(
     r"(?:t|,? +(?:at )?)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)? ?(?P<half>[ap]m)?"
