@@ -34,7 +34,7 @@ def gather_rows(table: Table, analysis: Analysis, outcome: Outcome) -> Rows:
     roles = _roles(table, analysis, outcome)
     frame = pd.DataFrame({"row": np.arange(len(table)), **{role: values for role, (_, values) in roles.items()}})
     if analysis.group_columns:
-        frame = _stack(frame, [table.find(name, "group_columns") for name in analysis.group_columns], outcome)
+        frame = _stack(frame, table, analysis.group_columns, outcome)
     if analysis.by:
         frame["segment"] = table.labels(analysis.by, "by")[frame["row"].to_numpy()]
         check_group_count(frame["segment"].nunique(), analysis.by, "by")
@@ -42,6 +42,8 @@ def gather_rows(table: Table, analysis: Analysis, outcome: Outcome) -> Rows:
         frame["order"] = read_order(table, analysis.order_by, "order_by")[frame["row"]]
 
     rows = Rows(frame, Counter())
+    for name in frame["group"].cat.categories if analysis.group_columns else []:
+        rows.drop(rows.frame["y"].isna() & (rows.frame["group"] == name), f"no value for {name}")
     for role, (column, _) in roles.items():
         rows.drop(rows.frame[role].isna(), f"no value for {column}")
     if "weight" in roles:
@@ -108,7 +110,12 @@ def _covariate(table: Table, column: str) -> np.ndarray | pd.Categorical:
     return labels
 
 
-def _stack(frame: pd.DataFrame, names: list[str], outcome: Outcome) -> pd.DataFrame:
-    """One row per filled cell. Blanks only pad the shorter columns, so they are not dropped rows."""
-    parts = [frame.assign(y=values, group=name) for name, values in zip(names, outcome.columns, strict=True)]
-    return pd.concat(parts, ignore_index=True).dropna(subset="y").astype({"group": "category"})
+def _stack(frame: pd.DataFrame, table: Table, columns: list[str], outcome: Outcome) -> pd.DataFrame:
+    """One row per cell, except for blanks that are only layout and so are not missing values."""
+    names = [table.find(name, "group_columns") for name in columns]
+    filled = pd.DataFrame({name: ~table.cells[name].blank() for name in names})
+    is_staggered = filled.sum(axis=1).max() <= 1  # each observation has a row to itself
+    # Otherwise, the blanks that pad a file's shorter columns.
+    is_cell = filled if is_staggered else filled[::-1].groupby(table.source_of_row[::-1]).cummax()[::-1]
+    parts = [frame.assign(y=y, group=name)[is_cell[name]] for name, y in zip(names, outcome.columns, strict=True)]
+    return pd.concat(parts, ignore_index=True).astype({"group": "category"})
