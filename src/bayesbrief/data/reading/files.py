@@ -10,7 +10,7 @@ import pyarrow as pa
 from bayesbrief.config.read_options import ReadOptions
 from bayesbrief.data.reading.column import TEXT, Column
 from bayesbrief.data.reading.delimited import read_delimited
-from bayesbrief.data.reading.footer import refuse_footer
+from bayesbrief.data.reading.footer import refuse_summaries
 from bayesbrief.data.reading.grid import Grid, file_table, typed_table
 from bayesbrief.data.reading.limits import check_shape, check_size
 from bayesbrief.data.reading.overlap import refuse_overlap
@@ -53,8 +53,7 @@ def _read_file(path: Path, options: ReadOptions, wanted: Sequence[str]) -> Table
         return typed_table(_with_wanted(read_parquet(path), wanted), options)
     read = read_spreadsheet if suffix in SPREADSHEET_SUFFIXES else read_delimited
     table = file_table(_with_wanted(read(path, options, wanted), wanted), options)
-    if options.footer_rows is None:
-        refuse_footer(table, wanted)
+    refuse_summaries(table, wanted)
     return table
 
 
