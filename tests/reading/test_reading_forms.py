@@ -2,7 +2,7 @@
 
 import csv
 import io
-from datetime import datetime
+from datetime import datetime, time, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +10,7 @@ import openpyxl
 import pandas as pd
 import pytest
 from pydantic import ValidationError
+from support import prepared
 
 from bayesbrief.config.read_options import ReadOptions
 from bayesbrief.data.reading import limits, read_table
@@ -206,6 +207,20 @@ def test_workbook_cells_keep_their_types(tmp_path):
     assert list(table.labels("g", "group")) == ["1", "01", "TRUE"]
     np.testing.assert_array_equal(table.numbers("y", "outcome"), [1.234, 1.5, np.nan])
     assert table.dates("day", "time").tolist() == [day, datetime(2024, 2, 3), None]
+
+
+def test_durations_are_seconds(tmp_path):
+    seconds = [50.5, 61, 3700, 90_000]
+    frame = pd.DataFrame({"group": list("aabba"), "y": pd.to_timedelta([*seconds, None], unit="s")})
+    frame.astype({"y": "timedelta64[ms]"}).to_parquet(tmp_path / "a.parquet")
+    frame.to_csv(tmp_path / "a.csv")
+    (tmp_path / "b.csv").write_text("group,y\na,0:00:50.5\na,00:01:01\nb,1:01:40\nb,25:00:00\n")
+    cells = [time(0, 0, 50, 500_000), time(0, 1, 1), timedelta(seconds=3700), timedelta(hours=25)]
+    workbook(tmp_path / "a.xlsx", data=[["group", "y"], *zip("aabb", cells, strict=True)])
+    for data in (frame, *tmp_path.iterdir()):
+        assert list(prepared(data)[0].complete.y) == seconds, data
+    with pytest.raises(InputError, match="row 2: '5:30' is not a duration"):
+        prepared(frame.assign(y=["1:05:30", "5:30", "", "", ""]))
 
 
 def test_formula_error_is_not_a_blank(tmp_path):

@@ -30,7 +30,9 @@ def read_outcome(table: Table, analysis: Analysis, earlier: Record) -> Outcome:
     if analysis.kind == "count":
         return Outcome("count", [whole_numbers(table, name, "outcome") for name in names])
     kind = analysis.kind or ("binary" if analysis.event else None)
-    if kind == "continuous" or any(table.is_numeric(table.find(name, "outcome")) for name in names):
+    if kind == "continuous" or any(
+        table.is_numeric(table.find(name, "outcome")) or table.is_durations(name) for name in names
+    ):
         numbers = [table.numbers(name, "outcome") for name in names]
         present = np.concatenate(numbers)
         distinct = _up_to_three(present[~np.isnan(present)])

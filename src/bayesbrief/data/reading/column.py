@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from numbers import Real
 
 import numpy as np
@@ -34,6 +34,7 @@ class Column:
     @classmethod
     def from_values(cls, values: Sequence[object]) -> "Column":
         """From cells of mixed types, as a spreadsheet has them."""
+        values = [value.total_seconds() if isinstance(value, timedelta) else value for value in values]
         stored = [value if isinstance(value, Real) and not isinstance(value, bool) else np.nan for value in values]
         return cls(pa.chunked_array([[cell_text(value) for value in values]], TEXT), np.array(stored, float))
 
@@ -43,6 +44,8 @@ class Column:
             cells = cells.cast(cells.type.value_type)
         if pa.types.is_nested(cells.type):
             return cls.from_values(cells.to_pylist())
+        if pa.types.is_duration(cells.type):
+            return cls(pa.chunked_array([np.array(cells) / np.timedelta64(1, "s")]))
         column = cls(cells)
         if column.holds_numbers or column.holds_times or pa.types.is_boolean(cells.type):
             return column

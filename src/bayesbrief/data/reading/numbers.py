@@ -13,6 +13,7 @@ _SPACERS = " \u00a0\u202f\u2009'’"
 _EXPONENT = r"(?:[eE][-+]?\d+)?"
 _PARTS = rf"^(?P<before>\D*?)(?P<digits>[.,]?\d(?:[\d.,{_SPACERS}]*\d)?\.?{_EXPONENT})(?P<after>\D*)$"
 _COULD_BE_THOUSANDS = r"[-+]?[1-9]\d{0,2}\.\d{3}"
+_DURATION = r"(?:(?P<days>\d+) days?,? )?(?P<hours>\d+):(?P<minutes>[0-5]\d):(?P<seconds>[0-5]\d(?:\.\d+)?)"
 _UNIT = re.compile(
     r"%|(?:US|CA|AU|NZ|HK|[ACR])?\$|[€£¥₹₩₽₺₪₫₱฿¢]|kr\.?|zł|Kč|Fr\."
     r"|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR"
@@ -47,12 +48,19 @@ def looks_numeric(column: Column) -> bool:
     return bool(len(sample) and is_number.mean() > 0.5)
 
 
+def looks_like_durations(column: Column) -> bool:
+    """Apart from `looks_numeric`, since 09:30:00 is a time of day in most columns other than an outcome."""
+    return bool(matches(column.sample(), _DURATION).any())
+
+
 def _parse(text: pa.ChunkedArray, decimal: str | None, point_is_usual: bool) -> np.ndarray:
     with suppress(pa.ArrowInvalid):
         plain = np.array(text.cast(pa.float64()))
         if decimal == "." or (decimal is None and (point_is_usual or not matches(text, _COULD_BE_THOUSANDS).any())):
             return plain
     present = np.array(text.is_valid(), bool)
+    if matches(text.slice(int(present.argmax()), 1), _DURATION).any():
+        return _seconds(text, present)
     digits, signs = _undress(text, present)
     fits = {mark: matches(digits, _grammar(mark)) for mark in ".,"}
     _refuse(present & ~fits["."] & ~fits[","], _NOT_A_NUMBER)
@@ -61,6 +69,14 @@ def _parse(text: pa.ChunkedArray, decimal: str | None, point_is_usual: bool) -> 
     _refuse(present & ~fits[mark], f"does not use the decimal mark '{mark}' {reason}. Use one mark throughout.")
     bare = pc.replace_substring_regex(digits, f"[{_other(mark)}{_SPACERS}]", "")
     return signs * np.array(pc.replace_substring(bare, ",", ".").cast(pa.float64()))
+
+
+def _seconds(text: pa.ChunkedArray, present: np.ndarray) -> np.ndarray:
+    _refuse(present & ~matches(text, _DURATION), "is not a duration like 1:05:30, as other rows are.")
+    parts = pc.extract_regex(text, _DURATION)
+    units = {"days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
+    counts = {name: pc.utf8_lpad(pc.struct_field(parts, name), 1, "0").cast(pa.float64()) for name in units}
+    return np.sum([np.array(counts[name]) * seconds for name, seconds in units.items()], axis=0)
 
 
 def _undress(text: pa.ChunkedArray, present: np.ndarray) -> tuple[pa.ChunkedArray, np.ndarray]:

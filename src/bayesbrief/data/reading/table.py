@@ -12,7 +12,7 @@ from bayesbrief.config.read_options import ReadOptions
 from bayesbrief.data.reading.column import BadCell, Column
 from bayesbrief.data.reading.dates import looks_like_dates, to_dates
 from bayesbrief.data.reading.labels import to_hashes, to_labels
-from bayesbrief.data.reading.numbers import looks_numeric, to_numbers
+from bayesbrief.data.reading.numbers import looks_like_durations, looks_numeric, to_numbers
 from bayesbrief.data.reading.spelling import normalise, quote
 from bayesbrief.errors import InputError, offer
 
@@ -78,6 +78,9 @@ class Table:
     def is_numeric(self, name: str) -> bool:
         """True despite a few stray words, so that `numbers` gets to name them."""
         return any(looks_numeric(self.cells[found]) for found in matching(name, self.cells))
+
+    def is_durations(self, name: str) -> bool:
+        return any(looks_like_durations(self.cells[found]) for found in matching(name, self.cells))
 
     def is_dates(self, name: str, numbers_too: bool = False) -> bool:
         """`numbers_too` is for when something else suggests dates, since 45000 could be anything."""
