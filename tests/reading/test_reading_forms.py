@@ -12,6 +12,7 @@ import pytest
 from pydantic import ValidationError
 from support import prepared
 
+from bayesbrief.cli.init import _guess_roles
 from bayesbrief.config.read_options import ReadOptions
 from bayesbrief.data.reading import limits, read_table
 from bayesbrief.errors import InputError
@@ -188,6 +189,18 @@ def test_layouts(read):
     assert list(read("g:y\nold:0\ng:y\na:1\n", separator=":", header_row=3).labels("g", "group")) == ["a"]
     with pytest.raises(InputError, match=r"`read\.header_row` is 9"):
         read("g,y\na,1\n", header_row=9)
+
+
+def test_columns_can_be_named_by_position(read):
+    assert list(read(",y\na,1\n", ["(column 1)", "y"]).labels("(column 1)", "group")) == ["a"]
+    assert list(read("Trial,May\ny,y\n1,2\n", ["y (column 2)"]).numbers("y (column 2)", "outcome")) == [2]
+    with pytest.raises(InputError, match=r"'y \(column 2\)', 'y \(column 3\)'"):
+        read("g,y,y\na,1,2\n")
+
+
+def test_init_passes_over_notes_beside_the_data(read):
+    guess = _guess_roles(read("g,y,,\na,1,mean,2.5\nb,2,,\na,3,,\nb,5,,\n", []))
+    assert (guess["group"], guess["outcome"]) == ("g", "y")
 
 
 def test_only_comma_separated_files_settle_three_decimals(read):

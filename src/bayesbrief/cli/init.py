@@ -67,6 +67,7 @@ def _guess_roles(table: Table) -> dict[str, str]:
     groups = sorted((name for name in usable if 2 <= distinct[name] <= MOST_GROUPS_GUESSED), key=table.is_numeric)
     guess = {"group": groups[0], "baseline": table.labels(groups[0], "group").categories[0]} if groups else {}
     outcomes = [name for name in usable if name not in groups[:1] and (table.is_numeric(name) or distinct[name] == 2)]
+    outcomes = [name for name in outcomes if not name.startswith("(column ")] or outcomes  # often a note at the side
     return guess | ({"outcome": max(reversed(outcomes), key=table.is_numeric)} if outcomes else {})
 
 

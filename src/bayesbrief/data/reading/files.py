@@ -58,12 +58,13 @@ def _read_file(path: Path, options: ReadOptions, wanted: Sequence[str]) -> Table
 
 
 def _with_wanted(grid: Grid, wanted: Sequence[str]) -> Grid:
+    names = grid.distinct_names
     for name in wanted:
-        found = matching(name, grid.names)
-        if not found:
-            raise InputError(f"{grid.source.name} has no column '{name}'. {offer(name, filter(None, grid.names))}")
-        if len(found) > 1:
-            raise InputError(f"{grid.source.name} has more than one column named '{name}'. Rename all but one.")
+        if len(matching(name, names)) == 1:
+            continue
+        if alike := [each for each, given in zip(names, grid.names, strict=True) if matching(name, [given])]:
+            raise InputError(f"{grid.source.name} has more than one column named '{name}'. {offer('', alike)}")
+        raise InputError(f"{grid.source.name} has no column '{name}'. {offer(name, names)}")
     return grid
 
 

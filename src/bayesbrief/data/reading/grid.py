@@ -27,6 +27,15 @@ class Grid:
     misfit: tuple[int, str] | None = None
     """The number of the first row that does not fit the header, and the message if it is not a footer."""
 
+    @property
+    def distinct_names(self) -> list[str]:
+        """A column with no name, or with another's, goes by its position."""
+        uses = Counter(self.names)
+        return [
+            name if name and uses[name] == 1 else f"{name} (column {number})".lstrip()
+            for number, name in enumerate(self.names, 1)
+        ]
+
 
 def file_table(grid: Grid, options: ReadOptions) -> Table:
     """Leave out empty rows, repeated headers and the stated footer. Refuse rows that do not fit the header."""
@@ -45,14 +54,11 @@ def typed_table(grid: Grid, options: ReadOptions) -> Table:
 
 
 def _table(grid: Grid, options: ReadOptions, rows: np.ndarray, empty_rows: int) -> Table:
-    uses = Counter(grid.names)
     cells = {}
-    for number, (name, column) in enumerate(zip(grid.names, grid.columns, strict=True), 1):
+    for name, distinct_name, column in zip(grid.names, grid.distinct_names, grid.columns, strict=True):
         kept = column if len(rows) == len(column) else column.take(rows)
-        if name:
-            cells[name if uses[name] == 1 else f"{name} (column {number})"] = kept
-        elif not kept.blank().all():
-            cells[f"(column {number})"] = kept
+        if name or not kept.blank().all():
+            cells[distinct_name] = kept
     return Table(cells, options, [grid.source], np.zeros(len(rows), np.int32), rows + grid.first_row, empty_rows)
 
 

@@ -1,5 +1,6 @@
 """Finds the row of column names beneath any title rows."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ def find_header(rows: Sequence[Sequence[str]], wanted: Sequence[str], header_row
     None if there is no text where a header could be.
     """
     keys = {normalise(name) for name in wanted}
+    keys |= {re.sub(r" \(column \d+\)$", "", key) for key in keys}  # the file has y where the config has y (column 2)
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
     candidates = [index for index, count in enumerate(filled) if count and header_row in (None, index + 1)]
     if not candidates:
