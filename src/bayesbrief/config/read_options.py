@@ -17,7 +17,7 @@ class ReadOptions(Strict):
     decimal: Literal[".", ","] | None = Field(None, description="The decimal mark.")
     day_first: bool | None = Field(None, description="Whether 01/02/2024 is 1 February (true) or 2 January (false).")
     encoding: str = Field("utf-8-sig", description="Text encoding, such as `cp1252` or `utf-16`.")
-    allow_overlap: bool = Field(False, description="Combine files even if they seem to hold the same rows.")
+    allow_overlap: bool = Field(False, description="Combine files that seem to repeat rows or hold running totals.")
 
     @field_validator("separator")
     @classmethod
