@@ -45,6 +45,13 @@ def test_formats_and_column_orders_combine(tmp_path):
     assert list(table.labels("note", "").isna()) == [True, False, True]
 
 
+def test_a_file_without_rows_in_another_locale(tmp_path):
+    (tmp_path / "1.csv").write_text("g;y\na;1,5\n")
+    (tmp_path / "2.csv").write_text("g,y\n")
+    table = read_table(sorted(tmp_path.iterdir()), ReadOptions(decimal=","), ["g", "y"])
+    assert list(table.numbers("y", "outcome")) == [1.5]
+
+
 def test_errors_name_the_file(read):
     with pytest.raises(InputError, match=r"day2\.csv has no column 'y'"):
         read([MAIZE, MAIZE[["g"]]])

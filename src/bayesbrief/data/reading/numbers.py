@@ -59,7 +59,7 @@ def _parse(text: pa.ChunkedArray, decimal: str | None, point_is_usual: bool) -> 
         if decimal == "." or (decimal is None and (point_is_usual or not matches(text, _COULD_BE_THOUSANDS).any())):
             return plain
     present = np.array(text.is_valid(), bool)
-    if matches(text.slice(int(present.argmax()), 1), _DURATION).any():
+    if present.any() and matches(text.slice(int(present.argmax()), 1), _DURATION).any():
         return _seconds(text, present)
     digits, signs = _undress(text, present)
     fits = {mark: matches(digits, _grammar(mark)) for mark in ".,"}
