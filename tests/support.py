@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from datetime import date
@@ -80,6 +81,15 @@ def first(data, **keys):
 
 def alarms(data, **keys):
     return {alarm.code: alarm for alarm in prepared(data, **keys)[0].alarms}
+
+
+def withholds(data, **keys):
+    return [code for code, alarm in alarms(data, **keys).items() if alarm.level == "withhold"]
+
+
+def advice(message):
+    """The settings that a message spells out, in order."""
+    return [yaml.safe_load(setting) for setting in re.findall(r"`(\w+: [^`]+)`", message)]
 
 
 class Study:

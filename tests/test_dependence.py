@@ -1,14 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import DATA, ROOT, alarms, fitted, log_mls, prepared, two_groups
+from support import DATA, ROOT, alarms, fitted, log_mls, prepared, two_groups, withholds
 
 from bayesbrief.config.project import check_project
 from bayesbrief.config.yaml_text import read_yaml
-
-
-def withholds(frame, **keys):
-    return [code for code, alarm in alarms(frame, **keys).items() if alarm.level == "withhold"]
 
 
 def clustered(rng, units=10, rows=8):

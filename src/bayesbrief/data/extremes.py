@@ -10,7 +10,6 @@ from bayesbrief.data.tally import Tally
 
 LONE_FACTOR = 10
 FEWEST_OTHERS = 5  # with fewer values away from the median, a tenfold gap is ordinary
-MISSING_CODES = (-99999, -9999, -999, -99, 999, 9999, 99999, 999999)
 
 
 def set_aside_absurd(sample: Sample, locate: Callable[[int], str]) -> tuple[Sample, list[Alarm]]:
@@ -26,7 +25,7 @@ def set_aside_absurd(sample: Sample, locate: Callable[[int], str]) -> tuple[Samp
             alarms.append((position, Alarm("absurd_value", message)))
     if alarms:
         sample = sample.without_one_each(list({position for position, _ in alarms}))
-    return sample, [alarm for _, alarm in alarms] + _missing_codes(sample, locate)
+    return sample, [alarm for _, alarm in alarms]
 
 
 def _numeric_columns(sample: Sample) -> list[np.ndarray]:
@@ -42,18 +41,3 @@ def _lone(values: np.ndarray, sample: Sample) -> int | None:
     largest, distance[furthest] = distance[furthest], 0
     is_alone = sample.weight[furthest] == 1 and sample.weight[distance > 0].sum() >= FEWEST_OTHERS
     return furthest if is_alone and largest >= LONE_FACTOR * distance.max() else None
-
-
-def _missing_codes(sample: Sample, locate: Callable[[int], str]) -> list[Alarm]:
-    """A code such as -999 that stands far apart from every real value."""
-    values = np.concatenate([tally.values for tally in sample.tallies])
-    real = values[~np.isin(values, MISSING_CODES)]
-    alarms = []
-    for code in np.intersect1d(values, MISSING_CODES) if len(real) > FEWEST_OTHERS else []:
-        if np.abs(real - code).min() > 3 * np.ptp(real):
-            message = (
-                f"The value {code:g}, first in {locate(sample.row[np.argmax(sample.y == code)])}, looks like a code "
-                f"for missing. Leave it out with `where: {{COLUMN: {{not: {code:g}}}}}`, or blank those cells."
-            )
-            alarms.append(Alarm("missing_code", message, "withhold"))
-    return alarms

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.rope import parse_rope
@@ -22,6 +23,7 @@ from bayesbrief.data.provenance import take_fingerprint
 from bayesbrief.data.reading import Table
 from bayesbrief.data.recency import Recency, find_recency
 from bayesbrief.data.sample import Sample
+from bayesbrief.data.suspect_values import check_values
 from bayesbrief.data.ties import handle_ties
 from bayesbrief.errors import InputError
 from bayesbrief.records import Record
@@ -55,7 +57,8 @@ def prepare(whole: Table, analysis: Analysis, earlier: Record | None = None) -> 
     _check_settings_suit(complete, analysis)
 
     sample, screened = screen_values(complete, analysis, table.locate)
-    alarms = [*check_dependence(complete, table, analysis), *screened, *arranged.alarms]
+    alarms = check_values(_rows_still_in(arranged, sample), table, analysis)
+    alarms += [*check_dependence(complete, table, analysis), *screened, *arranged.alarms]
     alarms += check_allocation(complete, analysis.allocation) + _many_dropped(arranged)
 
     dropped = {"left out by the filter": len(whole) - len(table), **arranged.dropped}
@@ -85,6 +88,16 @@ def screen_values(sample: Sample, analysis: Analysis, locate: Callable[[int], st
     sample, ties = handle_ties(sample, analysis)
     sample, dispersion = handle_dispersion(sample, analysis)
     return sample, extremes + ties + dispersion + check_curvature(sample, analysis)
+
+
+def _rows_still_in(arranged: Arranged, sample: Sample) -> pd.DataFrame:
+    """The rows as recorded, less those behind an absurd value."""
+    frame, rows = arranged.frame, arranged.sample.row
+    if len(sample.row) == len(rows):
+        return frame
+    uses = np.bincount(rows)
+    is_out = frame["row"].isin(np.flatnonzero(uses > np.bincount(sample.row, minlength=len(uses))))
+    return frame[~(frame["subject"].isin(frame["subject"][is_out]) if "subject" in frame else is_out)]
 
 
 def _check_settings_suit(sample: Sample, analysis: Analysis) -> None:

@@ -1,0 +1,114 @@
+"""Values that are probably not measurements, but that only the user can rule out."""
+
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from bayesbrief.config.analysis import Analysis, Condition
+from bayesbrief.data.alarm import Alarm
+from bayesbrief.data.extremes import FEWEST_OTHERS
+from bayesbrief.data.lines import Line
+from bayesbrief.data.reading import Table, normalise
+from bayesbrief.data.rows import COVARIATE, FORMULA
+from bayesbrief.data.tally import Tally
+
+MISSING_CODES = (-999999, -99999, -9999, -999, -99, -9, 99, 999, 9999, 99999, 999999, 9999999)
+FAR_FACTOR = 3
+MANY_DISTINCT = 20  # among so many values, a tie beyond all the others is no accident
+MOST_FAR_OFF = 0.1  # a larger share is part of the design, as a placebo is among doses
+TOLERABLE_PULL = 2  # in standard errors of the slope
+
+type Limit = Literal["min", "max"]
+
+
+def check_values(frame: pd.DataFrame, table: Table, analysis: Analysis) -> list[Alarm]:
+    """`frame` holds the rows as recorded, since averaging or subtracting would disguise a code."""
+    columns = {"y": analysis.outcome, "before": analysis.before, "x": analysis.predictor}
+    columns |= {COVARIATE + name: name for name in analysis.covariates}
+    columns |= {FORMULA + name: name for name in analysis.model_columns if name not in columns.values()}
+    alarms = []
+    for role, column in columns.items():
+        if role not in frame or frame[role].dtype == "category":
+            continue
+        limits = _unstated_limits(analysis, analysis.group_columns or [str(column)])
+        alarm = _missing_code(frame, role, column, limits, table)
+        if not alarm and role != "y" and not role.startswith(FORMULA):
+            alarm = _far_off(frame, role, str(column), limits, table)
+        alarms += [alarm] if alarm else []
+    return alarms
+
+
+def _unstated_limits(analysis: Analysis, columns: list[str]) -> list[Limit]:
+    """A limit in `where` vouches for the values on its side."""
+    names = set(map(normalise, columns))
+    stated = [each for name, each in analysis.where.items() if normalise(name) in names and isinstance(each, Condition)]
+    limits: list[Limit] = ["min", "max"]
+    return [limit for limit in limits if all(getattr(each, limit) is None for each in stated)]
+
+
+def _missing_code(
+    frame: pd.DataFrame, role: str, column: str | None, limits: list[Limit], table: Table
+) -> Alarm | None:
+    values, weight = frame[role].to_numpy(), frame["weight"].to_numpy()
+    is_code = np.isin(values, MISSING_CODES)
+    if not is_code.any() or weight[~is_code].sum() <= FEWEST_OTHERS:
+        return None
+    real, codes = np.unique(values[~is_code]), Tally.of(values[is_code], weight[is_code])
+    for code, count in zip(codes.values, codes.counts, strict=True):
+        limit: Limit = "min" if code < real[0] else "max"
+        if limit in limits and _stands_apart(code, count, real):
+            first = frame.iloc[int(np.argmax(values == code))]
+            name = column or first["group"]
+            message = (
+                f"The value {code:.0f} in '{name}', first in {table.locate(int(first['row']))}, looks like a code for "
+                f"missing. Blank those cells or set `where: {{{name}: {{not: {code:.0f}}}}}`. If it is real, set "
+                f"`where: {{{name}: {{{limit}: {code:.0f}}}}}`."
+            )
+            return Alarm("missing_code", message, "withhold")
+    return None
+
+
+def _stands_apart(code: float, count: float, real: np.ndarray) -> bool:
+    if code <= -99 and real[0] >= 0:
+        return True
+    is_price_list = code > 0 and np.mean(real % 10 == 9) >= 0.5
+    spans = 0.25 if count > 1 and len(real) >= MANY_DISTINCT else FAR_FACTOR
+    return len(real) > 1 and not is_price_list and max(real[0] - code, code - real[-1]) > spans * np.ptp(real)
+
+
+def _far_off(frame: pd.DataFrame, role: str, column: str, limits: list[Limit], table: Table) -> Alarm | None:
+    """A few values beyond a wide gap steer a line, and heavy tails in the outcome are no defence."""
+    values = frame[role].to_numpy()
+    tally = Tally.of(values, frame["weight"].to_numpy())
+    for limit in limits:
+        sign = 1 if limit == "max" else -1
+        if (cut := _gap_above(Tally(sign * tally.values[::sign], tally.counts[::sign]))) is None:
+            continue
+        is_far = sign * values > cut
+        whole, rest = _line(frame, role), _line(frame[~is_far], role)
+        if abs(whole.slopes[0] - rest.slopes[0]) > TOLERABLE_PULL * rest.errors[0]:
+            rows = frame["row"][is_far]
+            message = (
+                f"'{column}' lies far from its other values in {rows.nunique():,} of the rows, which would steer the "
+                f"answer: {table.locate(int(rows.iloc[0]))} holds {values[is_far][0]:,.10g}. Correct such values or "
+                f"set `where: {{{column}: {{{limit}: {sign * cut:.10g}}}}}`. If they are real, set that limit to "
+                f"{getattr(values, limit)():.15g}."
+            )
+            return Alarm("far_off_values", message, "withhold")
+    return None
+
+
+def _gap_above(tally: Tally) -> float | None:
+    """The middle of the first gap that dwarfs the distance from the median to the values just below it."""
+    start = np.searchsorted(np.cumsum(tally.counts), (1 - MOST_FAR_OFF) * tally.n)
+    below, above, median = tally.values[start:-1], tally.values[start + 1 :], tally.median
+    is_gap = (below > median) & (above - below > FAR_FACTOR * (below - median))
+    if tally.values[0] >= 0:  # amounts are often skewed, so the gap must be wide in ratios too
+        is_gap &= above * median**2 > below**3
+    return float((below + above)[is_gap][0] / 2) if is_gap.any() else None
+
+
+def _line(frame: pd.DataFrame, role: str) -> Line:
+    group = frame["group"].cat.codes.to_numpy() if "group" in frame else np.zeros(len(frame), int)
+    return Line.fit(frame["y"].to_numpy(), frame[[role]].to_numpy(), frame["weight"].to_numpy(), group)
