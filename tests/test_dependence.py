@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import DATA, ROOT, alarms, fitted, log_mls, prepared, two_groups, withholds
+from support import DATA, ROOT, advice, alarms, fitted, log_mls, prepared, two_groups, withholds
 
 from bayesbrief.config.project import check_project
 from bayesbrief.config.yaml_text import read_yaml
@@ -109,3 +109,81 @@ def test_blank_labels_are_counted_and_na_is_a_group(rng):
     frame = pd.DataFrame({"group": ["NA", "None", ""] * 6, "y": rng.normal(size=18)})
     ready = prepared(frame, baseline="None")[0]
     assert ready.sample.labels == ("None", "NA") and ready.rows["dropped"] == [{"reason": "no value for group", "n": 6}]
+
+
+@pytest.mark.parametrize("column", ["school", "batch", "who"])
+@pytest.mark.parametrize("keys", [{"target": 0}, {"predictor": "x"}])
+def test_clusters_withhold_without_groups(rng, column, keys):
+    unit, y = clustered(rng, units=6, rows=20)
+    x = rng.normal(size=12)[unit] + rng.normal(0, 0.3, 240)
+    frame = pd.DataFrame({column: [f"u{i}" for i in unit], "x": x, "y": y.ravel()})
+    assert advice(alarms(frame, **keys)["repeated_identifier"].message)[0] == {"subject": column}
+    assert not withholds(frame, subject=column, **keys)
+
+
+def test_clusters_that_cannot_mislead_a_slope_pass(rng):
+    unit, y = clustered(rng, units=6, rows=20)
+    within, between = rng.normal(size=240), rng.normal(size=12)[unit]
+    for x, outcome in ((within, y.ravel()), (between, 3 * between + within)):
+        assert not withholds(pd.DataFrame({"school": unit, "x": x, "y": outcome}), predictor="x")
+
+
+@pytest.mark.parametrize(
+    ("column", "levels", "order"), [("kind", 5, np.sort), ("origin", 12, np.array), ("region", 12, np.sort)]
+)
+def test_traits_that_move_the_outcome_are_not_clusters(rng, column, levels, order):
+    trait = order(rng.integers(levels, size=300))
+    frame = pd.DataFrame({column: [f"t{i}" for i in trait], "y": trait + rng.normal(size=300)})
+    assert not withholds(frame, target=0)
+
+
+@pytest.mark.parametrize(
+    ("column", "labels"),
+    [("customer", ["new", "returning", "vip"]), ("animal", list("uvwxyz")), ("name", [f"n{i}" for i in range(400)])],
+)
+def test_a_name_alone_does_not_withhold(rng, column, labels):
+    frame = two_groups(*rng.normal(size=(2, 150)), **{column: rng.choice(labels, 300)})
+    assert not alarms(frame) and not alarms(frame, target=0)
+
+
+def test_named_individuals_still_withhold(rng):
+    names = np.array(list("abcdefghijklmnopqrst"))
+    unit, groups = clustered(rng)
+    assert withholds(two_groups(*rng.normal(size=(2, 80)), name=names[unit])) == ["repeated_identifier"]
+    assert withholds(two_groups(*rng.normal(size=(2, 20)), customer=np.tile(names, 2))) == ["unmarked_pairs"]
+    crossed = two_groups(*groups, animal=names[unit]).assign(group=["A", "B"] * 80)
+    assert withholds(crossed) == ["unmarked_pairs"]
+
+
+def rates(rng, chances, trials=5000, **columns):
+    group = ["A", "B"] * (len(chances) // 2)
+    return pd.DataFrame({"group": group, "y": rng.binomial(trials, chances), "n": trials, **columns})
+
+
+@pytest.mark.parametrize("keys", [{}, {"target": 0.1}])
+def test_rows_of_trials_that_vary_beyond_chance_withhold(rng, keys):
+    keys, stores = keys | {"trials": "n"}, {"region": list("NNSS") * 10, "store": [f"s{i}" for i in range(40)]}
+    frame = rates(rng, rng.beta(20, 180, 40), **stores)
+    assert advice(alarms(frame, **keys)["overdispersed"].message)[0] == {"subject": "store"}
+    assert not withholds(frame, subject="store", **keys)
+    assert "Add a column" in alarms(frame.drop(columns="store"), **keys)["overdispersed"].message
+    assert not withholds(rates(rng, np.full(40, 0.1), **stores), **keys)
+
+
+def test_ups_and_downs_that_the_groups_share_pass(rng):
+    day, chances = np.arange(60) // 2, rng.beta(20, 180, 60)
+    assert not withholds(rates(rng, chances[day], day=day), trials="n")
+    unshared = rates(rng, chances, day=day)
+    assert advice(alarms(unshared, trials="n")["overdispersed"].message)[0] == {"subject": "day"}
+    assert not withholds(unshared, trials="n", subject="day")
+
+
+def test_rates_that_follow_the_predictor_pass(rng):
+    dose = np.linspace(-2, 2, 20)
+    assert not withholds(rates(rng, 1 / (1 + np.exp(-dose)), dose=dose), trials="n", predictor="dose")
+
+
+def test_stores_show_across_many_small_rows_of_trials(rng):
+    store = np.arange(1200) % 20
+    frame = rates(rng, rng.beta(20, 180, 20)[store], trials=30, store=store)
+    assert withholds(frame, trials="n") == ["repeated_identifier"]

@@ -8,7 +8,7 @@ import numpy as np
 
 from bayesbrief.config.project import file_name
 from bayesbrief.config.read_options import ReadOptions
-from bayesbrief.data.clusters import is_identifier_name
+from bayesbrief.data.column_names import is_identifier_name
 from bayesbrief.data.reading import Table, read_table
 from bayesbrief.data.sources import find_files
 from bayesbrief.data.timeline import is_time_column

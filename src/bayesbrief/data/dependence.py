@@ -4,6 +4,7 @@ from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.balance import check_drift
 from bayesbrief.data.clusters import check_clusters
+from bayesbrief.data.overdispersion import check_overdispersion
 from bayesbrief.data.reading import Table
 from bayesbrief.data.repeats import check_repeats
 from bayesbrief.data.sample import Sample
@@ -26,4 +27,7 @@ def check_dependence(sample: Sample, table: Table, analysis: Analysis) -> list[A
     if analysis.subject:
         return drift
     others = [column for column in table.columns if column not in compared - found(analysis.before)]
-    return (check_repeats(sample, table, others) or check_clusters(sample, table, unused)) + drift
+    alarms = check_repeats(sample, table, others) or check_clusters(sample, table, unused, analysis)
+    if all(alarm.level != "withhold" for alarm in alarms):
+        alarms += check_overdispersion(sample, table, unused, analysis)
+    return alarms + drift

@@ -5,7 +5,7 @@ import contextlib
 import numpy as np
 import pandas as pd
 
-from bayesbrief.data.clusters import is_identifier_name
+from bayesbrief.data.column_names import is_identifier_name
 from bayesbrief.data.fingerprint import Fingerprint
 from bayesbrief.data.reading import Table, normalise
 from bayesbrief.data.repeats import hash_rows

@@ -43,6 +43,12 @@ class Sample:
     def is_adjusted(self) -> bool:
         return self.x is not None or self.covariates is not None
 
+    @property
+    def predictors(self) -> np.ndarray:
+        """The predictor, then the covariates, as columns."""
+        given = [values for values in (self.x, self.covariates) if values is not None]
+        return np.column_stack([np.empty((len(self.y), 0)), *given])
+
     @cached_property
     def tallies(self) -> list[Tally]:
         members = (self.group == index for index in range(self.group_count))

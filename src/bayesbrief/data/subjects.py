@@ -10,10 +10,16 @@ from bayesbrief.data.groups import match_label
 from bayesbrief.data.reading import Table, normalise
 from bayesbrief.data.rows import Rows
 from bayesbrief.data.timeline import is_time_column, words_of
+from bayesbrief.data.units import Units
 from bayesbrief.errors import InputError
 
 MOSTLY_PAIRED, FEW_STRAYS = 0.5, 0.1
+OVERRULE = "If the rows really are unrelated, set `independent_rows: true`."
 _VISIT_WORDS = re.compile(r"\b(visit|time|timepoint|occasion|pre|post|before|after|baseline|follow|followup|t0)\b")
+
+
+def how_to_allow_for(units: Units, analysis: Analysis) -> str:
+    return f"Set `subject: {units.column}`. {OVERRULE}"
 
 
 def is_paired(rows: Rows, subject: str) -> bool:
