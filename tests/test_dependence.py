@@ -187,3 +187,22 @@ def test_stores_show_across_many_small_rows_of_trials(rng):
     store = np.arange(1200) % 20
     frame = rates(rng, rng.beta(20, 180, 20)[store], trials=30, store=store)
     assert withholds(frame, trials="n") == ["repeated_identifier"]
+
+
+@pytest.mark.parametrize("keys", [{}, {"predictor": "x"}])
+def test_a_reversal_across_segments_withholds_and_the_advice_cures_it(rng, keys):
+    """The segments are numbered in an order that no straight line follows."""
+    is_b = np.arange(600) >= 300
+    is_rich = rng.random(600) < np.where(is_b, 0.8, 0.2)
+    shelf, x = np.where(is_rich, 2, rng.choice([1, 3], 600)), is_b + rng.normal(0, 0.1, 600)
+    frame = two_groups(*(20 * is_rich - 3 * x + rng.normal(0, 5, 600)).reshape(2, -1), shelf=shelf, x=x)
+    (fix,) = advice(alarms(frame, by="shelf", **keys)["drifting_mix"].message)
+    assert withholds(frame, by="shelf", **keys) and not withholds(frame, by="shelf", **keys, **fix)
+    assert prepared(frame, by="shelf", **keys, **fix)[0].sample.covariates.shape[1] == 3
+    assert not alarms(frame.assign(shelf=rng.permutation(shelf)), by="shelf", **keys)
+
+
+def test_numbered_subjects_are_categories_as_a_covariate(rng):
+    unit, groups = clustered(rng)
+    frame = two_groups(*groups, subject=unit).assign(group=["A", "B"] * 80)
+    assert prepared(frame, covariates="subject")[0].sample.covariates.shape[1] == 20

@@ -1,4 +1,4 @@
-"""How rows are split between the groups: against the plan, and over time."""
+"""How rows are split between the groups: against the plan, over time and across segments."""
 
 from collections.abc import Mapping
 
@@ -8,6 +8,7 @@ from scipy import special
 from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.clusters import FALSE_ALARM_RATE
 from bayesbrief.data.groups import match_label
+from bayesbrief.data.lines import Line
 from bayesbrief.data.reading import Table
 from bayesbrief.data.sample import Sample
 from bayesbrief.data.timeline import read_order, to_periods
@@ -40,25 +41,35 @@ def check_drift(sample: Sample, table: Table, time_columns: list[str]) -> list[A
             period = to_periods(read_order(table, column, "data"))[sample.row]
         except InputError:  # an untidy column that the analysis does not use
             continue
-        dated = sample.take(~np.isnan(period))
-        if not dated.sizes.all():
-            continue
-        cell = np.unique(period[~np.isnan(period)], return_inverse=True)[1] * sample.group_count + dated.group
-        shape = cell.max() // sample.group_count + 1, sample.group_count
-        y = dated.y.clip(*np.quantile(dated.y, [0.01, 0.99])) if sample.kind != "binary" else dated.y
-        y = y - y.mean()
-        sizes, sums, squares = (np.bincount(cell, dated.weight * y**p, np.prod(shape)).reshape(shape) for p in range(3))
-        expected = np.outer(sizes.sum(axis=1), sizes.sum(axis=0)) / sizes.sum()
-        if _is_unlikely(sizes, expected, (shape[0] - 1) * (shape[1] - 1)):
-            return [_drift_alarm(column, sizes, sums, squares)]
+        if alarms := _check_mix(sample.take(~np.isnan(period)), period[~np.isnan(period)], column):
+            return alarms
     return []
 
 
-def _drift_alarm(column: str, sizes: np.ndarray, sums: np.ndarray, squares: np.ndarray) -> Alarm:
-    """Arrays are periods x groups."""
+def check_segments(sample: Sample, column: str) -> list[Alarm]:
+    """Simpson's paradox: a difference between the segments passes for one between the groups, or for a slope."""
+    if sample.segment is None or not (is_known := sample.segment >= 0).any():
+        return []
+    check = _check_mix if sample.x is None else _check_slope
+    return check(sample.take(is_known), sample.segment[is_known], column)
+
+
+def _check_mix(sample: Sample, stratum: np.ndarray, column: str) -> list[Alarm]:
+    if sample.design != "groups" or not sample.sizes.all():
+        return []
+    cell = np.unique(stratum, return_inverse=True)[1] * sample.group_count + sample.group
+    shape = cell.max() // sample.group_count + 1, sample.group_count
+    y = sample.y.clip(*np.quantile(sample.y, [0.01, 0.99])) if sample.kind != "binary" else sample.y
+    y = y - y.mean()
+    sizes, sums, squares = (np.bincount(cell, sample.weight * y**p, np.prod(shape)).reshape(shape) for p in range(3))
+    return [_mix_alarm(column, sizes, sums, squares)] if _is_uneven(sizes) else []
+
+
+def _mix_alarm(column: str, sizes: np.ndarray, sums: np.ndarray, squares: np.ndarray) -> Alarm:
+    """Arrays are periods or segments x groups."""
     overlap = sizes[:, :1] * sizes[:, 1:] / (sizes[:, :1] + sizes[:, 1:]).clip(1)
     if not overlap.any(axis=0).all():
-        message = f"The groups never share a value of '{column}', so anything else that changed over time counts too."
+        message = f"The groups never share a value of '{column}', so anything else that changes with it counts too."
         return Alarm("drifting_mix", message)
     means, totals = sums / sizes.clip(1), sizes.sum(axis=0)
     within = np.sum(overlap * (means[:, 1:] - means[:, :1]), axis=0) / overlap.sum(axis=0)
@@ -67,8 +78,27 @@ def _drift_alarm(column: str, sizes: np.ndarray, sums: np.ndarray, squares: np.n
     found = f"The mix of groups changes with '{column}'"
     if (np.abs(overall[1:] - overall[0] - within) <= TOLERABLE_BIAS * error).all():
         return Alarm("drifting_mix", f"{found}, though allowing for that barely moves the difference.")
+    return _distorted(found, "difference", column)
+
+
+def _check_slope(sample: Sample, segment: np.ndarray, column: str) -> list[Alarm]:
+    overall, within = (Line.fit(sample.y, sample.predictors, sample.weight, each) for each in (sample.group, segment))
+    if abs(overall.slopes[0] - within.slopes[0]) <= TOLERABLE_BIAS * overall.errors[0]:
+        return []
+    x, index = sample.predictors[:, 0], np.unique(segment, return_inverse=True)[1]
+    is_high = x > np.median(x) if np.median(x) < x.max() else x == x.max()
+    sizes = np.column_stack([np.bincount(index, sample.weight * side) for side in (is_high, ~is_high)])
+    return [_distorted(f"The predictor changes with '{column}'", "slope", column)] if _is_uneven(sizes) else []
+
+
+def _distorted(found: str, effect: str, column: str) -> Alarm:
     fix = f"Set `covariates: [{column}]` to compare like with like."
-    return Alarm("drifting_mix", f"{found}, and so does the outcome, which distorts the difference. {fix}", "withhold")
+    return Alarm("drifting_mix", f"{found}, and so does the outcome, which distorts the {effect}. {fix}", "withhold")
+
+
+def _is_uneven(sizes: np.ndarray) -> bool:
+    expected = np.outer(sizes.sum(axis=1), sizes.sum(axis=0)) / sizes.sum()
+    return _is_unlikely(sizes, expected, (sizes.shape[0] - 1) * (sizes.shape[1] - 1))
 
 
 def _is_unlikely(observed: np.ndarray, expected: np.ndarray, freedom: int) -> bool:

@@ -2,7 +2,7 @@
 
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.alarm import Alarm
-from bayesbrief.data.balance import check_drift
+from bayesbrief.data.balance import check_drift, check_segments
 from bayesbrief.data.clusters import check_clusters
 from bayesbrief.data.overdispersion import check_overdispersion
 from bayesbrief.data.reading import Table
@@ -24,6 +24,8 @@ def check_dependence(sample: Sample, table: Table, analysis: Analysis) -> list[A
     unused = [column for column in table.columns if column not in modelled]
     times = [column for column in unused if column in found(analysis.order_by) or is_time_column(table, column)]
     drift = check_drift(sample, table, times)
+    if analysis.by and found(analysis.by) <= set(unused) - set(times):
+        drift += check_segments(sample, analysis.by)
     if analysis.subject:
         return drift
     others = [column for column in table.columns if column not in compared - found(analysis.before)]

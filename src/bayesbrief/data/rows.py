@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bayesbrief.config.analysis import Analysis
+from bayesbrief.data.column_names import names_units
 from bayesbrief.data.groups import check_group_count
 from bayesbrief.data.outcome import Outcome, whole_numbers
 from bayesbrief.data.reading import Table
@@ -87,7 +88,7 @@ def _roles(table: Table, analysis: Analysis, outcome: Outcome) -> dict[str, tupl
     if counts := analysis.trials or analysis.row_count:
         roles["weight"] = counts, whole_numbers(table, counts, "trials" if analysis.trials else "row_count")
     for name in analysis.covariates:
-        roles[COVARIATE + name] = name, _covariate(table, table.find(name, "covariates"))
+        roles[COVARIATE + name] = name, _covariate(table, table.find(name, "covariates"), analysis.by)
     for name in analysis.model_columns:
         if name not in (analysis.group, analysis.predictor):
             is_numeric = table.is_numeric(table.find(name, "models"))
@@ -95,11 +96,11 @@ def _roles(table: Table, analysis: Analysis, outcome: Outcome) -> dict[str, tupl
     return roles
 
 
-def _covariate(table: Table, column: str) -> np.ndarray | pd.Categorical:
-    """Numbers enter as a straight line; text and time, which need not follow one, as categories."""
+def _covariate(table: Table, column: str, by: str | None) -> np.ndarray | pd.Categorical:
+    """Numbers enter as a straight line; text, time, segments and identifiers, which need not follow one, as categories."""
     if is_time_column(table, column):
         return pd.Categorical(to_periods(read_order(table, column, "covariates")))
-    if table.is_numeric(column):
+    if table.is_numeric(column) and not names_units(column) and not (by and table.find(by, "by") == column):
         return table.numbers(column, "covariates")
     labels = table.labels(column, "covariates").remove_unused_categories()
     if len(labels.categories) > MOST_COVARIATE_LEVELS:
