@@ -5,6 +5,7 @@ from support import DATA, ROOT, advice, alarms, fitted, log_mls, prepared, two_g
 
 from bayesbrief.config.project import check_project
 from bayesbrief.config.yaml_text import read_yaml
+from bayesbrief.errors import InputError
 
 
 def clustered(rng, units=10, rows=8):
@@ -206,3 +207,28 @@ def test_numbered_subjects_are_categories_as_a_covariate(rng):
     unit, groups = clustered(rng)
     frame = two_groups(*groups, subject=unit).assign(group=["A", "B"] * 80)
     assert prepared(frame, covariates="subject")[0].sample.covariates.shape[1] == 20
+
+
+def refusal(frame, **keys):
+    with pytest.raises(InputError) as caught:
+        prepared(frame, **keys)
+    return str(caught.value)
+
+
+def test_three_conditions_per_subject_get_advice_that_works(rng):
+    frame = pd.DataFrame({"subject": np.arange(60) // 3, "group": list("ABC") * 20, "y": rng.normal(size=60)})
+    subject, where, _ = advice(alarms(frame)["unmarked_pairs"].message)
+    assert advice(refusal(frame, **subject)) == [where]
+    assert prepared(frame, **subject, **where)[0].sample.design == "paired"
+
+
+def test_a_predictor_that_varies_within_subjects_gets_advice_that_works(rng):
+    frame = pd.DataFrame({"subject": np.arange(120) // 10, "x": np.arange(120) % 10 / 7, "y": rng.normal(size=120)})
+    fix, _ = advice(alarms(frame, predictor="x")["repeated_identifier"].message)
+    assert advice(refusal(frame, predictor="x", subject="subject")) == [fix]
+    assert not withholds(frame, predictor="x", **fix)
+
+
+def test_a_stray_group_can_be_left_out_as_advised(rng):
+    frame = pd.DataFrame({"group": ["A", "B"] * 9 + ["Other"], "y": rng.normal(size=19)})
+    assert prepared(frame, **advice(refusal(frame))[0])[0].sample.labels == ("A", "B")

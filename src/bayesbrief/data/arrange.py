@@ -39,6 +39,7 @@ def arrange(table: Table, analysis: Analysis, outcome: Outcome, earlier_baseline
         labels = baseline_first(list(frame["group"].unique()), analysis.baseline, earlier_baseline)
 
     if analysis.subject and len(averaged := subjects.average_subjects(frame)) < frame["weight"].sum():
+        subjects.refuse_flattened_predictor(frame, averaged, analysis.subject)
         if not analysis.visit:
             subjects.refuse_pooled_visits(frame, table, analysis)
         frame, kind = averaged, "continuous"
@@ -62,17 +63,19 @@ def arrange(table: Table, analysis: Analysis, outcome: Outcome, earlier_baseline
         frame=_formula_columns(frame, analysis),
         **_arrays(frame, labels if design == "groups" else None),
     )
-    check_size(sample)
+    check_size(sample, analysis.group)
     segments = list(frame["segment"].cat.categories) if analysis.by else []
     return Arranged(sample, whole, used, rows.dropped, segments, alarms)
 
 
-def check_size(sample: Sample) -> None:
+def check_size(sample: Sample, group_column: str | None = None) -> None:
     fewest = 1 if sample.kind == "binary" else 3 if sample.design == "regression" else 2
     for label, size in zip(sample.labels, sample.sizes, strict=False):
         if size < fewest:
             where = f"Group '{label}' has" if sample.design == "groups" else "There are"
-            raise InputError(f"{where} too few usable rows ({size:g}); at least {fewest} are needed. Collect more.")
+            setting = f"`where: {{{group_column}: {{not: {label}}}}}`" if group_column else "`group_columns`"
+            fix = f"Collect more, or leave the group out with {setting}" if sample.group_count > 2 else "Collect more"
+            raise InputError(f"{where} too few usable rows ({size:g}); at least {fewest} are needed. {fix}.")
     if sample.x is not None and np.ptp(sample.x) == 0:
         raise InputError(f"The predictor is {sample.x[0]:g} in every row, so it can explain nothing.")
 
@@ -81,7 +84,7 @@ def _settle_pairs(rows: Rows, analysis: Analysis) -> tuple[str | None, list[str]
     """The role whose two values make a pair, if any, and for visits those values."""
     if not analysis.subject:
         return None, []
-    crosses_groups = "group" in rows.frame and subjects.is_paired(rows, analysis.subject)
+    crosses_groups = "group" in rows.frame and subjects.is_paired(rows, analysis)
     if crosses_groups and (analysis.visit or analysis.before or analysis.covariates):
         raise InputError(
             f"The same '{analysis.subject}' is in both groups, so the data are paired, and pairs cannot be adjusted. "

@@ -97,7 +97,7 @@ def _roles(table: Table, analysis: Analysis, outcome: Outcome) -> dict[str, tupl
 
 
 def _covariate(table: Table, column: str, by: str | None) -> np.ndarray | pd.Categorical:
-    """Numbers enter as a straight line; text, time, segments and identifiers, which need not follow one, as categories."""
+    """Numbers enter as a straight line; text, time and numbered labels, which need not, as categories."""
     if is_time_column(table, column):
         return pd.Categorical(to_periods(read_order(table, column, "covariates")))
     if table.is_numeric(column) and not names_units(column) and not (by and table.find(by, "by") == column):

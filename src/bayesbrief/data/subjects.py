@@ -1,14 +1,15 @@
 """Rows that belong to one subject: averaged within a group, paired across groups or visits."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from bayesbrief.config.analysis import Analysis, Visit
-from bayesbrief.data.groups import match_label
+from bayesbrief.data.groups import baseline_first, match_label
 from bayesbrief.data.reading import Table, normalise
-from bayesbrief.data.rows import Rows
+from bayesbrief.data.rows import MOST_COVARIATE_LEVELS, Rows
 from bayesbrief.data.timeline import is_time_column, words_of
 from bayesbrief.data.units import Units
 from bayesbrief.errors import InputError
@@ -19,12 +20,43 @@ _VISIT_WORDS = re.compile(r"\b(visit|time|timepoint|occasion|pre|post|before|aft
 
 
 def how_to_allow_for(units: Units, analysis: Analysis) -> str:
-    return f"Set `subject: {units.column}`. {OVERRULE}"
+    """Settings that will work, which `subject` alone does not with three groups or a predictor that it flattens."""
+    sample, fix = units.sample, f"Set `subject: {units.column}`."
+    if sample.group_count > 2 and units.crossing > FEW_STRAYS:
+        fix = f"Set `subject: {units.column}` and {_two_at_a_time(analysis, sample.labels)}."
+    elif sample.x is not None and _varies_within(sample.x, units.index):
+        fix = _compare_within(units.column, units.count)
+    return f"{fix} {OVERRULE}"
 
 
-def is_paired(rows: Rows, subject: str) -> bool:
+def refuse_flattened_predictor(frame: pd.DataFrame, averaged: pd.DataFrame, subject: str) -> None:
+    if "x" in frame and np.ptp(averaged["x"]) < 1e-9 * np.ptp(frame["x"]):
+        raise InputError(
+            f"`subject` averages the rows of each '{subject}', which leaves them all with the same predictor. "
+            f"Remove `subject`. {_compare_within(subject, len(averaged))}"
+        )
+
+
+def _two_at_a_time(analysis: Analysis, labels: Sequence[str]) -> str:
+    pair = f"[{labels[0]}, {labels[1]}]"
+    setting = f"group_columns: {pair}" if analysis.group_columns else f"where: {{{analysis.group}: {pair}}}"
+    return f"compare two groups at a time, as with `{setting}`"
+
+
+def _varies_within(x: np.ndarray, unit: np.ndarray) -> bool:
+    """Whether averaging each unit would lose most of the predictor's variation."""
+    return bool(np.var((np.bincount(unit, x) / np.bincount(unit))[unit]) < np.var(x) / 2)
+
+
+def _compare_within(column: str, count: int) -> str:
+    if count > MOST_COVARIATE_LEVELS:
+        return f"Give each '{column}' a level of its own, with `(1|{column})` in the formulas of `models`."
+    return f"Set `covariates: [{column}]` to compare each '{column}' with itself."
+
+
+def is_paired(rows: Rows, analysis: Analysis) -> bool:
     """Whether subjects appear in both groups by design. A few that do so by accident are dropped."""
-    frame = rows.frame
+    frame, subject = rows.frame, analysis.subject
     in_several = frame.groupby("subject", observed=True)["group"].transform("nunique") > 1
     crossing = frame.loc[in_several, "subject"].nunique()
     share = crossing / frame.groupby("group", observed=True)["subject"].nunique().min()
@@ -32,7 +64,8 @@ def is_paired(rows: Rows, subject: str) -> bool:
         rows.drop(in_several, f"the same {subject} is in more than one group")
         return False
     if frame["group"].nunique() > 2:
-        raise InputError(f"The same '{subject}' appears in several groups, and pairs need exactly two. Use `where`.")
+        fix = _two_at_a_time(analysis, baseline_first(list(frame["group"].unique()), analysis.baseline, None))
+        raise InputError(f"The same '{subject}' appears in several groups, and pairs need exactly two. So {fix}.")
     if share < MOSTLY_PAIRED:
         raise InputError(
             f"{crossing} values of '{subject}' appear in both groups and most do not, so the data are neither paired "
