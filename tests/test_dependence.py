@@ -125,7 +125,8 @@ def test_clusters_withhold_without_groups(rng, column, keys):
 def test_clusters_that_cannot_mislead_a_slope_pass(rng):
     unit, y = clustered(rng, units=6, rows=20)
     within, between = rng.normal(size=240), rng.normal(size=12)[unit]
-    for x, outcome in ((within, y.ravel()), (between, 3 * between + within)):
+    mostly_tied = np.where(rng.random(240) < 0.8, 5, rng.integers(1, 5, 240))
+    for x, outcome in ((within, y.ravel()), (between, 3 * between + within), (between, mostly_tied)):
         assert not withholds(pd.DataFrame({"school": unit, "x": x, "y": outcome}), predictor="x")
 
 
@@ -173,7 +174,8 @@ def test_rows_of_trials_that_vary_beyond_chance_withhold(rng, keys):
 
 def test_ups_and_downs_that_the_groups_share_pass(rng):
     day, chances = np.arange(60) // 2, rng.beta(20, 180, 60)
-    assert not withholds(rates(rng, chances[day], day=day), trials="n")
+    shared = rates(rng, chances[day], day=day)
+    assert not withholds(shared, trials="n") and not withholds(shared, trials="n", covariates="day")
     unshared = rates(rng, chances, day=day)
     assert advice(alarms(unshared, trials="n")["overdispersed"].message)[0] == {"subject": "day"}
     assert not withholds(unshared, trials="n", subject="day")

@@ -28,7 +28,7 @@ def _check(units: Units, table: Table, analysis: Analysis) -> Alarm | None:
     sample, column = units.sample, units.column
     names_individuals = column_names.names_individuals(column)
     is_certain = names_individuals and not _could_be_shared(table, column)
-    rows = sample.weight.sum() if is_certain else np.count_nonzero(np.bincount(sample.row))
+    rows = sample.weight.sum() if is_certain else int(np.count_nonzero(np.bincount(sample.row)))
     if len(sample.y) < 4 or units.count == rows or units.count <= max(sample.group_count, 3 - names_individuals):
         return None
     repeats = 1 - units.count / rows
@@ -58,7 +58,8 @@ def _act_as_individuals(units: Units, repeats: float) -> bool:
         is_paired = units.have_one_row_per_group and units.crossing > 0.9
         if units.lie_within_groups or is_paired:
             return True
-    return units.count >= MANY_UNITS and p_alike(units.sample, units.index) < FALSE_ALARM_RATE
+    is_enough = min(units.count, len(units.index) - units.count) >= MANY_UNITS  # a few repeats can tie by chance
+    return is_enough and p_alike(units.sample, units.index) < FALSE_ALARM_RATE
 
 
 def _act_as_clusters(units: Units, table: Table, rows: float) -> bool:
@@ -82,4 +83,4 @@ def _look_sampled(units: Units, table: Table) -> bool:
     index, x = units.index, units.sample.x
     come_in_blocks = np.count_nonzero(np.diff(index[np.argsort(units.sample.row, kind="stable")])) < units.count
     share_predictor = x is not None and number_cells(index, x).max() < units.count
-    return come_in_blocks or share_predictor or np.ptp(np.bincount(index)) == 0
+    return bool(come_in_blocks or share_predictor or np.ptp(np.bincount(index)) == 0)

@@ -31,5 +31,5 @@ def check_dependence(sample: Sample, table: Table, analysis: Analysis) -> list[A
     others = [column for column in table.columns if column not in compared - found(analysis.before)]
     alarms = check_repeats(sample, table, others) or check_clusters(sample, table, unused, analysis)
     if all(alarm.level != "withhold" for alarm in alarms):
-        alarms += check_overdispersion(sample, table, unused, analysis)
+        alarms += check_overdispersion(sample, table, others, analysis)
     return alarms + drift

@@ -1,5 +1,7 @@
 """Whether rows of one unit resemble each other enough to mislead a model that takes them as independent."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from scipy import special
@@ -12,28 +14,37 @@ TOLERABLE_INFLATION = 1.5  # of the variance of the estimate
 
 
 def p_alike(sample: Sample, unit: np.ndarray) -> float:
-    """The p value of a one-way analysis of variance by unit, on ranks within groups; 1 if they are barely alike."""
-    y, group = sample.y, sample.group
-    if sample.x is not None:
-        y = Line.fit(y, sample.predictors, sample.weight, group).residuals
-    kept: np.ndarray | slice = slice(None)
+    """The p value of a one-way analysis of variance by unit, within groups; 1 if the rows are barely alike."""
     if sample.kind == "binary" and sample.weight.max() > 1:  # a row of events and trials counts once, as its rate
-        _, kept, row = np.unique(number_cells(sample.row, group), return_index=True, return_inverse=True)
-        y, group, unit = np.bincount(row, sample.weight * y) / np.bincount(row, sample.weight), group[kept], unit[kept]
+        _, kept, row = np.unique(number_cells(sample.row, sample.group), return_index=True, return_inverse=True)
+        rates = np.bincount(row, sample.weight * sample.y) / np.bincount(row, sample.weight)
+        sample, unit = replace(sample.take(kept), y=rates), unit[kept]
     units = unit.max() + 1
     if len(unit) - units < 2:
         return 1.0
-    inflation = ratio = _variance_ratio(y, group, unit)
-    if sample.x is not None:  # a slope suffers only as far as the predictor is clustered too
-        others = len(unit) / units - 1
-        ratios = np.array([ratio, _variance_ratio(sample.x[kept], group, unit)])
+    if sample.x is None:
+        inflation = ratio = _variance_ratio(_ranks(sample.y, sample.group), unit)
+    else:  # a slope suffers only as far as the predictor is clustered too
+        ratio, others = _variance_ratio(_tamed_residuals(sample), unit), len(unit) / units - 1
+        ratios = np.array([ratio, _variance_ratio(_ranks(sample.x, sample.group), unit)])
         inflation = 1 + others * np.prod(((ratios - 1) / (ratios + others)).clip(0))
     return special.fdtrc(units - 1, len(unit) - units, ratio) if inflation > TOLERABLE_INFLATION else 1.0
 
 
-def _variance_ratio(values: np.ndarray, group: np.ndarray, unit: np.ndarray) -> float:
+def _ranks(values: np.ndarray, group: np.ndarray) -> np.ndarray:
     ranks = pd.Series(values).groupby(group).rank(pct=True).to_numpy()
-    ranks = ranks - (np.bincount(group, ranks) / np.bincount(group).clip(1))[group]
+    return ranks - (np.bincount(group, ranks) / np.bincount(group).clip(1))[group]
+
+
+def _tamed_residuals(sample: Sample) -> np.ndarray:
+    """Clipped, not ranked: ranks would let the predictor break the outcome's ties, and so copy its clusters."""
+    terms = sample.predictors, np.ones(len(sample.y)), sample.group
+    residuals = Line.fit(sample.y, *terms).residuals
+    return Line.fit(residuals.clip(*np.quantile(residuals, [0.05, 0.95])), *terms).residuals
+
+
+def _variance_ratio(centred: np.ndarray, unit: np.ndarray) -> float:
     sizes = np.bincount(unit)
-    between = np.sum(np.bincount(unit, ranks) ** 2 / sizes)
-    return between / (len(sizes) - 1) / max((ranks @ ranks - between) / (len(unit) - len(sizes)), 1e-12)
+    between = np.sum(np.bincount(unit, centred) ** 2 / sizes)
+    within = max(centred @ centred - between, 1e-12 * between, 1e-300)
+    return between / (len(sizes) - 1) / (within / (len(unit) - len(sizes)))

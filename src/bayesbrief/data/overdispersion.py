@@ -61,7 +61,9 @@ def _dispersion(
     for _ in range(NEWTON_STEPS):
         working = special.logit(rate) + (events / trials - rate) / (rate * (1 - rate))
         line = Line.fit(working, terms, trials * rate * (1 - rate), stratum)
-        rate = special.expit((working - line.residuals).clip(-20, 20))
+        previous, rate = rate, special.expit((working - line.residuals).clip(-20, 20))
+        if np.allclose(rate, previous, rtol=1e-3):
+            break
     spread, free = rate * (1 - rate), (1 - line.leverages).clip(0)
     in_stratum = np.bincount(stratum, trials)[stratum]
     variance = trials * spread * in_stratum / (in_stratum - 1).clip(1)  # fitted rates understate it in small strata

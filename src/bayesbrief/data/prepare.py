@@ -57,8 +57,8 @@ def prepare(whole: Table, analysis: Analysis, earlier: Record | None = None) -> 
     _check_settings_suit(complete, analysis)
 
     sample, screened = screen_values(complete, analysis, table.locate)
-    alarms = check_values(_rows_still_in(arranged, sample), table, analysis)
-    alarms += [*check_dependence(complete, table, analysis), *screened, *arranged.alarms]
+    suspect = check_values(_rows_still_in(arranged, sample), table, analysis)
+    alarms = [*check_dependence(complete, table, analysis), *suspect, *screened, *arranged.alarms]
     alarms += check_allocation(complete, analysis.allocation) + _many_dropped(arranged)
 
     dropped = {"left out by the filter": len(whole) - len(table), **arranged.dropped}

@@ -104,6 +104,7 @@ def _gap_above(tally: Tally) -> float | None:
     start = np.searchsorted(np.cumsum(tally.counts), (1 - MOST_FAR_OFF) * tally.n)
     below, above, median = tally.values[start:-1], tally.values[start + 1 :], tally.median
     is_gap = (below > median) & (above - below > FAR_FACTOR * (below - median))
+    is_gap &= above - below > below - tally.quantile(MOST_FAR_OFF)
     if tally.values[0] >= 0:  # amounts are often skewed, so the gap must be wide in ratios too
         is_gap &= above * median**2 > below**3
     return float((below + above)[is_gap][0] / 2) if is_gap.any() else None
