@@ -44,6 +44,8 @@ def savage_dickey(member: Member, parameter: str) -> tuple[float, float]:
     """The log Bayes factor against `parameter` = 0, and its error: infinite when 0 is too far out to judge."""
     target = member.candidate.target
     points, log_weights = member.fit.leading(DRAWS)
+    if effective_size(log_weights) < FEWEST_EFFECTIVE:  # a failed fit, whose draws have no covariance
+        return np.nan, np.inf
     columns = target.function.parameters[parameter].columns
     at_zero = points.copy()
     at_zero[:, columns] = 0
