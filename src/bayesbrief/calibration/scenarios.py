@@ -35,10 +35,12 @@ class Scenario:
 
 _GRID = product(SHAPES, (0, POWER_SHIFT, 1.2), ((30, 30), (60, 20)), (1, 3))
 _HARSH = [
+    ("normal", 0, (40, 3), 4),
     ("normal", 0, (40, 5), 4),
     ("normal", 0, (40, 10), 10),
     ("normal", 0, (40, 10), 100),
     ("outliers", 0, (40, 10), 10),
+    ("normal", 2, (40, 5), 1),  # what guarding against those costs
 ]
 SCENARIOS = {each.name: each for each in (Scenario(*settings) for settings in (*_GRID, *_HARSH))}
 LOOK_PARTS = [f"looks{number}" for number in range(4)]

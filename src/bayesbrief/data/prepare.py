@@ -13,7 +13,6 @@ from bayesbrief.data.arrange import Arranged, arrange
 from bayesbrief.data.balance import check_allocation
 from bayesbrief.data.curvature import check_curvature
 from bayesbrief.data.dependence import check_dependence
-from bayesbrief.data.dispersion import handle_dispersion
 from bayesbrief.data.extremes import set_aside_absurd
 from bayesbrief.data.filters import filter_rows
 from bayesbrief.data.fingerprint import Fingerprint
@@ -25,6 +24,7 @@ from bayesbrief.data.recency import Recency, find_recency
 from bayesbrief.data.sample import Sample
 from bayesbrief.data.suspect_values import check_values
 from bayesbrief.data.ties import handle_ties
+from bayesbrief.data.uneven_counts import handle_uneven_counts
 from bayesbrief.errors import InputError
 from bayesbrief.records import Record
 
@@ -86,8 +86,8 @@ def prepare(whole: Table, analysis: Analysis, earlier: Record | None = None) -> 
 def screen_values(sample: Sample, analysis: Analysis, locate: Callable[[int], str] = str) -> tuple[Sample, list[Alarm]]:
     sample, extremes = set_aside_absurd(sample, locate)
     sample, ties = handle_ties(sample, analysis)
-    sample, dispersion = handle_dispersion(sample, analysis)
-    return sample, extremes + ties + dispersion + check_curvature(sample, analysis)
+    sample, uneven = handle_uneven_counts(sample, analysis)
+    return sample, extremes + ties + uneven + check_curvature(sample, analysis)
 
 
 def _rows_still_in(arranged: Arranged, sample: Sample) -> pd.DataFrame:

@@ -17,7 +17,7 @@ FEWEST_EVENTS = 10
 TOO_STEADY_FOR_CHANCE = 0.001
 
 
-def handle_dispersion(sample: Sample, analysis: Analysis) -> tuple[Sample, list[Alarm]]:
+def handle_uneven_counts(sample: Sample, analysis: Analysis) -> tuple[Sample, list[Alarm]]:
     if sample.kind != "count" or analysis.models or min(t.mean * t.n for t in sample.tallies) < FEWEST_EVENTS:
         return sample, []
     ratios, freedom = variance_ratios(sample), sample.sizes.sum() - sample.group_count
