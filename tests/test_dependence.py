@@ -199,7 +199,7 @@ def test_a_reversal_across_segments_withholds_and_the_advice_cures_it(rng, keys)
     is_rich = rng.random(600) < np.where(is_b, 0.8, 0.2)
     shelf, x = np.where(is_rich, 2, rng.choice([1, 3], 600)), is_b + rng.normal(0, 0.1, 600)
     frame = two_groups(*(20 * is_rich - 3 * x + rng.normal(0, 5, 600)).reshape(2, -1), shelf=shelf, x=x)
-    (fix,) = advice(alarms(frame, by="shelf", **keys)["drifting_mix"].message)
+    fix, _ = advice(alarms(frame, by="shelf", **keys)["drifting_mix"].message)
     assert withholds(frame, by="shelf", **keys) and not withholds(frame, by="shelf", **keys, **fix)
     assert prepared(frame, by="shelf", **keys, **fix)[0].sample.covariates.shape[1] == 3
     assert not alarms(frame.assign(shelf=rng.permutation(shelf)), by="shelf", **keys)
@@ -234,3 +234,40 @@ def test_a_predictor_that_varies_within_subjects_gets_advice_that_works(rng):
 def test_a_stray_group_can_be_left_out_as_advised(rng):
     frame = pd.DataFrame({"group": ["A", "B"] * 9 + ["Other"], "y": rng.normal(size=19)})
     assert prepared(frame, **advice(refusal(frame))[0])[0].sample.labels == ("A", "B")
+
+
+@pytest.mark.parametrize(
+    ("columns", "setting"),
+    [
+        ({"group": ["A", "B"], "y": [100, 150], "reached": [10_000, 10_000]}, "trials: reached"),
+        ({"group": [*"AAABBB"], "y": [9, 11, 10, 21, 19, 20], "visitors": [100] * 3 + [200] * 3}, "trials: visitors"),
+        ({"group": [*"AABB"], "y": ["yes", "no"] * 2, "count": [10, 90, 30, 70]}, "row_count: count"),
+    ],
+)
+def test_a_table_of_counts_is_not_read_as_single_cases(columns, setting):
+    with pytest.raises(InputError, match=setting):
+        prepared(pd.DataFrame(columns))
+    assert prepared(pd.DataFrame(columns), **dict([setting.split(": ")]))[0].rows["observations"] >= 200
+
+
+def test_a_date_that_the_treatment_moves_is_not_drift(rng):
+    days = rng.exponential([[90], [60]], (2, 1000)).round()
+    dates = pd.Timestamp("2025-01-01") + pd.to_timedelta(days.ravel(), unit="D")
+    assert not alarms(two_groups(*days, end_date=dates))
+    assert alarms(two_groups(*days, date=dates))["drifting_mix"].level == "withhold"
+
+
+def test_kinds_and_subdivisions_are_not_subjects(rng):
+    assert not alarms(two_groups(*rng.normal(size=(2, 300)), client=rng.choice(["iOS 17", "Android 14", "Web"], 600)))
+    arms = np.repeat(["0 mg", "5 mg", "20 mg"], [40, 20, 20])
+    assert not alarms(two_groups(rng.normal(size=40), rng.normal(np.repeat([0, 4], 20)), arm=arms))
+
+
+def test_a_balanced_breakdown_is_not_overdispersed():
+    rows = [
+        {"group": group, "country": country, "dose": dose, "n": 5000, "y": round(dose * rate * lift)}
+        for group, lift in (("A", 1), ("B", 1.2))
+        for country, rate in (("US", 100), ("UK", 40))
+        for dose in (1.5, 2.5, 4, 6, 9)
+    ]
+    assert not alarms(pd.DataFrame(rows), trials="n")

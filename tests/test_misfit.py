@@ -124,3 +124,37 @@ def test_a_slope_is_quoted_for_a_step_that_suits_the_predictor(rng):
 def test_one_letter_labels_are_drawn_whole():
     svg = analysed(counts((10, 100), (20, 100)), trials="n").brief.figures["data"].svg
     assert ">A<" in svg and ">B<" in svg and "…" not in svg
+
+
+def test_a_rate_stays_a_rate_when_subjects_are_averaged(rng):
+    frame = two_groups(*rng.binomial(1, [[0.1], [0.3]], (2, 1200)), user=np.arange(2400) // 4)
+    result = analysed(frame, subject="user", rope="1 point")
+    found = result.results["comparisons"][0]
+    assert (found["verdict"], found["rope"]) == ("matters", [-0.01, 0.01]) and "percentage points" in result.headline
+    assert found["estimate"] == pytest.approx(frame.y[1200:].mean() - frame.y[:1200].mean(), abs=0.005)
+    assert ">50<" in result.brief.figures["data"].svg
+
+
+def test_a_timeout_is_not_a_rounding_step(rng):
+    latencies = np.where(rng.random((2, 500)) < 0.05, 10_000, rng.lognormal(5, 0.4, (2, 500)).round())
+    assert prepared(two_groups(*latencies))[0].sample.step is None
+
+
+def test_mostly_zero_amounts_are_not_taken_for_copies(rng):
+    for _ in range(5):
+        amounts = (rng.random((2, 5000)) < 0.1) * rng.lognormal(3, 0.6, (2, 5000)).round(2)
+        assert "duplicated_rows" not in alarms(two_groups(*amounts))
+
+
+def test_a_middle_that_chance_puts_in_either_cluster_is_not_typical(rng):
+    groups = [np.repeat([10, 100], sizes) + rng.normal(0, 2, 40) for sizes in ([26, 14], [14, 26])]
+    found = first(two_groups(*groups))
+    assert found["verdict"] == "withheld" and "separate clusters, and chance" in found["headline"]
+
+
+def test_a_few_wild_values_are_named_and_left_out(rng):
+    ordinary = rng.normal(50, 10, (2, 40))
+    ready = prepared(two_groups(ordinary[0], np.append(ordinary[1], [1.7e12, 1.8e12])))[0]
+    assert np.array_equal(ready.sample.y, ordinary.ravel())
+    assert sorted(alarm.message[:6] for alarm in ready.alarms) == ["Row 81", "Row 82"]
+    assert len(prepared(two_groups(ordinary[0], np.append(ordinary[1], [5e4, 6e4])))[0].sample.y) == 82

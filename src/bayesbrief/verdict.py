@@ -13,6 +13,7 @@ type Verdict = Literal["withheld", "mixed", "negligible", "matters", "different"
 LOG_STRONG = log(10)
 CLAIMS = ("matters", "different")
 SETTLED = (*CLAIMS, "negligible")
+MOST_OVERPRECISION = 15  # the medians' interval is about 2.5 times as wide as the HDI when there is one cluster
 
 
 def side_of(interval: Interval, band: Interval = (0, 0)) -> int:
@@ -104,9 +105,17 @@ class Judge:
                 "many tied values, or try `engine: nuts`."
             )
         points_somewhere = decide(main["hdi"], main["log_bf10"], None) in ("different", "leaning")
-        if points_somewhere and side_of(main["hdi"]) * (evidence["median_difference"] or 0) < 0:
+        if not points_somewhere or not (medians := evidence["medians"]):
+            return None
+        if side_of(main["hdi"]) * medians["difference"] < 0:
             return (
                 "The values are so lopsided that the middle value and the bulk of the data point opposite ways, "
+                "so no case is typical. Set `focus: average`."
+            )
+        loose, (low, high) = medians["interval"], main["hdi"]
+        if loose and not side_of(loose) and loose[1] - loose[0] > MOST_OVERPRECISION * (high - low):
+            return (
+                "The values fall into separate clusters, and chance decides which one a group's middle lies in, "
                 "so no case is typical. Set `focus: average`."
             )
         return None

@@ -61,6 +61,7 @@ def arrange(table: Table, analysis: Analysis, outcome: Outcome, earlier_baseline
         tuple(labels),
         target=analysis.target or 0.0,
         frame=_formula_columns(frame, analysis),
+        heavy_tails=(outcome.kind, kind) != ("binary", "continuous"),  # a rate is the average of the subjects' shares
         **_arrays(frame, labels if design == "groups" else None),
     )
     check_size(sample, analysis.group)

@@ -74,7 +74,7 @@ def _mix_alarm(column: str, sizes: np.ndarray, sums: np.ndarray, squares: np.nda
     means, totals = sums / sizes.clip(1), sizes.sum(axis=0)
     within = np.sum(overlap * (means[:, 1:] - means[:, :1]), axis=0) / overlap.sum(axis=0)
     overall = sums.sum(axis=0) / totals
-    error = np.sqrt(np.sum(squares - sums * means) / totals.sum() * (1 / totals[0] + 1 / totals[1:]))
+    error = np.sqrt(np.sum(squares - sums * means).clip(0) / totals.sum() * (1 / totals[0] + 1 / totals[1:]))
     found = f"The mix of groups changes with '{column}'"
     if (np.abs(overall[1:] - overall[0] - within) <= TOLERABLE_BIAS * error).all():
         return Alarm("drifting_mix", f"{found}, though allowing for that barely moves the difference.")
@@ -92,7 +92,10 @@ def _check_slope(sample: Sample, segment: np.ndarray, column: str) -> list[Alarm
 
 
 def _distorted(found: str, effect: str, column: str) -> Alarm:
-    fix = f"Set `covariates: [{column}]` to compare like with like."
+    fix = (
+        f"Set `covariates: [{column}]` to compare like with like; but if '{column}' is itself a result of what is "
+        "compared, set `independent_rows: true`."
+    )
     return Alarm("drifting_mix", f"{found}, and so does the outcome, which distorts the {effect}. {fix}", "withhold")
 
 

@@ -16,6 +16,7 @@ from bayesbrief.data.units import Units, first_labels, holds_labels, read_units
 FEW_REPEATS = 0.02
 FALSE_ALARM_RATE = 0.001
 MANY_UNITS = 8  # fewer labels than this are more often kinds than units
+MANY_ROWS_EACH = 50
 
 
 def check_clusters(sample: Sample, table: Table, columns: list[str], analysis: Analysis) -> list[Alarm]:
@@ -27,7 +28,7 @@ def check_clusters(sample: Sample, table: Table, columns: list[str], analysis: A
 def _check(units: Units, table: Table, analysis: Analysis) -> Alarm | None:
     sample, column = units.sample, units.column
     names_individuals = column_names.names_individuals(column)
-    is_certain = names_individuals and not _could_be_shared(table, column)
+    is_certain = names_individuals and not _could_be_shared(units, table)
     rows = sample.weight.sum() if is_certain else int(np.count_nonzero(np.bincount(sample.row)))
     if len(sample.y) < 4 or units.count == rows or units.count <= max(sample.group_count, 3 - names_individuals):
         return None
@@ -45,11 +46,13 @@ def _check(units: Units, table: Table, analysis: Analysis) -> Alarm | None:
     return Alarm("unmarked_pairs", f"The same '{column}' appears in more than one group. {fix}", "withhold")
 
 
-def _could_be_shared(table: Table, column: str) -> bool:
-    """People share names, and plain words under `customer` may be kinds of customer."""
-    if column_names.is_bare_noun(column):
-        return all(not any(map(str.isdigit, label)) for label in first_labels(table, column).categories)
-    return words_of(column).endswith("name")
+def _could_be_shared(units: Units, table: Table) -> bool:
+    """People share names. Under `customer`, plain words or a few labels on hundreds of rows may be kinds."""
+    if column_names.is_bare_noun(units.column):
+        labels = first_labels(table, units.column).categories
+        is_broad = units.count < MANY_UNITS and len(units.index) > MANY_ROWS_EACH * units.count
+        return is_broad or not any(letter.isdigit() for label in labels for letter in label)
+    return words_of(units.column).endswith("name")
 
 
 def _act_as_individuals(units: Units, repeats: float) -> bool:
@@ -70,8 +73,15 @@ def _act_as_clusters(units: Units, table: Table, rows: float) -> bool:
         return False
     if column_names.is_identifier_name(units.column) and units.count >= 10 and rows < 10 * units.count:
         return True
-    could_be_units = units.sample.design == "groups" or _look_sampled(units, table)
+    could_be_units = _are_several(units) if units.sample.design == "groups" else _look_sampled(units, table)
     return could_be_units and p_alike(units.sample, units.index) < FALSE_ALARM_RATE
+
+
+def _are_several(units: Units) -> bool:
+    """One or two labels to a group are more often its subdivisions, such as doses, than a sample of units."""
+    sample = units.sample
+    fewest = min(len(np.unique(units.index[sample.group == index])) for index in range(sample.group_count))
+    return fewest >= (2 if column_names.names_units(units.column) else 3)
 
 
 def _look_sampled(units: Units, table: Table) -> bool:

@@ -4,6 +4,7 @@ from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.balance import check_drift, check_segments
 from bayesbrief.data.clusters import check_clusters
+from bayesbrief.data.column_names import names_later_date
 from bayesbrief.data.overdispersion import check_overdispersion
 from bayesbrief.data.reading import Table
 from bayesbrief.data.repeats import check_repeats
@@ -23,7 +24,7 @@ def check_dependence(sample: Sample, table: Table, analysis: Analysis) -> list[A
     modelled = compared | found(analysis.subject, visit, *analysis.covariates, *analysis.model_columns)
     unused = [column for column in table.columns if column not in modelled]
     times = [column for column in unused if column in found(analysis.order_by) or is_time_column(table, column)]
-    drift = check_drift(sample, table, times)
+    drift = check_drift(sample, table, [column for column in times if not names_later_date(column)])
     if analysis.by and found(analysis.by) <= set(unused) - set(times):
         drift += check_segments(sample, analysis.by)
     if analysis.subject:

@@ -9,18 +9,22 @@ from bayesbrief.data.sample import Sample
 from bayesbrief.data.tally import Tally
 
 LONE_FACTOR = 10
+FEW, FEW_FACTOR = 3, 100_000  # further than any real tail, and enough to break the Normal models' arithmetic
 FEWEST_OTHERS = 5  # with fewer values away from the median, a tenfold gap is ordinary
 
 
 def set_aside_absurd(sample: Sample, locate: Callable[[int], str]) -> tuple[Sample, list[Alarm]]:
-    """Leave out a lone value ten times further from the median than any other, in each numeric column."""
+    """In each numeric column, leave out a lone value far beyond the others, or a few that are wildly so."""
     alarms = []
-    for values, position in [(values, _lone(values, sample)) for values in _numeric_columns(sample)]:
-        if position is not None:
+    for values in _numeric_columns(sample):
+        for position in (positions := _absurd(values, sample)):
             shown = "a change of " if sample.before is not None else ""
+            how_far = "ten times further from the middle than any other value"
+            if len(positions) > 1:
+                how_far = f"{FEW_FACTOR:,} times further from the middle than any ordinary value"
             message = (
-                f"{locate(sample.row[position]).capitalize()} holds {shown}{values[position]:,.10g}, over ten times "
-                "further from the middle than any other value. It is left out of the answer; check it."
+                f"{locate(sample.row[position]).capitalize()} holds {shown}{values[position]:,.10g}, over {how_far}. "
+                "It is left out of the answer; check it."
             )
             alarms.append((position, Alarm("absurd_value", message)))
     if alarms:
@@ -33,11 +37,16 @@ def _numeric_columns(sample: Sample) -> list[np.ndarray]:
     return [values for values in (sample.y, sample.x, *covariates) if values is not None]
 
 
-def _lone(values: np.ndarray, sample: Sample) -> int | None:
+def _absurd(values: np.ndarray, sample: Sample) -> list[int]:
     members = [sample.group == index for index in range(sample.group_count)]
     tallies = sample.tallies if values is sample.y else [Tally.of(values[m], sample.weight[m]) for m in members]
     distance = np.abs(values - np.array([tally.median for tally in tallies])[sample.group])
-    furthest = int(distance.argmax())
-    largest, distance[furthest] = distance[furthest], 0
-    is_alone = sample.weight[furthest] == 1 and sample.weight[distance > 0].sum() >= FEWEST_OTHERS
-    return furthest if is_alone and largest >= LONE_FACTOR * distance.max() else None
+    others = sample.weight[distance > 0].sum() - 1
+    furthest: list[int] = []
+    absurd = []
+    while len(furthest) < FEW and others - len(furthest) >= FEWEST_OTHERS and sample.weight[distance.argmax()] == 1:
+        furthest.append(int(distance.argmax()))
+        nearest, distance[furthest[-1]] = distance[furthest[-1]], 0
+        if nearest >= (LONE_FACTOR if len(furthest) == 1 else FEW_FACTOR) * distance.max():
+            absurd = furthest.copy()
+    return absurd

@@ -26,10 +26,11 @@ def check_overdispersion(sample: Sample, table: Table, columns: list[str], analy
     events = np.bincount(sample.row, sample.weight * sample.y)[sample.row]
     firsts = np.unique(sample.row, return_index=True)[1]
     rows = sample.take(firsts)
-    labelled = [column for column in columns if holds_labels(table, column) or is_time_column(table, column)]
-    candidates = [read_units(rows, table, column) for column in labelled]
-    candidates = sorted((units for units in candidates if units.count > rows.group_count), key=lambda each: -each.count)
-    shared = [units for units in candidates if units.crossing >= 0.5]
+    every = sorted((read_units(rows, table, column) for column in columns), key=lambda units: -units.count)
+    labelled = [each for each in every if holds_labels(table, each.column) or is_time_column(table, each.column)]
+    candidates = [units for units in labelled if units.count > rows.group_count]
+    # Measurements tie by chance; only one whose every value is in several groups, as a dose's is, sorts the rows.
+    shared = [units for units in every if units.count > 1 and units.crossing >= (0.5 if units in labelled else 1)]
     stratum = _strata(rows, table, [units.column for units in shared])
     ratio, p, freedom = _dispersion(rows, events[firsts], trials[firsts], stratum)
     # A handful of rows is more often a breakdown, as by device, unless each belongs to one group alone.

@@ -11,6 +11,7 @@ from bayesbrief.config.rope import parse_rope
 from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.arrange import Arranged, arrange
 from bayesbrief.data.balance import check_allocation
+from bayesbrief.data.count_tables import refuse_unmarked_counts
 from bayesbrief.data.curvature import check_curvature
 from bayesbrief.data.dependence import check_dependence
 from bayesbrief.data.extremes import set_aside_absurd
@@ -51,10 +52,11 @@ def prepare(whole: Table, analysis: Analysis, earlier: Record | None = None) -> 
     is_kept = np.zeros(len(whole), dtype=bool)
     is_kept[filter_rows(whole, analysis.where)] = True
     table = whole if is_kept.all() else whole.take(np.flatnonzero(is_kept))
+    refuse_unmarked_counts(table, analysis)
     outcome = read_outcome(table, analysis, earlier)
     arranged = arrange(table, analysis, outcome, earlier.get("baseline"))
     complete = arranged.sample
-    _check_settings_suit(complete, analysis)
+    _check_settings_suit(complete, analysis, is_rate=outcome.kind == "binary")
 
     sample, screened = screen_values(complete, analysis, table.locate)
     suspect = check_values(_rows_still_in(arranged, sample), table, analysis)
@@ -100,10 +102,10 @@ def _rows_still_in(arranged: Arranged, sample: Sample) -> pd.DataFrame:
     return frame[~(frame["subject"].isin(frame["subject"][is_out]) if "subject" in frame else is_out)]
 
 
-def _check_settings_suit(sample: Sample, analysis: Analysis) -> None:
+def _check_settings_suit(sample: Sample, analysis: Analysis, is_rate: bool) -> None:
     if analysis.rope:
-        parse_rope(analysis.rope).check_suits(is_rate=sample.kind == "binary")
-    if analysis.target is not None and sample.kind == "binary" and not 0 < analysis.target < 1:
+        parse_rope(analysis.rope).check_suits(is_rate)
+    if analysis.target is not None and is_rate and not 0 < analysis.target < 1:
         raise InputError(f"`target` is {analysis.target:g}, but a rate lies between 0 and 1: write 0.25 for 25%.")
     if analysis.target is not None and sample.kind == "count" and analysis.target <= 0:
         raise InputError(f"`target` is {analysis.target:g}, but an average count must be above 0.")

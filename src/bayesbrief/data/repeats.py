@@ -47,7 +47,7 @@ def _copied_blocks(codes: np.ndarray, group: np.ndarray) -> np.ndarray:
     # A row equal to the one before is no surprise: the file may be sorted.
     surprise = np.log(np.bincount(group)[group] / counts[codes]) * (np.diff(codes, prepend=-1) != 0)
     running = np.append(0, np.cumsum(surprise))
-    runs, length = pd.util.hash_array(codes), 1
+    runs, length = pd.util.hash_array(codes + 1), 1  # 0 hashes to 0, which would ignore its place
     while length < max(WINDOWS) and 2 * length < len(runs):
         runs, length = pd.util.hash_array(runs[:-length]) + runs[length:], 2 * length
         if length not in WINDOWS:

@@ -22,7 +22,7 @@ def handle_ties(sample: Sample, analysis: Analysis) -> tuple[Sample, list[Alarm]
     if analysis.models:
         return _check_own_models(sample, analysis)
     rounding = analysis.rounding
-    if is_mostly_zero(sample):
+    if sample.heavy_tails and is_mostly_zero(sample):
         note = (
             "Most values are zero, so a typical value says little. The answer is about the average, the models that "
             "allow for outliers are left out, and the share of non-zero values is given too."
@@ -40,7 +40,7 @@ def handle_ties(sample: Sample, analysis: Analysis) -> tuple[Sample, list[Alarm]
         found = "Many values changed by exactly the same amount"
     elif grid and analysis.focus != "typical" and (end := _piled_end(sample.tallies)) is not None:
         found = f"Many values sit at {end:g}, the end of the scale"
-    if found:
+    if found and sample.heavy_tails:
         note = (
             f"{found}, which would mislead the models that allow for outliers. They are left out, and the answer is "
             "about the average."
@@ -62,14 +62,20 @@ def coarse_step(tallies: list[Tally]) -> float | None:
     varying = [_distances_from_mode(tally).median for tally in tallies if len(tally.values) > 1]
     if not varying:
         return None
-    distances = _distances_from_mode(pooled)
     common = np.sort(pooled.values[np.argsort(-pooled.counts, kind="stable")[:12]])
     for step in sorted({*np.diff(common), *np.diff(common) / 2}, reverse=True):
-        steps = distances.values / step
-        on_grid = distances.counts @ ((np.abs(steps - steps.round()) < 0.05) & (steps > 0.5))
-        if on_grid >= ON_GRID * distances.n and COARSE * step >= 0.99 * min(varying):
+        if COARSE * step >= 0.99 * min(varying) and _share_on_grid(pooled, step) >= ON_GRID:
             return float(f"{step:.6g}")
     return None
+
+
+def _share_on_grid(tally: Tally, step: float) -> float:
+    """Among values other than the commonest. A grid point holds one value, or a timeout would pass for a step."""
+    steps = Tally.of(((tally.values - tally.mode) / step).round(9), tally.counts)
+    points = steps.values.round()
+    counts = steps.counts * ((np.abs(steps.values - points) < 0.05) & (points != 0))
+    on_grid = np.maximum.reduceat(counts, np.unique(points, return_index=True)[1]).sum()
+    return on_grid / max(steps.counts[steps.values != 0].sum(), 1)
 
 
 def working_step(sample: Sample) -> float | None:

@@ -10,7 +10,8 @@ from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.prior import Prior
 from bayesbrief.data.sample import Sample
 from bayesbrief.evidence.ensemble import Ensemble, has_difference
-from bayesbrief.evidence.prior_free import prior_free_interval
+from bayesbrief.evidence.posterior import Posterior
+from bayesbrief.evidence.prior_free import median_interval, prior_free_interval
 from bayesbrief.evidence.small_group import cautious_log_bf
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.fit import Fit
@@ -19,7 +20,7 @@ from bayesbrief.models import competing_models
 from bayesbrief.models.candidate import SHARINGS, Candidate
 from bayesbrief.records import Record
 
-MOST_PULL, WIDENING = 1.4, 5
+NOTABLE_PULL, WIDENING = 0.7, 5
 
 
 def follows_the_mean(candidate: Candidate) -> bool:
@@ -81,7 +82,7 @@ class Comparison:
         return {
             **(main or {}),
             "prior_free": prior_free_interval(self.sample),
-            "median_difference": self._median_difference(),
+            "medians": self._medians(),
             "average": average,
             "problem": next(filter(None, problems), None),
         }
@@ -94,13 +95,14 @@ class Comparison:
             "cautious_log_bf10": cautious_log_bf(self.sample, weighed) if could_claim else None,
         }
 
-    def _median_difference(self) -> float | None:
+    def _medians(self) -> Record | None:
         """What the data themselves say about the typical case, where that needs no adjusting."""
         sample = self.sample
         if self.estimand != "typical" or sample.is_adjusted or (sample.frame is not None and sample.frame.size):
             return None
         first, last = sample.tallies[0].median, sample.tallies[-1].median
-        return last - (first if sample.design == "groups" else sample.target)
+        difference = last - (first if sample.design == "groups" else sample.target)
+        return {"difference": difference, "interval": median_interval(sample)}
 
     def _estimating_average(self) -> Ensemble:
         assert self.for_average
@@ -135,13 +137,23 @@ def _for_average(sample: Sample, analysis: Analysis, ensemble: Ensemble, engine:
 
 
 def _for_size(sample: Sample, analysis: Analysis, ensemble: Ensemble, engine: Engine) -> Ensemble | None:
-    """A Normal prior, unlike a Cauchy, pulls ever harder: by about mean x SD / prior variance, in posterior SDs."""
+    """Used if its estimate lies outside the default's 95% interval.
+
+    A Normal prior, unlike a Cauchy, pulls ever harder: by about mean x SD / prior variance, in posterior SDs.
+    """
     if sample.kind == "continuous" or analysis.models or analysis.prior != Prior():
         return None
-    best = ensemble.only(has_difference).best
+    best = (default := ensemble.only(has_difference)).best
     effects, weights = best.quantities["effect"], normalised(best.fit.log_weights)
     mean, scale = weights @ effects, float(best.candidate.target.data["effect_scale"])
-    if not np.max(np.abs(mean) * np.sqrt(weights @ (effects - mean) ** 2)) > MOST_PULL * scale**2:
+    if not np.max(np.abs(mean) * np.sqrt(weights @ (effects - mean) ** 2)) > NOTABLE_PULL * scale**2:
         return None
     models = competing_models(sample, analysis.model_copy(update={"prior": Prior(effect_scale=WIDENING * scale)}))
-    return Ensemble.fit(replace(models, candidates=list(filter(has_difference, models.candidates))), engine)
+    wide = Ensemble.fit(replace(models, candidates=list(filter(has_difference, models.candidates))), engine)
+    pairs = zip(*(_gaps(each, max(sample.group_count, 2)) for each in (default, wide)), strict=True)
+    return wide if any(not 0.025 < held.p_below(free.median) < 0.975 for held, free in pairs) else None
+
+
+def _gaps(ensemble: Ensemble, groups: int) -> list[Posterior]:
+    levels, weights = ensemble.draws(ensemble.models.units.levels)
+    return [Posterior.of(level - levels[:, 0], weights) for level in levels.T[1:groups]]

@@ -36,11 +36,11 @@ def by_segment(comparison: Comparison, labels: list[str], engine: Engine) -> lis
     if sample.segment is None:
         return []
     # A segment is judged on the overall estimand, but its own ties and typos can differ from the whole's.
-    focused = analysis.model_copy(update={"focus": "average"}) if comparison.is_about_average else analysis
+    focused = analysis.model_copy(update={"focus": "average" if comparison.is_about_average else "typical"})
     for index in np.unique(sample.segment):
         part, evidence = sample.take(sample.segment == index), None
         if part.sizes.all():
-            checked = screen_values(part, analysis)[0]
+            checked = screen_values(part, focused)[0]
             if checked.heavy_tails or comparison.is_about_average:
                 evidence = refit(checked, focused, engine)
         label = labels[index] if index >= 0 else "(blank)"

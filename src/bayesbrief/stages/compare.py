@@ -77,7 +77,9 @@ def compare(name: str, fit: Record, analysis: Analysis, today: date) -> Record:
 def _judge(contrast: Record, fit: Record, analysis: Analysis, problem: str | None) -> Judge:
     rope = None
     if analysis.rope:
-        rope = parse_rope(analysis.rope).around_zero(fit["kind"] == "binary", contrast["levels"]["baseline"])
+        rope = parse_rope(analysis.rope).around_zero(
+            fit["inferred"]["kind"] == "binary", contrast["levels"]["baseline"]
+        )
     odds = log_multiplicity_odds(len(fit["contrasts"]))
     return Judge(analysis.hdi_prob, rope, analysis.focus is not None, odds, problem)
 

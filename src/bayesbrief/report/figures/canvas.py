@@ -107,9 +107,13 @@ def write(
     axes.annotate(text, (x, y), shift, xycoords=on, textcoords="offset points", annotation_clip=False, **style)
 
 
-def x_axis(axes: Axes, label: str = "", ticks: dict[float, str] | None = None, most: int = 6) -> None:
-    """Call once the limits are set."""
-    ticks = _ticks(axes.get_xlim(), most) if ticks is None else ticks
+def x_axis(
+    axes: Axes, label: str = "", ticks: dict[float, str] | None = None, most: int = 6, factor: float = 1
+) -> None:
+    """Call once the limits are set. Ticks show the values times `factor`."""
+    if ticks is None:
+        low, high = axes.get_xlim()
+        ticks = {value / factor: text for value, text in _ticks((low * factor, high * factor), most).items()}
     along = axes.get_xaxis_transform()
     axes.plot([0, 1], [0, 0], color=GREY, linewidth=0.6, transform=axes.transAxes, clip_on=False)
     axes.plot(
@@ -141,21 +145,14 @@ def y_axis(axes: Axes, label: str = "", ticks: dict[float, str] | None = None) -
 def row_labels(axes: Axes, labels: Sequence[str], characters: int) -> None:
     """Rows are at y = 0, 1, ... from the top."""
     axes.set_ylim(len(labels) - 0.4, -0.6)
-    lines = 2 if len(labels) <= 6 else 1
+    lines, size = 2 if len(labels) <= 6 else 1, min(SMALL, 120 / len(labels))
     for row, label in enumerate(labels if any(labels) else []):
         wrapped = textwrap.wrap(fit(label, max(characters, (characters - 2) * lines)), characters)
-        text = "\n".join(wrapped) if len(wrapped) <= lines else fit(label, characters)
-        write(
-            axes,
-            0,
-            row,
-            text,
-            on=axes.get_yaxis_transform(),
-            shift=(-4, 0),
-            ha="right",
-            va="center",
-            size=min(SMALL, 120 / len(labels)),
-        )
+        wrapped = wrapped if len(wrapped) <= lines else [fit(label, characters)]
+        # Line by line, since matplotlib would align several by its own widths, which are wrong for other scripts.
+        for number, text in enumerate(wrapped):
+            shift = -4, 1.2 * size * ((len(wrapped) - 1) / 2 - number)
+            write(axes, 0, row, text, on=axes.get_yaxis_transform(), shift=shift, ha="right", va="center", size=size)
 
 
 def fit(label: str, characters: int) -> str:

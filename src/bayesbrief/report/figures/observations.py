@@ -31,7 +31,7 @@ def data_figure(voice: Voice, comparison: Record) -> tuple[Picture, str]:
     """The figure and its caption."""
     if voice.design == "regression":
         return _line(voice.unstepped, comparison)
-    picture, caption = _rates(voice) if voice.is_rate else _dots(voice, comparison)
+    picture, caption = _rates(voice) if voice.counts_events else _dots(voice, comparison)
     return picture, caption + " Nothing is adjusted here." * bool(voice.adjustment)
 
 
@@ -73,7 +73,7 @@ def _dots(voice: Voice, comparison: Record) -> tuple[Picture, str]:
     for row, level in enumerate(levels if len(levels) <= 3 else []):
         write(axes, level, row - 0.32, voice.number(level, comparison["hdi"]), shift=(0, 2), ha="center", weight=600)
     _mark_target(axes, target)
-    x_axis(axes, outcome_label(voice), most=4)
+    x_axis(axes, outcome_label(voice), most=4, factor=voice.per_unit)
 
     is_thinned = len(everything) < sum(group["n"] for group in plots["groups"])
     caption = "Dots show the spread of the values" if is_thinned else "Each dot is one value"

@@ -31,7 +31,7 @@ def dates_sentence(voice: Voice) -> str:
 def reading_sentence(voice: Voice) -> str:
     """Whatever was inferred is stated, so that a wrong guess shows."""
     results, first = voice.results, voice.results["comparisons"][0]
-    sentence = f"The outcome is read as {KINDS[results['kind']]}"
+    sentence = f"The outcome is read as {KINDS[results['inferred']['kind']]}"
     if voice.is_rate and results["inferred"]["event"]:
         sentence += f", with “{results['inferred']['event']}” as the event"
     if voice.design in ("groups", "paired"):

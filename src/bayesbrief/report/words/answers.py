@@ -6,7 +6,7 @@ from bayesbrief.records import Record
 from bayesbrief.report.words import headline
 from bayesbrief.report.words.numbers import chance, counted, listed, odds, rough, strength
 from bayesbrief.report.words.voice import Voice
-from bayesbrief.verdict import CLAIMS, LOG_STRONG
+from bayesbrief.verdict import CLAIMS, LOG_STRONG, side_of
 
 VERDICT_WORDS = {
     "withheld": "No answer yet",
@@ -17,6 +17,7 @@ VERDICT_WORDS = {
     "leaning": "Too early to call",
     "unsettled": "Not settled",
 }
+LOPSIDED = 5
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def _existence(voice: Voice, comparison: Record) -> tuple[str, str]:
         )
     if headline.average_is_clear(comparison) and headline.averages_differ(comparison):
         short = "Only on average" if headline.only_average_differs(comparison) else "Perhaps on average"
-        return short, "The gap comes from a few extreme values, not from the typical case."
+        return short, "The gap comes from the more extreme values, not from the typical case."
     if headline.shows_no_sign(comparison):
         return "No sign so far", "That is not proof that there is none."
     return "Not settled", f"The data fit both a {voice.difference} and none."
@@ -74,6 +75,9 @@ def _size(voice: Voice, comparison: Record) -> tuple[str, str]:
         return "Yes" if is_large else "No", f"{bar}, and it {'does' if is_large else 'does not'}."
     if comparison["verdict"] == "mixed":
         return "It depends", f"{bar}; the typical case and the average disagree."
+    if headline.only_average_differs(comparison):
+        is_large = side_of(comparison["average"]["hdi"], comparison["rope"])
+        return "On average, yes" if is_large else "Possibly", f"{bar}; the average {'does' if is_large else 'may'}."
     if comparison["p_in_rope"] > voice.settings["hdi_prob"]:
         reason = "the average is less certain" if comparison["average"] else "there are too few events to be sure"
         return "Not known yet", f"{bar}. That looks unlikely, but {reason}."
@@ -87,6 +91,11 @@ def _certainty(voice: Voice, comparison: Record) -> tuple[str, str]:
         inside = comparison["p_in_rope"]
         short = "Sure" if inside >= 0.9 and verdict == "negligible" else "Fairly sure"
         return short, f"The chance that it is too small to matter is {chance(inside)}."
+    if headline.only_average_differs(comparison):
+        return (
+            "Sure of the average",
+            f"On that, {weighing(voice, comparison['average']['log_bf10']).replace('The', 'the', 1)}",
+        )
     short = "Very sure" if strength(log_bf10) == "overwhelming" else "Sure"
     if verdict == "mixed":
         short = "Fairly sure" if not headline.is_real(comparison) else "Sure"
@@ -154,7 +163,10 @@ def forecast_sentence(voice: Voice) -> str | None:
         return None
     more = f"{rough(forecast['more'], 2)} more {voice.record_noun}{'s' * (forecast['more'] != 1)}"
     if forecast["is_enough"]:
-        return f"If there is a {voice.difference}, about {more} would give an 80% chance of settling it."
+        sizes = [group["n"] for group in voice.results["groups"]]
+        is_lopsided = len(sizes) == 2 and max(sizes) > LOPSIDED * min(sizes)
+        hint = " Fewer may do if they go to the smaller group." * is_lopsided
+        return f"If there is a {voice.difference}, about {more} would give an 80% chance of settling it.{hint}"
     return f"Even {more} might not settle it, unless a larger size is named as the least that matters."
 
 
@@ -168,7 +180,7 @@ def further_findings(voice: Voice, comparison: Record) -> list[str]:
         findings.append(f"That is about {rough(100 * abs(share))}% of the level for {voice.baseline(comparison)}.")
     if headline.averages_differ(comparison) and "on average," not in comparison["headline"]:
         findings.append(headline.average_sentence(voice, comparison))
-    if comparison["non_zero_share"]:
+    if comparison["non_zero_share"] and not voice.is_rate:
         findings.append(_non_zero(voice, comparison))
     if len(voice.results["comparisons"]) > 1:
         findings += _other_groups(voice)
@@ -208,7 +220,7 @@ def _other_groups(voice: Voice) -> list[str]:
     best = "best" if voice.settings["better"] else side
     clear = [each["group"] for each in comparisons if each["verdict"] in CLAIMS]
     is_unproven = clear and group["label"] not in (*clear, comparisons[0]["baseline"])
-    doubt = ", though its own data are too thin to rely on" if is_unproven else ""
+    doubt = f", though it does not yet differ clearly from {voice.baseline(comparisons[0])}" if is_unproven else ""
     return [
         f"Against {voice.baseline(comparisons[0])}, the result is {'; '.join(parts)}.",
         *([weighing(voice, overall).replace("The data", "Across all groups, the data")] if overall is not None else []),

@@ -48,6 +48,13 @@ def _is_tie(elpd_difference: float, error: float) -> bool:
     return abs(elpd_difference) < max(LOO_TIE, 2 * error)
 
 
+def rests_on_averages(voice: Voice) -> bool:
+    """Whether the verdict comes from Normal models alone, whichever of the listed models is the most probable."""
+    return voice.results["log_bf_any"] != voice.results["inclusion"]["difference"] and any(
+        model["likelihood"] != "normal" for model in voice.results["models"]
+    )
+
+
 def disagreement(voice: Voice, comparison: Record) -> str | None:
     """Why the Bayes factor, the interval and cross-validation point different ways, when they do."""
     log_bf10, excludes_zero = comparison["log_bf10"], side_of(comparison["hdi"])
@@ -71,7 +78,7 @@ def disagreement(voice: Voice, comparison: Record) -> str | None:
             "leave its size, and even its direction, uncertain."
         )
     gain, overall = voice.results["loo_gain"], voice.results["inclusion"]["difference"]
-    if gain and overall is not None:
+    if gain and overall is not None and not rests_on_averages(voice):
         if _is_tie(gain["elpd"], gain["se"]) and abs(overall) > log(3):
             side = f"a {noun}" if overall > 0 else "the simpler explanation"
             reasons.append(
@@ -140,7 +147,7 @@ def fit_sentence(voice: Voice) -> str:
     for group in voice.results["checks"]["predictive"]:
         seen, expected = group["observed"], group["posterior"]
         width = expected[-1] - expected[0]
-        if voice.is_rate:
+        if voice.counts_events:
             is_off = not expected[0] <= seen[2] <= expected[-1]
         else:
             is_off = max(abs(one - other) for one, other in zip(seen, expected, strict=True)) > 0.3 * width

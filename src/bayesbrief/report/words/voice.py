@@ -37,6 +37,11 @@ class Voice:
 
     @property
     def is_rate(self) -> bool:
+        """Also when each subject's yes-or-no rows were averaged into a share."""
+        return self.results["inferred"]["kind"] == "binary"
+
+    @property
+    def counts_events(self) -> bool:
         return self.results["kind"] == "binary"
 
     @property
