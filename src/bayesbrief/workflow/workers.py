@@ -66,6 +66,8 @@ class Workers:
     def _start(self) -> Any:
         from loky import ProcessPoolExecutor  # a run with nothing to do need not import it
 
+        # loky replaces a worker that has grown, as one does after NUTS. No job is lost, so nobody need hear of it.
+        warnings.filterwarnings("ignore", "A worker was restarted", UserWarning)
         self._all.append(ProcessPoolExecutor(1, initializer=_follow_parent, initargs=(os.getpid(),), env=_ENVIRONMENT))
         return self._all[-1]
 
