@@ -52,6 +52,7 @@ def _claims(scenarios: list[Record]) -> Picture:
     axes.set_xlim(-0.02 * top, 1.04 * top)
     row_labels(axes, list(map(_describe, scenarios)), 40)
     axes.hlines(rows, *axes.get_xlim(), color=PALE, linewidth=0.4)
+    above = 1 + 0.15 / (canvas.height - canvas.top - canvas.bottom)
     for place, (method, (label, marker, colour)) in enumerate(METHODS.items()):
         is_ours = method == "bayesbrief"
         style: Record = {
@@ -61,8 +62,8 @@ def _claims(scenarios: list[Record]) -> Picture:
             "zorder": 2 + is_ours,
         }
         axes.plot(rates[method], rows, marker, mew=0.7, **style)
-        axes.plot(0.2 * place, 1.04, marker, transform=axes.transAxes, clip_on=False, mew=0.7, **style)
-        write(axes, 0.2 * place, 1.04, label, on="axes fraction", shift=(6, 0), va="center")
+        axes.plot(0.2 * place, above, marker, transform=axes.transAxes, clip_on=False, mew=0.7, **style)
+        write(axes, 0.2 * place, above, label, on="axes fraction", shift=(6, 0), va="center")
     x_axis(axes, "Runs that claim a difference (%)")
     return canvas.picture(f"How often each method claims a difference, at a true shift of {scenarios[0]['shift']}.")
 
