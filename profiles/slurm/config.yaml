@@ -1,6 +1,6 @@
 # Run each job on a Slurm cluster with a shared file system:
 #   ./run uv pip install snakemake-executor-plugin-slurm==2.8.0
-#   ./run snakemake --profile profiles/slurm --default-resources slurm_partition=NAME slurm_account=NAME
+#   ./run snakemake --profile profiles/slurm --default-resources "slurm_partition='NAME'" "slurm_account='NAME'"
 # The rules declare their own threads, memory and run time.
 executor: slurm
 jobs: 50
