@@ -65,9 +65,11 @@ def test_exactly_what_changed_is_redone(study, two_analyses):
 
     two_analyses["b"] |= {"rope": "1 points", "question": "Better?"}
     study.configure(two_analyses | {"c": RATES | {"data": "b.csv"}})
+    assert work_done(study.run()) == ({"c"}, {"b", "c"}) and study.results("b")["verdict"] == "matters"
+
     (study.folder / "results/first try/draws.nc").unlink()
-    assert work_done(study.run()) == ({"c", "first try"}, {"b", "c", "first try"})
-    assert study.results("b")["verdict"] == "matters"
+    (study.folder / "reports/b.pdf").unlink()
+    assert work_done(study.run()) == ({"first try"}, {"first try", "b"})
 
     (study.folder / "mine").mkdir()
     (study.folder / "mine/glossary.html").write_text("Our glossary")
