@@ -52,6 +52,11 @@ def decide(
     return "leaning" if side_of(hdi) and log_bf10 >= 0 else "unsettled"
 
 
+def is_real(judged: Record) -> bool:
+    """Whether a difference would be claimed, whatever the ROPE."""
+    return decide(judged["hdi"], judged["log_bf10"], None, is_fragile=judged["is_fragile"]) == "different"
+
+
 def log_multiplicity_odds(comparisons: int) -> float:
     """Prior odds of each difference such that "none at all" has probability 1/2 (Westfall et al. 1997)."""
     return log(2 ** (1 / comparisons) - 1)

@@ -20,18 +20,23 @@ def refuse_unmarked_counts(table: Table, analysis: Analysis) -> None:
     if not (analysis.group and analysis.outcome) or analysis.trials or analysis.row_count or len(table) > MOST_ROWS:
         return
     outcome = table.find(analysis.outcome, "outcome")
-    group, value = (number_cells(table.hashes(name, "data")) for name in (analysis.group, outcome))
+    group = number_cells(table.hashes(analysis.group, "data"))
     sizes = np.bincount(group)
-    lists_each_value_once = number_cells(group, value).max(initial=-1) + 1 == len(table) >= 1.3 * len(set(value))
-    events = _counts(table, outcome) if not analysis.kind or sizes.max(initial=0) == 1 else None
+    has_one_row_each = sizes.max(initial=0) == 1
     used = {table.find(name, "data") for name in analysis.columns}
-    for column in (column for column in table.columns if column not in used):
-        is_frequency, is_trials = (name.fullmatch(words_of(column)) for name in (_FREQUENCY_NAME, _TRIALS_NAME))
-        if not (is_frequency or is_trials or sizes.max(initial=0) == 1):
-            continue
+    unused = [column for column in table.columns if column not in used]
+    frequencies, trials = (
+        [column for column in unused if name.fullmatch(words_of(column))] for name in (_FREQUENCY_NAME, _TRIALS_NAME)
+    )
+    if not (suspects := [column for column in unused if has_one_row_each or column in frequencies + trials]):
+        return
+    value = number_cells(table.hashes(outcome, "data"))
+    lists_each_value_once = number_cells(group, value).max(initial=-1) + 1 == len(table) >= 1.3 * len(set(value))
+    events = _counts(table, outcome) if not analysis.kind or has_one_row_each else None
+    for column in suspects:
         if (totals := _counts(table, column)) is None:
             continue
-        if is_frequency and lists_each_value_once and sizes.max() > 1 and not analysis.independent_rows:
+        if column in frequencies and lists_each_value_once and not has_one_row_each and not analysis.independent_rows:
             raise InputError(
                 f"Each group lists each value once, beside '{column}'. If that says how often the value occurred, set "
                 f"`row_count: {column}`. If each row is one case, set `independent_rows: true`."
@@ -39,8 +44,8 @@ def refuse_unmarked_counts(table: Table, analysis: Analysis) -> None:
         if events is None or (events > totals).any():
             continue
         usual = np.bincount(group, totals) / sizes
-        if sizes.max() == 1 or (is_trials and usual.max() > UNEQUAL_TOTALS * usual.min() >= 20):
-            other = "" if sizes.max() == 1 else " To compare the numbers as they stand, set `kind: continuous`."
+        if has_one_row_each or (column in trials and usual.max() > UNEQUAL_TOTALS * usual.min() >= 20):
+            other = "" if has_one_row_each else " To compare the numbers as they stand, set `kind: continuous`."
             raise InputError(
                 f"'{outcome}' looks like a number of events out of '{column}'. Set `trials: {column}`.{other}"
             )

@@ -60,7 +60,8 @@ def prepare(whole: Table, analysis: Analysis, earlier: Record | None = None) -> 
 
     sample, screened = screen_values(complete, analysis, table.locate)
     suspect = check_values(_rows_still_in(arranged, sample), table, analysis)
-    alarms = [*check_dependence(complete, table, analysis), *suspect, *screened, *arranged.alarms]
+    alarms = [*check_dependence(complete, table, analysis), *suspect, *screened]
+    alarms += check_curvature(sample, analysis) + arranged.alarms
     alarms += check_allocation(complete, analysis.allocation) + _many_dropped(arranged)
 
     dropped = {"left out by the filter": len(whole) - len(table), **arranged.dropped}
@@ -89,7 +90,7 @@ def screen_values(sample: Sample, analysis: Analysis, locate: Callable[[int], st
     sample, extremes = set_aside_absurd(sample, locate)
     sample, ties = handle_ties(sample, analysis)
     sample, uneven = handle_uneven_counts(sample, analysis)
-    return sample, extremes + ties + uneven + check_curvature(sample, analysis)
+    return sample, extremes + ties + uneven
 
 
 def _rows_still_in(arranged: Arranged, sample: Sample) -> pd.DataFrame:

@@ -126,8 +126,7 @@ def _piled_end(tallies: list[Tally]) -> float | None:
 def _is_often_unchanged(sample: Sample) -> bool:
     """Adjusting for an earlier measurement turns equal changes into tied residuals."""
     few = sample.thinned(MOST_ROWS)
-    earlier = [*([] if few.x is None else [few.x]), *([] if few.covariates is None else few.covariates.T)]
-    changes = (replace(few, y=((few.y - column) / (sample.robust_sd or 1)).round(9)) for column in earlier)
+    changes = (replace(few, y=((few.y - column) / (sample.robust_sd or 1)).round(9)) for column in few.predictors.T)
     return any(each.sizes.all() and _pile(each.tallies, PILE) for each in changes)
 
 

@@ -8,20 +8,20 @@ from scipy import optimize, special
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.prior import Prior
 from bayesbrief.data.alarm import Alarm
+from bayesbrief.data.clusters import FALSE_ALARM_RATE
 from bayesbrief.data.pilot import pilot_fit
 from bayesbrief.data.points import to_points
 from bayesbrief.data.sample import Sample
 
 MOST_RATIO, LEAST_RATIO = 1.5, 0.5  # of the difference's real variance to the one that the models imply
 FEWEST_EVENTS = 10
-TOO_STEADY_FOR_CHANCE = 0.001
 
 
 def handle_uneven_counts(sample: Sample, analysis: Analysis) -> tuple[Sample, list[Alarm]]:
     if sample.kind != "count" or analysis.models or min(t.mean * t.n for t in sample.tallies) < FEWEST_EVENTS:
         return sample, []
     ratios, freedom = variance_ratios(sample), sample.sizes.sum() - sample.group_count
-    is_steady = ratios.max() < LEAST_RATIO and special.chdtr(freedom, freedom * ratios.max()) < TOO_STEADY_FOR_CHANCE
+    is_steady = ratios.max() < LEAST_RATIO and special.chdtr(freedom, freedom * ratios.max()) < FALSE_ALARM_RATE
     if ratios.max() <= MOST_RATIO and not (is_steady and sample.robust_sd):
         return sample, []
     found = f"The counts vary {'less' if is_steady else 'more'} than the usual models of counts allow"

@@ -39,13 +39,7 @@ class Comparison:
     def fit(cls, sample: Sample, analysis: Analysis, engine: Engine, finished: Mapping[str, Fit] | None = None) -> Self:
         ensemble = Ensemble.fit(competing_models(sample, analysis), engine, finished)
         for_average = _for_average(sample, analysis, ensemble, engine)
-        return cls(
-            sample,
-            analysis,
-            ensemble,
-            for_average,
-            None if for_average else _for_size(sample, analysis, ensemble, engine),
-        )
+        return cls(sample, analysis, ensemble, for_average, _for_size(sample, analysis, ensemble, engine))
 
     @property
     def is_about_average(self) -> bool:
@@ -141,7 +135,7 @@ def _for_size(sample: Sample, analysis: Analysis, ensemble: Ensemble, engine: En
 
     A Normal prior, unlike a Cauchy, pulls ever harder: by about mean x SD / prior variance, in posterior SDs.
     """
-    if sample.kind == "continuous" or analysis.models or analysis.prior != Prior():
+    if sample.kind == "continuous" or not sample.fits_count_models or analysis.models or analysis.prior != Prior():
         return None
     best = (default := ensemble.only(has_difference)).best
     effects, weights = best.quantities["effect"], normalised(best.fit.log_weights)

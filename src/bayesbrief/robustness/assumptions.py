@@ -7,7 +7,7 @@ import numpy as np
 from bayesbrief.config.prior import Prior
 from bayesbrief.data.alarm import Alarm
 from bayesbrief.evidence.comparison import Comparison
-from bayesbrief.evidence.ensemble import Member
+from bayesbrief.evidence.ensemble import Ensemble, Member
 from bayesbrief.evidence.posterior import Posterior
 from bayesbrief.inference.engine import Engine
 from bayesbrief.models.candidate import ModelSet
@@ -67,10 +67,8 @@ def under_default_priors(comparison: Comparison, engine: Engine) -> Record | Non
 
 def prior_alarms(comparison: Comparison, default: Record | None) -> list[Alarm]:
     """Page one must say when the answer does not come from the data and the default priors alone."""
-    analysis, estimating = comparison.analysis, comparison.estimating
-    estimate = estimating.posterior(estimating.models.units.difference).median
-    plain = [Posterior.from_record(each["posterior"]) for each in (default, default and default["average"]) if each]
-    if plain and all(abs(estimate - each.median) > CONFLICT * each.normal_sd for each in plain):
+    analysis = comparison.analysis
+    if default and _conflicts(comparison.estimating, default):
         setting = "the `priors` in `models`" if analysis.models else "`prior`"
         message = (
             "What the analyst expected beforehand clashes with these data, and would give an answer that the data rule "
@@ -83,3 +81,9 @@ def prior_alarms(comparison: Comparison, default: Record | None) -> list[Alarm]:
         message = "The effect is far larger than the default assumptions expect, so wider ones give its size."
         return [Alarm("huge_effect", message, "note")]
     return []
+
+
+def _conflicts(estimating: Ensemble, default: Record) -> bool:
+    estimate = estimating.posterior(estimating.models.units.difference).median
+    plain = [Posterior.from_record(each["posterior"]) for each in (default, default["average"]) if each]
+    return all(abs(estimate - each.median) > CONFLICT * each.normal_sd for each in plain)

@@ -7,7 +7,7 @@ import numpy as np
 
 from bayesbrief.evidence.posterior import Posterior
 from bayesbrief.records import Record
-from bayesbrief.verdict import SETTLED, Interval, Judge, decide
+from bayesbrief.verdict import SETTLED, Interval, Judge, decide, is_real
 
 ROPE_FACTORS = (1 / 4, 1 / 2, 1, 2, 4)
 WANTED_CHANCE = 0.8
@@ -22,10 +22,9 @@ def across_ropes(evidence: Record, judge: Judge, rope: Interval) -> Record:
     intervals += [judged["average"]["hdi"]] if judged["average"] and not judge.has_focus else []
     furthest = max(abs(end) for interval in intervals if interval for end in interval)
     ropes = [(factor * rope[0], factor * rope[1]) for factor in ROPE_FACTORS]
-    is_claim = decide(judged["hdi"], judged["log_bf10"], None, is_fragile=judged["is_fragile"]) == "different"
     return {
         "verdicts": [{"rope": each, "verdict": replace(judge, rope=each)(evidence)["verdict"]} for each in ropes],
-        "matters_below": min(map(abs, judged["hdi"])) if is_claim else None,
+        "matters_below": min(map(abs, judged["hdi"])) if is_real(judged) else None,
         "negligible_above": furthest if furthest < 1e299 else None,
     }
 

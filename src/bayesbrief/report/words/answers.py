@@ -6,7 +6,7 @@ from bayesbrief.records import Record
 from bayesbrief.report.words import headline
 from bayesbrief.report.words.numbers import chance, counted, listed, odds, rough, strength
 from bayesbrief.report.words.voice import Voice
-from bayesbrief.verdict import CLAIMS, LOG_STRONG, side_of
+from bayesbrief.verdict import CLAIMS, LOG_STRONG, is_real, side_of
 
 VERDICT_WORDS = {
     "withheld": "No answer yet",
@@ -52,7 +52,7 @@ def _existence(voice: Voice, comparison: Record) -> tuple[str, str]:
     if verdict == "negligible":
         return (
             ("Yes, a tiny one", f"{found}, but barely.")
-            if headline.is_real(comparison)
+            if is_real(comparison)
             else ("None that matters", "A very small one is still possible.")
         )
     if headline.average_is_clear(comparison) and headline.averages_differ(comparison):
@@ -98,13 +98,13 @@ def _certainty(voice: Voice, comparison: Record) -> tuple[str, str]:
         )
     short = "Very sure" if strength(log_bf10) == "overwhelming" else "Sure"
     if verdict == "mixed":
-        short = "Fairly sure" if not headline.is_real(comparison) else "Sure"
+        short = "Fairly sure" if not is_real(comparison) else "Sure"
     elif verdict not in CLAIMS:
         short = "Not sure"
     reason = weighing(voice, log_bf10, allowing=len(voice.results["comparisons"]) > 1)
-    return short, f"{reason} But one group is too small to show how much it varies." if comparison[
-        "is_fragile"
-    ] else reason
+    if comparison["is_fragile"]:
+        reason += " But one group is too small to show how much it varies."
+    return short, reason
 
 
 def _groups_differ(voice: Voice) -> bool:

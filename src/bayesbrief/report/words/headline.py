@@ -5,7 +5,7 @@ from math import log
 from bayesbrief.records import Record
 from bayesbrief.report.words.numbers import rough
 from bayesbrief.report.words.voice import Voice
-from bayesbrief.verdict import LOG_STRONG, side_of
+from bayesbrief.verdict import is_real, side_of
 
 LOG_NO_SIGN = log(1 / 3)
 BY_NEED_OF_ATTENTION = ("withheld", "mixed", "matters", "different", "leaning", "unsettled", "negligible")
@@ -82,14 +82,6 @@ def headline(voice: Voice, comparison: Record) -> str:
 def likely(voice: Voice) -> str:
     probability = voice.settings["hdi_prob"]
     return f"{'very likely' if probability >= 0.9 else 'probably'} ({100 * probability:g}%)"
-
-
-def is_real(comparison: Record) -> bool:
-    return (
-        bool(side_of(comparison["hdi"]))
-        and (comparison["log_bf10"] or 0) >= LOG_STRONG
-        and not comparison["is_fragile"]
-    )
 
 
 def shows_no_sign(comparison: Record) -> bool:
