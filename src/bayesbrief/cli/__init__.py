@@ -37,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return import_module(f"bayesbrief.cli.{options.command}").main(options)
     except (InputError, OSError) as error:
-        print(f"bayesbrief: {error}", file=sys.stderr)
+        print(f"bayesbrief: {error!s}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

@@ -23,7 +23,7 @@ def main(options: Namespace) -> int:
                 prepared = _prepare(name, plan.analysis(name), plan)
             except (InputError, OSError) as error:
                 failures += 1
-                print(f"{name}: FAILED. {error}")
+                print(f"{name}: FAILED. {error!s}")
                 continue
             sample, rows = prepared.complete, prepared.rows
             sizes = ", ".join(

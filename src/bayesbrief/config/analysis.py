@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, PositiveFloat, model_validator
 
+from bayesbrief.config.alarm_codes import AlarmCode
 from bayesbrief.config.prior import Prior
 from bayesbrief.config.read_options import ReadOptions
 from bayesbrief.config.rope import RopeSetting, parse_rope
@@ -46,6 +47,7 @@ class Wording(Strict):
     rope_reason: str | None = Field(None, description="Why that is the smallest difference that matters.")
     hdi_prob: float = Field(0.95, ge=0.5, le=0.995, description="Probability inside the reported intervals.")
     max_age_days: int | None = Field(None, ge=0, description="Raise an alarm when the data are older than this.")
+    accept_rows: int | None = Field(None, ge=1, description="After rows vanish in bulk: the new count to accept.")
 
 
 class Analysis(Wording):
@@ -67,11 +69,14 @@ class Analysis(Wording):
     target: float | None = Field(None, description="Mean or rate that one sample is compared with.")
     predictor: str | None = Field(None, description="Numeric column in place of `group`.")
     covariates: OneOrMore[str] = Field([], description="Columns to adjust for.")
+    categories: OneOrMore[str] = Field([], description="Covariates that are categories although written as numbers.")
     where: dict[str, Condition | OneOrMore[str]] = Field({}, description="Rows to keep, by column.")
     by: str | None = Field(None, description="Column of segments, shown as exploratory.")
     order_by: str | None = Field(None, description="Column that orders rows in time.")
+    cumulative: bool = Field(False, description="Rows are running totals by `order_by`; the last counts.")
     allocation: dict[str, PositiveFloat] = Field({}, description="Planned split between the groups.")
     independent_rows: bool = Field(False, description="Vouch that rows are independent, overruling the checks.")
+    ignore: OneOrMore[AlarmCode] = Field([], description="Codes of the alarms to overrule.")
     focus: Literal["typical", "average"] | None = Field(None, description="Which difference the verdict is about.")
     hypothesis: Literal["higher", "lower"] | None = Field(None, description="Adds a one-sided Bayes factor.")
     prior: Prior = Field(Prior(), description="Settings of the built-in models.")

@@ -44,7 +44,7 @@ def _from_call(node: ast.expr) -> Distribution:
     if name in ("Flat", "HalfFlat"):
         raise InputError("a flat prior makes the Bayes factor arbitrary. State a proper one, such as Normal(100, 35)")
     if name not in PARAMETERS:
-        raise InputError(f"'{name}' is not a known distribution. {offer(name, PARAMETERS)}")
+        raise InputError(f"'{name}' is not a known distribution. {offer(name, PARAMETERS, are_private=False)}")
     expected = PARAMETERS[name]
     given = [*zip(expected, call.args, strict=False), *((str(word.arg), word.value) for word in call.keywords)]
     arguments = {key: _argument(value) for key, value in given}

@@ -24,7 +24,7 @@ def _describe(failure: ValidationError, schema: type[BaseModel], settings: objec
     if isinstance(value, RepeatedKey):
         return f"{where if keys else 'The name'} is set twice, the second time on line {value.line}. Keep one."
     if error["type"] == "extra_forbidden":
-        return f"Unknown key {where}. {offer(keys[-1], _keys_beside(keys, schema))}"
+        return f"Unknown key {where}. {offer(keys[-1], _keys_beside(keys, schema), are_private=False)}"
     if error["type"] == "missing":
         if isinstance(error["loc"][-1], int):
             return f"{where} is {value!r}, which is too few values."

@@ -23,6 +23,7 @@ class ReportStyle(Strict):
     logo: Path | None = Field(None, description="PNG, JPEG or SVG file for the masthead.")
     paper: Literal["A4", "Letter", "letter", "a4"] = Field("A4", description="Paper size of the PDFs.")
     templates: Path | None = Field(None, description="Folder of templates that replace those of the same name.")
+    show_values: bool = Field(True, description="`false` keeps single observations out of the pages and the JSON.")
 
 
 class _Sections(Strict):
@@ -122,6 +123,6 @@ def _problem_with_earlier(name: str, analyses: dict[str, Analysis], errors: dict
         if earlier in errors:
             return f"Its prior comes from '{earlier}', which failed. Fix that analysis first."
         if earlier not in analyses:
-            return f"`prior.from` names '{earlier}', which is not an analysis. {offer(earlier, analyses)}"
+            return f"`prior.from` names '{earlier}', which is not an analysis. {offer(earlier, analyses, are_private=False)}"
         chain.append(earlier)
     return None

@@ -1,5 +1,6 @@
 """A fit judged by the analyst's standards: intervals, ROPE and verdicts. Quick, and free of PyMC."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from math import exp, log
@@ -14,8 +15,10 @@ from bayesbrief.verdict import LOG_STRONG, Judge, log_multiplicity_odds
 CARRIED = ("kind", "design", "inferred", "data", "rows", "groups", "models", "inclusion", "loo_gain", "savage_dickey")
 
 
-def compare(name: str, fit: Record, analysis: Analysis, today: date) -> Record:
-    alarms = fit["alarms"] + _age(fit, analysis, today) + _cross_check(fit)
+def compare(name: str, fit: Record, analysis: Analysis, today: date, further: Sequence[Record] = ()) -> Record:
+    """`further` holds the alarms, each a code, a message and a level, that come from comparing with earlier runs."""
+    raised = [*fit["alarms"], *further, *_age(fit, analysis, today), *_cross_check(fit)]
+    alarms = [alarm for alarm in raised if alarm["code"] not in analysis.ignore]
     problem = " ".join(alarm["message"] for alarm in alarms if alarm["level"] == "withhold") or None
     judges = [_judge(contrast, fit, analysis, problem) for contrast in fit["contrasts"]]
     comparisons = [
@@ -42,6 +45,7 @@ def compare(name: str, fit: Record, analysis: Analysis, today: date) -> Record:
             "lead": fit["lead"],
             "alarms": [_without(alarm, "level") for alarm in alarms if alarm["level"] != "note"],
             "notes": [_without(alarm, "level") for alarm in alarms if alarm["level"] == "note"],
+            "ignored": [_without(alarm, "level") for alarm in raised if alarm["code"] in analysis.ignore],
             **{key: fit[key] for key in CARRIED},
             "log_bf_any": fit["log_bf_any"],
             "classical": fit["classical"],
