@@ -20,7 +20,7 @@ rule calibration:
     input:
         lambda _: plan.calibration_files("quick"),
     log:
-        "results/calibration/quick.log",
+        "results/calibration/bayesbrief-quick.log",
     run:
         this_run.summarise_study("quick", list(input), log[0])
 
@@ -30,6 +30,6 @@ rule calibration_full:
     input:
         lambda _: plan.calibration_files("full"),
     log:
-        "results/calibration/full.log",
+        "results/calibration/bayesbrief-full.log",
     run:
         this_run.summarise_study("full", list(input), log[0])

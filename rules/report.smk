@@ -20,10 +20,10 @@ rule report:
 rule index:
     localrule: True
     input:
-        lambda _: list(plan.report_files.values()),
+        lambda _: plan.reports_to_make,
     output:
         "results/index-{key}.html",
     log:
         "results/index-{key}.log",
     run:
-        this_run.index(output[0], log[0])
+        this_run.index(output[0])

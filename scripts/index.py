@@ -1,10 +1,9 @@
 from datetime import date
-from pathlib import Path
 
 from bayesbrief.config.project import Project
-from bayesbrief.workflow.reporting import index, publish_failures
+from bayesbrief.records import Record
+from bayesbrief.workflow.reporting import index
 
 
-def main(project: Project, failures: dict[str, str], retired: list[str], today: date, output: str | None) -> None:
-    publish_failures(failures, project.style, today)
-    index(project, retired, today, Path(output) if output else None)
+def main(project: Project, failures: dict[str, Record], retired: list[str], today: date) -> None:
+    index(project, failures, retired, today)

@@ -1,23 +1,28 @@
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
-from support import prepared
+from support import counts, prepared
 
 from bayesbrief import InputError
 from bayesbrief.config.project import ReportStyle
 from bayesbrief.publish import history
 from bayesbrief.publish.notify import ANNOUNCED, notify
-from bayesbrief.records import plain
+from bayesbrief.publish.private_settings import forwardable_settings
+from bayesbrief.records import plain, read_json
 from bayesbrief.report.words.about_data import changes_sentences
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.stages.carry_over import with_earlier_posterior
-from bayesbrief.stages.changes import with_changes
+from bayesbrief.stages.changes import changed_settings, with_changes
 from bayesbrief.stages.compare import compare
 from bayesbrief.stages.fit import fit_analysis
 from bayesbrief.stages.load import describe_data
+from bayesbrief.stages.vanished_rows import is_cut
+from bayesbrief.workflow import reporting
 from bayesbrief.workflow.fitting import fit_all
 from bayesbrief.workflow.reporting import report
 
@@ -81,6 +86,8 @@ def test_what_was_inferred_never_switches_silently(rng):
     assert run.alarms == ["baseline_changed", "group_vanished"]
     run(more[more.group != "B"], question="Reworded?")
     assert run.alarms == ["baseline_changed", "group_vanished"]
+    run(more[more.group != "B"], ignore="group_vanished")
+    assert run.alarms == ["baseline_changed"] and run.last["ignored"][0]["code"] == "group_vanished"
     run(more[more.group != "B"], baseline="A")
     assert run.alarms == ["group_vanished"]
     run(more[more.group != "B"][1:], baseline="A")
@@ -177,3 +184,90 @@ def test_a_prior_from_shared_rows_is_refused(rng, has_identifiers):
     ready, analysis = prepared(frame[50:], prior={"from": "old"})
     with pytest.raises(InputError, match="same rows"):
         with_earlier_posterior(analysis, ready, earlier.fit, earlier.rows, is_same_file=False)
+
+
+@pytest.fixture
+def publish(tmp_path, monkeypatch):
+    """The fit and report jobs with a real history, but no pages."""
+    monkeypatch.chdir(tmp_path)
+    blank = SimpleNamespace(document=SimpleNamespace(pdf=b"", html="", lacks_glyphs=False), figures={})
+    monkeypatch.setattr(reporting, "render_brief", lambda *_: blank)
+
+    def run(frame, **keys):
+        ready, analysis = prepared(frame, history.last_choices("a"), **keys)
+        data = describe_data(ready, ["d.csv"], str(pd.util.hash_pandas_object(frame).sum()), "2026-01-01")
+        fit_all(ready, data, analysis, [], None, Path("fit.json"))
+        report("a", Path("fit.json"), analysis, ReportStyle(), date(2026, 1, 11), Path("copy.pdf"))
+        return read_json(Path("reports/a.json"))
+
+    return run
+
+
+def test_a_cut_export_is_withheld_until_its_rows_return_or_are_accepted(rng, publish):
+    frame = visitors(rng, 0, 1000, lift=0.2).drop(columns="id")
+    publish(frame)
+    for size, keys in ((100, {}), (100, {"question": "Reworded?"}), (110, {"accept_rows": 100})):
+        results = publish(frame[:size], **keys)
+        assert results["verdict"] == "withheld" and not results["changes"]["is_new_dataset"]
+        assert f"{1000 - size} of the 1,000 rows" in results["headline"]
+    results = publish(frame[:990])
+    assert results["verdict"] == "different" and [point["n"] for point in results["trend"]] == [1000, 990]
+    assert not publish(frame[:500], accept_rows=500)["alarms"]
+    assert publish(frame[:300], ignore="rows_vanished")["ignored"][0]["code"] == "rows_vanished"
+
+
+def test_a_filter_explains_lost_rows_and_a_damaged_record_of_them_is_named(rng, publish):
+    frame = visitors(rng, 0, 400)
+    publish(frame)
+    assert not publish(frame[:300], where={"id": {"max": 99}})["alarms"]
+    rows = history.entries("a")[0].rows
+    rows.write_bytes(rows.read_bytes()[:200])
+    with pytest.raises(InputError, match=r"0002_2026-01-11/rows\.npz is damaged"):
+        publish(frame)
+
+
+@pytest.mark.parametrize("has_identifiers", [True, False])
+@pytest.mark.parametrize("outcome", ["yes_or_no", "measured"])
+def test_a_cut_is_told_from_a_rolling_window_and_a_new_dataset(rng, has_identifiers, outcome):
+    frame = visitors(rng, 0, 4000)
+    frame = frame.assign(y=rng.normal(size=4000)) if outcome == "measured" else frame
+    frame = frame if has_identifiers else frame.drop(columns="id")
+    before = prepared(frame[:2000])[0].fingerprint
+    # Without identifiers, fewer 0/1 rows look the same whether they are old or new.
+    is_smaller_set_cut = outcome == "yes_or_no" and not has_identifiers
+    expected = {(0, 40): True, (0, 1500): True, (0, 1700): False, (900, 2900): False, (2000, 4000): False}
+    for (first, last), verdict in (expected | {(2000, 2300): is_smaller_set_cut}).items():
+        assert is_cut(prepared(frame[first:last])[0].fingerprint.overlap(before)) == verdict
+
+
+def test_a_table_of_counts_that_shrinks_is_cut(publish):
+    publish(counts((100, 1000), (150, 1000)), trials="n")
+    results = publish(counts((10, 100), (15, 100)), trials="n", accept_rows=2)
+    assert results["verdict"] == "withheld" and "`accept_rows: 200`" in results["headline"]
+
+
+def test_rows_are_recognised_when_their_identifiers_change(rng):
+    frame = visitors(rng, 0, 100).assign(y=rng.normal(size=100))
+    before = prepared(frame[:80])[0].fingerprint
+    renumbered = prepared(frame.assign(id=frame.id + 5000))[0].fingerprint
+    for now in (renumbered, replace(renumbered, identifiers=("other",))):
+        assert (now.overlap(before).kept, now.overlap(before).added) == (80, 20)
+
+
+@pytest.mark.parametrize("show_values", [True, False])
+def test_settings_stored_in_full_match_their_forwardable_form(show_values):
+    where = {"name": {"not": ["Ann", "Bo"]}, "id": {"min": "7"}, "y": {"not": ["99"], "max": "50"}, "group": ["A"]}
+    stated = {"data": "/srv/study/d.csv", "outcome": "y", "group": "group", "where": where}
+    shown = forwardable_settings(stated, show_values)
+    assert shown["data"] == "d.csv" and shown["where"]["name"]["not"]["count"] == 2
+    assert shown["where"]["id"]["min"]["count"] == 1 and shown["where"]["group"] == ["A"]
+    assert not changed_settings(shown, stated)
+    assert changed_settings(shown, stated | {"where": where | {"name": {"not": ["Ann", "Cy"]}}}) == ["where"]
+
+
+def test_old_data_are_announced_once_each_time_they_grow_old(rng, publish):
+    frame = visitors(rng, 0, 50)
+    fresh, old = (publish(frame, max_age_days=limit) for limit in (10, 9))
+    for results in (fresh, old, old, fresh, old):
+        notify("echo $BAYESBRIEF_EVENT >> heard", [results])
+    assert Path("heard").read_text() == "old_data\n" * 2

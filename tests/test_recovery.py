@@ -3,12 +3,17 @@
 import contextlib
 import os
 import resource
+import shutil
 import signal
 import time
+from pathlib import Path
 
 import psutil
 import pytest
 from support import counts, pdf_pages, work_done
+
+from bayesbrief.workflow.folder import forget_what_is_gone
+from bayesbrief.workflow.plan import load_plan
 
 RATES = {"outcome": "y", "trials": "n", "group": "group", "data": "d.csv"}
 
@@ -68,6 +73,7 @@ def test_the_run_after_a_full_disk_recovers(ready):
     output = ready.run(expect=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
     assert "File too large" in output
     assert_whole(ready)
+    assert ready.results("a")["status"] == "failed" and not list(ready.folder.glob("reports/*.html"))
     ready.run()
     assert ready.results("a")["question"] == "Any better?" and len(ready.history("a")) == 2
     assert not list(ready.folder.rglob("*.partial"))
@@ -95,3 +101,46 @@ def test_a_worker_that_dies_fails_only_its_own_analysis(ready):
         output = process.communicate(timeout=300)[0]
     assert process.returncode == 1 and "process died" in output
     assert sorted(ready.results(name)["status"] for name in "abc") == ["failed", "ok", "ok"]
+
+
+def test_notify_speaks_when_every_worker_is_killed(ready):
+    ready.configure({"a": RATES}, notify="echo $BAYESBRIEF_NAME $BAYESBRIEF_EVENT >> heard")
+    with ready.start() as process:
+        while process.poll() is None:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                for child in psutil.Process(process.pid).children():
+                    if any("/numpy/" in each.path for each in child.memory_maps()):
+                        child.kill()
+            time.sleep(0.02)
+    assert process.returncode == 1 and ready.results("a")["status"] == "failed"
+    assert (ready.folder / "heard").read_text() == "a failed\nindex failed\n"
+
+
+def test_a_refused_lock_is_one_sentence(ready):
+    ready.configure({"a": RATES}, notify="echo $BAYESBRIEF_EVENT >> heard")
+    (ready.folder / ".snakemake/bayesbrief.lock").mkdir(parents=True)
+    output = ready.run(expect=1)
+    assert "Cannot lock .snakemake/bayesbrief.lock" in output and "Traceback" not in output
+    assert (ready.folder / "heard").read_text() == "failed\n"
+
+
+def test_a_fit_is_redone_when_cut_short_or_when_the_choices_it_held_to_are_gone(ready):
+    ready.save("d.csv", counts((10, 100), (40, 100), (20, 100))[1:])
+    ready.run()
+    ready.save("d.csv", counts((10, 100), (40, 100), (20, 100)))
+    ready.run()
+    assert ready.results("a")["inferred"]["baseline"] == "B"
+    with contextlib.chdir(ready.folder):
+        plan = load_plan()
+        fit = Path(plan.fit_file("a"))
+        for damaged in (fit, fit.with_suffix(".npz")):
+            whole = {path: path.read_bytes() for path in (fit, damaged)}
+            forget_what_is_gone(plan)
+            assert fit.exists()
+            damaged.write_bytes(whole[damaged][:100])
+            forget_what_is_gone(plan)
+            assert not fit.exists()
+            for path, content in whole.items():
+                path.write_bytes(content)
+    shutil.rmtree(ready.folder / "history")
+    assert work_done(ready.run()) == ({"a"}, {"a"}) and ready.results("a")["inferred"]["baseline"] == "A"

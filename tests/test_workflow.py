@@ -115,7 +115,7 @@ def test_a_failure_stops_nothing_else_and_leaves_nothing_stale(study, two_analys
     assert (failure["status"], failure["produced"]) == ("failed", TODAY)
     assert (study.folder / failure["last_good"]["pdf"]).read_bytes() == good
     assert failure["last_good"]["pdf"] in pdf_pages(study.folder / "reports/b.pdf")[0]
-    assert "lots" in (study.folder / "reports/index.html").read_text() and not list(
+    assert "row 3" in (study.folder / "reports/index.html").read_text() and not list(
         study.folder.glob("reports/figures/b/*")
     )
     events = [json.loads(line) for line in (study.folder / "events.txt").read_text().splitlines()]
@@ -126,6 +126,7 @@ def test_a_failure_stops_nothing_else_and_leaves_nothing_stale(study, two_analys
 
     (study.folder / "config.yaml").write_text("analyses: [")
     assert "config.yaml, line" in study.run(expect=1) and study.results("first try")["status"] == "failed"
+    assert (study.folder / "events.txt").read_text().count("config.yaml, line") == 4
 
     study.save("b.csv", counts((10, 100), (40, 100)))
     study.configure(two_analyses)

@@ -1,9 +1,9 @@
-# Snakemake loads this by itself. The workflow relies on each setting.
+# Snakemake loads this by itself, unless the current folder has a profiles/default of its own.
+# What a run cannot do without is set in src/bayesbrief/workflow/snakemake_quirks.py.
 cores: all
-keep-going: true # one bad analysis stops no other
-force-use-threads: true # jobs hand their work to warm workers instead of starting Snakemake again
-nolock: true # the workflow holds a lock of its own, which a killed run cannot leave behind
-rerun-incomplete: true
-rerun-triggers: [mtime] # the hashes in the outputs' names cover data, settings and code
 scheduler: greedy
 quiet: [rules, host]
+# For commands that run no job, such as --report and --summary.
+nolock: true
+rerun-incomplete: true
+rerun-triggers: [mtime]

@@ -16,6 +16,7 @@ import xarray as xr
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.messages import validate
 from bayesbrief.config.project import ReportStyle
+from bayesbrief.data.binned import binned
 from bayesbrief.data.prepare import Prepared, prepare
 from bayesbrief.data.reading import table_from_frame
 from bayesbrief.data.reading.column import cell_text
@@ -26,6 +27,7 @@ from bayesbrief.records import Record
 from bayesbrief.report.words.headline import with_headlines
 from bayesbrief.stages.changes import with_changes
 from bayesbrief.stages.compare import compare as judge_fit
+from bayesbrief.stages.disclosure import disclosed, without_private_causes
 from bayesbrief.stages.fit import fit_analysis
 from bayesbrief.stages.load import describe_data, load_files
 
@@ -97,7 +99,8 @@ def compare(
         raise InputError("`outcomes` and `prior.from` link several analyses, so they need a config and the workflow.")
     prepared, description = _from_files(analysis) if frame is None else _from_frame(frame, analysis)
     fitted = fit_analysis(prepared, analysis)
-    results = judge_fit(name, fitted.record | {"data": description}, analysis, date.today())
+    results = judge_fit(name, without_private_causes(fitted.record | {"data": description}), analysis, date.today())
+    results = disclosed(results, binned(prepared.sample), style.show_values)
     return Result(with_headlines(with_changes(results, None, None)), fitted.draws, style)
 
 

@@ -8,7 +8,7 @@ from bayesbrief.config.project import check_project
 from bayesbrief.config.yaml_text import read_yaml
 from bayesbrief.data.points import to_points
 from bayesbrief.data.prepare import Prepared
-from bayesbrief.errors import InputError
+from bayesbrief.errors import InputError, in_full
 from bayesbrief.publish import history
 from bayesbrief.stages.load import load_files
 from bayesbrief.workflow.plan import CONFIG, Plan
@@ -32,9 +32,12 @@ def main(options: Namespace) -> int:
             design = sample.design.replace("_", " ")
             print(f"{name}: ok. {rows['used']:,} of {rows['read']:,} rows; {sample.kind}, {design} ({sizes}).")
             for alarm in prepared.alarms:
+                effect = "the verdict will be withheld" if alarm.level == "withhold" else alarm.level
                 print(
-                    f"  {'the verdict will be withheld' if alarm.level == 'withhold' else alarm.level}: {alarm.message}"
+                    f"  {'ignored' if alarm.code in plan.analysis(name).ignore else effect}: {in_full(alarm.message)}"
                 )
+            if prepared.recency.problem:
+                print(f"  note: {in_full(prepared.recency.problem)}")
     return int(failures > 0)
 
 

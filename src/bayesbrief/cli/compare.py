@@ -4,25 +4,31 @@ import hashlib
 import sys
 from argparse import Namespace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from bayesbrief.cli import COMPARE_OPTIONS
 from bayesbrief.config.project import file_name
 from bayesbrief.config.yaml_text import parse_yaml
 from bayesbrief.errors import InputError
-from bayesbrief.publish.reports import publish_report, report_files
+from bayesbrief.publish.reports import publish_report, refuse_clashes, report_files
 from bayesbrief.records import Record
+from bayesbrief.workflow.caches import keep_caches_in
 
 
 def main(options: Namespace) -> int:
     keys = _settings(options)
     name = file_name(str(keys.pop("name"))) if "name" in keys else _name(options.file, keys)
 
-    print("Fitting the models...", file=sys.stderr)
-    from bayesbrief.api import compare
+    refuse_clashes(report_files(name, options.out))
 
-    result = compare(options.file, name, **keys)
-    print(result, flush=True)
-    document = result.brief.document
+    print("Fitting the models...", file=sys.stderr)
+    with TemporaryDirectory() as spare:
+        keep_caches_in(Path(spare))
+        from bayesbrief.api import compare
+
+        result = compare(options.file, name, **keys)
+        print(result, flush=True)
+        document = result.brief.document
     publish_report(result.results, document.pdf, document.html, {}, options.out)
     print(report_files(name, options.out)[0])
     return 0

@@ -5,7 +5,9 @@ from typing import Any, get_args
 from pydantic import BaseModel, ValidationError
 
 from bayesbrief.config.yaml_text import RepeatedKey
-from bayesbrief.errors import InputError, offer
+from bayesbrief.errors import InputError, offer, private
+
+PRIVATE_KEYS = {"where", "data", "logo", "templates", "notify", "defaults", "analyses"}
 
 
 def validate[Model: BaseModel](schema: type[Model], settings: object) -> Model:
@@ -21,13 +23,18 @@ def _describe(failure: ValidationError, schema: type[BaseModel], settings: objec
     error = max(failure.errors(), key=lambda error: (ranks.get(error["type"], 0), len(_keys(error["loc"], settings))))
     keys = _keys(error["loc"], settings)
     where, value = f"`{'.'.join(keys)}`", error["input"]
+    # A value of the wrong shape may hold any of the settings below it.
+    is_private = PRIVATE_KEYS & {*keys} or (isinstance(value, list) and any(isinstance(item, dict) for item in value))
+    shown = private(repr(value), "not valid") if is_private else repr(value)
+    if "where" in keys[:-2] and error["type"] == "extra_forbidden":  # a value written where a key belongs
+        where = private(where, f"in `{'.'.join(keys[:-1])}`")
     if isinstance(value, RepeatedKey):
         return f"{where if keys else 'The name'} is set twice, the second time on line {value.line}. Keep one."
     if error["type"] == "extra_forbidden":
         return f"Unknown key {where}. {offer(keys[-1], _keys_beside(keys, schema), are_private=False)}"
     if error["type"] == "missing":
         if isinstance(error["loc"][-1], int):
-            return f"{where} is {value!r}, which is too few values."
+            return f"{where} is {shown}, which is too few values."
         return f"`{'.'.join([*keys, str(error['loc'][-1])])}` is missing. Add it."
     if error["type"] == "string_pattern_mismatch":
         return f"The name {value!r} becomes a file name. Use only letters, digits, '_', '-' and '.'."
@@ -36,7 +43,7 @@ def _describe(failure: ValidationError, schema: type[BaseModel], settings: objec
         reason = "it should hold `key: value` lines"
     if not keys:
         return f"{reason[0].upper()}{reason[1:]}."
-    return f"{where}: {reason}." if isinstance(value, dict) else f"{where} is {value!r}: {reason}."
+    return f"{where}: {reason}." if isinstance(value, dict) else f"{where} is {shown}: {reason}."
 
 
 def _keys(location: tuple[int | str, ...], settings: Any) -> list[str]:

@@ -59,7 +59,7 @@ def check_project(content: Record) -> Project:
                 )
             analyses[name] = validate(Analysis, settings)
         except InputError as error:
-            errors[file_name(name)] = str(error)
+            errors[file_name(name)] = error.marked
     for name in list(analyses):
         if problem := _problem_with_earlier(name, analyses, errors):
             errors[name] = problem
@@ -123,6 +123,7 @@ def _problem_with_earlier(name: str, analyses: dict[str, Analysis], errors: dict
         if earlier in errors:
             return f"Its prior comes from '{earlier}', which failed. Fix that analysis first."
         if earlier not in analyses:
-            return f"`prior.from` names '{earlier}', which is not an analysis. {offer(earlier, analyses, are_private=False)}"
+            choices = offer(earlier, analyses, are_private=False)
+            return f"`prior.from` names '{earlier}', which is not an analysis. {choices}"
         chain.append(earlier)
     return None

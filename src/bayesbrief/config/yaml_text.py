@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import yaml
 
-from bayesbrief.errors import InputError
+from bayesbrief.errors import InputError, private
 from bayesbrief.records import Record
 
 
@@ -39,7 +39,8 @@ def read_yaml(path: Path) -> Record:
     try:
         return parse_yaml(path.read_bytes(), path.name)
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. `bayesbrief init` writes a first config.") from None
+        shown = private(str(path), path.name)
+        raise InputError(f"Cannot read {shown}: {error.strerror}. `bayesbrief init` writes a first config.") from None
 
 
 def parse_yaml(text: str | bytes, source: str) -> Record:
@@ -47,11 +48,12 @@ def parse_yaml(text: str | bytes, source: str) -> Record:
         content = yaml.load(text, _TextLoader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        problem = private(str(error.problem), "it is not valid YAML")
         raise InputError(
-            f"{source}{line}: {error.problem}. Check the indentation, and quote text that holds ':' or '#'."
+            f"{source}{line}: {problem}. Check the indentation, and quote text that holds ':' or '#'."
         ) from None
     except yaml.YAMLError as error:
-        raise InputError(f"{source} is not readable text; save it as UTF-8. {error}") from None
+        raise InputError(f"{source} is not readable text; save it as UTF-8. {private(str(error))}") from None
     if not isinstance(content, dict):
         raise InputError(f"{source} must hold `key: value` lines.")
     return content

@@ -30,12 +30,14 @@ class Fingerprint:
     is_used: np.ndarray  # for each row of the file
 
     def overlap(self, earlier: Self) -> Overlap:
-        both_identify = self.identifiers and self.identifiers == earlier.identifiers
-        new, old = (self.identified, earlier.identified) if both_identify else (self.values, earlier.values)
-        position = np.searchsorted(old.values, new.values).clip(max=len(old.values) - 1)
-        kept = np.minimum(new.counts, old.counts[position]) @ (old.values[position] == new.values)
-        tied = max(each.counts[each.counts > 1].sum() / each.n for each in (new, old))
-        return Overlap(int(kept), int(new.n - kept), int(old.n - kept), 0.0 if both_identify else 0.03 + 2 * tied)
+        """By values alone when the identifiers are not the same columns, or were all issued anew for the same rows."""
+        tied = max(each.counts[each.counts > 1].sum() / each.n for each in (self.values, earlier.values))
+        by_values = _overlap(self.values, earlier.values, 0.03 + 2 * tied)
+        if not self.identifiers or self.identifiers != earlier.identifiers:
+            return by_values
+        by_identifiers = _overlap(self.identified, earlier.identified, 0.0)
+        is_reissued = not by_identifiers.kept and by_values.is_beyond_chance and by_values.kept > by_values.added
+        return by_values if is_reissued else by_identifiers
 
     def shares_rows_with(self, other: Self, is_same_file: bool) -> bool:
         if is_same_file and len(self.is_used) == len(other.is_used):
@@ -56,6 +58,12 @@ class Fingerprint:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        with np.load(path) as arrays:
+        with path.open("rb") as file, np.load(file) as arrays:
             tallies = [Tally(arrays[name], arrays[f"{name}_counts"].astype(float)) for name in ("values", "identified")]
             return cls(tallies[0], tallies[1], tuple(arrays["identifiers"].tolist()), arrays["is_used"])
+
+
+def _overlap(new: Tally, old: Tally, chance_share: float) -> Overlap:
+    position = np.searchsorted(old.values, new.values).clip(max=len(old.values) - 1)
+    kept = np.minimum(new.counts, old.counts[position]) @ (old.values[position] == new.values)
+    return Overlap(int(kept), int(new.n - kept), int(old.n - kept), chance_share)

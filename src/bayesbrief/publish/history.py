@@ -1,11 +1,10 @@
 """Past runs. Entries are only ever added."""
 
-import shutil
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from bayesbrief.errors import InputError
+from bayesbrief.errors import InputError, private
 from bayesbrief.publish.atomic import write_atomically
 from bayesbrief.records import FORMAT_VERSION, Record, read_json, to_json
 
@@ -36,11 +35,25 @@ class Entry:
     def results(self) -> Record:
         try:
             results = read_json(self.folder / "results.json")
-        except (OSError, ValueError) as error:
-            raise InputError(f"{self.folder} is damaged ({error}). Restore it, or move it out of history/.") from None
-        if results["format_version"] > FORMAT_VERSION:
+            is_newer = results["format_version"] > FORMAT_VERSION
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise self.damage(self.folder / "results.json", error) from None
+        if is_newer:
             raise InputError(f"{self.folder} was written by a newer bayesbrief. Upgrade to go on from it.")
         return results
+
+    @property
+    def gave_verdict(self) -> bool:
+        return any(each["verdict"] != "withheld" for each in self.results["comparisons"])
+
+    @property
+    def was_cut_short(self) -> bool:
+        """Later runs build on the entry before such a one."""
+        return any(alarm["code"] == "rows_vanished" for alarm in self.results["alarms"])
+
+    def damage(self, file: Path, error: Exception) -> InputError:
+        cause = private(f" ({error})")
+        return InputError(f"{file} is damaged{cause}. Restore it, or move {self.folder} out of history/.")
 
 
 def entries(name: str) -> list[Entry]:
@@ -50,13 +63,18 @@ def entries(name: str) -> list[Entry]:
 
 
 def last_results(name: str) -> Record | None:
-    return next((entry.results for entry in entries(name)), None)
+    return next((entry.results for entry in entries(name) if not entry.was_cut_short), None)
+
+
+def last_choices(name: str) -> Record | None:
+    """What the last run inferred, which the next fit holds on to."""
+    last = last_results(name)
+    return last["inferred"] if last else None
 
 
 def add_entry(results: Record, pdf: bytes, rows: bytes) -> None:
     number = max((entry.number for entry in entries(results["name"])), default=0) + 1
     partial = Entry(HISTORY / results["name"] / ".partial")
-    shutil.rmtree(partial.folder, ignore_errors=True)
     for path, content in {
         partial.folder / "results.json": to_json(results),
         partial.pdf: pdf,

@@ -1,4 +1,4 @@
-"""Running the user's command when a verdict changes or a run fails."""
+"""Running the user's command when a verdict changes, the data grow old or a run fails."""
 
 import json
 import os
@@ -16,17 +16,31 @@ TIME_LIMIT = 300  # seconds; a command that hangs would block every later run
 
 
 def notify(command: str | None, published: list[Record]) -> None:
-    """A change counts as announced only once the command has succeeded, so a crash cannot swallow one."""
+    """News counts as announced only once the command has succeeded, so a crash cannot swallow any."""
     before = _last_announced(published)
     announced, problems = dict(before), []
+
+    def announce(event: str, results: Record, message: str) -> bool:
+        problem = _run(command, event, results, message) if command else None
+        problems.extend([problem] if problem else [])
+        return not problem
+
     for results in published:
-        name, has_failed = results["name"], results["status"] == "failed"
-        verdicts = None if has_failed else verdicts_of(results)
-        if command and (has_failed or before.get(name, verdicts) != verdicts) and (problem := _run(command, results)):
-            problems.append(problem)
-        elif verdicts:
+        name = results["name"]
+        if results["status"] == "failed":
+            announce("failed", results, results["error"])
+            continue
+        verdicts = verdicts_of(results)
+        if before.get(name, verdicts) == verdicts or announce("verdict_changed", results, results["headline"]):
             announced[name] = verdicts
-    write_atomically(ANNOUNCED, to_json(announced))
+        age_key = f"{name}/old_data"  # no analysis can have this name
+        old = next((alarm["message"] for alarm in results["alarms"] if alarm["code"] == "old_data"), None)
+        if not old:
+            announced.pop(age_key, None)
+        elif command and age_key not in before and announce("old_data", results, old):
+            announced[age_key] = True
+    if announced:
+        write_atomically(ANNOUNCED, to_json(announced))
     if problems:
         raise InputError(f"The `notify` command failed, and will be tried again on the next run: {problems[0]}")
 
@@ -37,24 +51,23 @@ def _last_announced(published: list[Record]) -> Record:
         return dict(read_json(ANNOUNCED))
     except FileNotFoundError:
         return {}
-    except (ValueError, TypeError):
+    except (OSError, ValueError, TypeError):
         return {each["name"]: each["changes"]["verdicts_before"] for each in published if each.get("changes")}
 
 
-def _run(command: str, results: Record) -> str | None:
+def _run(command: str, event: str, results: Record, message: str) -> str | None:
     """Details go in the environment and on standard input, never into the command's text."""
-    has_failed = results["status"] == "failed"
-    event = {
-        "event": "failed" if has_failed else "verdict_changed",
+    details = {
+        "event": event,
         "name": results["name"],
         "verdict": results.get("verdict", ""),
-        "message": results["error"] if has_failed else results["headline"],
-        "pdf": str(report_files(results["name"])[0].resolve()),
+        "message": message,
+        "pdf": str(report_files(results["name"])[0]),
     }
-    environment = os.environ | {f"BAYESBRIEF_{key.upper()}": value for key, value in event.items()}
+    environment = os.environ | {f"BAYESBRIEF_{key.upper()}": value for key, value in details.items()}
     try:
         subprocess.run(
-            command, shell=True, env=environment, input=json.dumps(event).encode(), timeout=TIME_LIMIT, check=True
+            command, shell=True, env=environment, input=json.dumps(details).encode(), timeout=TIME_LIMIT, check=True
         )
     except subprocess.TimeoutExpired:
         return f"it ran for over {TIME_LIMIT} seconds."

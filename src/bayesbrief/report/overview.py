@@ -34,9 +34,8 @@ def summary_csv(published: list[Record]) -> bytes:
         shared = {"analysis": results["name"], "status": results["status"], "produced": results["produced"]}
         rows = [shared | {"headline": results["error"]}] if results["status"] == "failed" else []
         for each in results.get("comparisons", []):
-            ends = {
-                f"{key}_{end}": each[key][index] for key in ("hdi", "rope") for index, end in enumerate(("low", "high"))
-            }
+            ranges = {key: zip(("low", "high"), each[key], strict=True) for key in ("hdi", "rope") if each[key]}
+            ends = {f"{key}_{end}": value for key, pairs in ranges.items() for end, value in pairs}
             alarms = " ".join(alarm["code"] for alarm in results["alarms"])
             rows.append(each | shared | ends | {"rows_used": results["rows"]["used"], "alarms": alarms})
         writer.writerows({key: _as_text(value) for key, value in row.items()} for row in rows)

@@ -1,8 +1,13 @@
 """What changed since the last report, and why."""
 
-from bayesbrief.data.fingerprint import Overlap
+from typing import TYPE_CHECKING
+
 from bayesbrief.data.inferred import is_same_role, still_applying
+from bayesbrief.publish.private_settings import comparable_settings
 from bayesbrief.records import Record
+
+if TYPE_CHECKING:  # the Snakefile imports this module, and starts faster without NumPy
+    from bayesbrief.data.fingerprint import Overlap
 
 MOST_TREND_POINTS = 24
 MOSTLY_KEPT = 0.5
@@ -19,18 +24,18 @@ def is_same_run(results: Record, other: Record) -> bool:
     return _identity(results) == _identity(other)
 
 
-def with_changes(results: Record, previous: Record | None, overlap: Overlap | None) -> Record:
+def with_changes(results: Record, previous: Record | None, overlap: "Overlap | None") -> Record:
     if previous is None or overlap is None:
         return results | {"changes": None, "trend": [_trend_point(results)]}
-    now, before = results["stated_settings"], previous["stated_settings"]
-    settings = sorted(key for key in now.keys() | before.keys() if now.get(key) != before.get(key))
+    settings = changed_settings(results["stated_settings"], previous["stated_settings"])
     data_changed = results["data"]["sha256"] != previous["data"]["sha256"]
     has_same_rows = not data_changed or overlap.added == overlap.removed == 0
     vanished = _vanished(results, previous, settings, has_same_rows)
     # Rows of a group that vanished say nothing about whether the others were replaced.
     lost = sum(group["n"] for group in previous["groups"] if group["label"] in vanished)
     remains = overlap.is_beyond_chance or overlap.kept > MOSTLY_KEPT * (overlap.kept + overlap.removed - lost)
-    is_new = data_changed and not remains
+    is_cut = any(alarm["code"] == "rows_vanished" for alarm in _raised(results))
+    is_new = data_changed and not remains and not is_cut
     if is_new and len(vanished) == len(previous["groups"]):
         vanished = []  # another study altogether
     changes = {
@@ -50,11 +55,18 @@ def with_changes(results: Record, previous: Record | None, overlap: Overlap | No
         {"code": "group_vanished", "message": f"The group '{label}' was in an earlier report but now has no rows."}
         for label in vanished
     ]
+    overruled = results["settings"]["ignore"]
     return results | {
         "changes": changes,
         "trend": [*trend, _trend_point(results)][-MOST_TREND_POINTS:],
-        "alarms": results["alarms"] + alarms,
+        "alarms": results["alarms"] + [alarm for alarm in alarms if alarm["code"] not in overruled],
+        "ignored": results["ignored"] + [alarm for alarm in alarms if alarm["code"] in overruled],
     }
+
+
+def changed_settings(now: Record, before: Record) -> list[str]:
+    now, before = comparable_settings(now), comparable_settings(before)
+    return sorted(key for key in now.keys() | before.keys() if now.get(key) != before.get(key))
 
 
 def verdicts_of(results: Record) -> Record:
@@ -71,7 +83,12 @@ def verdicts_of(results: Record) -> Record:
 
 
 def _identity(results: Record) -> list[object]:
-    return [results["data"]["sha256"], results["stated_settings"], _carried_prior(results), verdicts_of(results)]
+    settings = comparable_settings(results["stated_settings"])
+    return [results["data"]["sha256"], settings, _carried_prior(results), verdicts_of(results)]
+
+
+def _raised(results: Record) -> list[Record]:
+    return results["alarms"] + results.get("ignored", [])
 
 
 def _carried_prior(results: Record) -> Record | None:
@@ -101,23 +118,23 @@ def _trend_point(results: Record) -> Record:
     }
 
 
-def _switches(results: Record, previous: Record, changed_settings: list[str], has_same_rows: bool) -> list[Record]:
+def _switches(results: Record, previous: Record, changed: list[str], has_same_rows: bool) -> list[Record]:
     alarms = []
     for key in still_applying(previous["inferred"], results["inferred"]["source"]):
-        if key in changed_settings:
+        if key in changed:
             continue
         old, new = (str(each["inferred"][key] or "none") for each in (previous, results))
         if old.casefold() != new.casefold():
             message = f"{INFERRED_WORDS[key]} changed from {old} to {new}, because the data did. Set `{key}` to fix it."
             alarms.append({"code": f"{key}_changed", "message": message})
         elif has_same_rows:
-            alarms += [alarm for alarm in previous["alarms"] if alarm["code"] == f"{key}_changed"]
+            alarms += [alarm for alarm in _raised(previous) if alarm["code"] == f"{key}_changed"]
     return alarms
 
 
-def _vanished(results: Record, previous: Record, changed_settings: list[str], has_same_rows: bool) -> list[str]:
+def _vanished(results: Record, previous: Record, changed: list[str], has_same_rows: bool) -> list[str]:
     """Groups that lost their rows to the data, not to the settings. They stay listed until the rows change again."""
-    is_chosen = {"group_columns", "where"} & {*changed_settings} or not _keeps_role("group", results, previous)
+    is_chosen = {"group_columns", "where"} & {*changed} or not _keeps_role("group", results, previous)
     if results["design"] != "groups" or is_chosen:
         return []
     expected = [group["label"] for group in previous["groups"]]

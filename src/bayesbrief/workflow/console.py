@@ -3,7 +3,9 @@
 import csv
 import sys
 from collections.abc import Mapping
+from pathlib import Path
 
+from bayesbrief.errors import in_full
 from bayesbrief.publish.reports import INDEX_HTML, SUMMARY_CSV
 
 
@@ -11,11 +13,15 @@ def say(text: str) -> None:
     sys.stderr.write(f"{text}\n")  # in one piece, since jobs speak at the same time
 
 
+def say_left_alone(path: Path) -> None:
+    say(f"{path} was not written by bayesbrief, so it stays, and ours is left out. Move it away to get ours.")
+
+
 def closing_text(failures: Mapping[str, str]) -> str:
     lines = [] if "index" in failures else _verdict_table()
     names_by_reason: dict[str, list[str]] = {}
     for name, reason in failures.items():
-        names_by_reason.setdefault(reason, []).append(name)
+        names_by_reason.setdefault(in_full(reason), []).append(name)
     if failures:
         lines += ["", "Failed:", *(f"  {', '.join(names)}: {reason}" for reason, names in names_by_reason.items())]
     return "\n".join(lines)

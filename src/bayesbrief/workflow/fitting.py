@@ -4,15 +4,18 @@ import pickle
 from pathlib import Path
 
 from bayesbrief.config.analysis import Analysis
+from bayesbrief.data.binned import binned
 from bayesbrief.data.fingerprint import Fingerprint
 from bayesbrief.data.prepare import Prepared
 from bayesbrief.models import competing_models
 from bayesbrief.publish import history
 from bayesbrief.publish.atomic import write_atomically
+from bayesbrief.publish.authorship import is_free
 from bayesbrief.records import Record, read_json, to_json
 from bayesbrief.stages.carry_over import with_earlier_posterior
 from bayesbrief.stages.fit import engine_for, fit_analysis
 from bayesbrief.stages.load import load_files
+from bayesbrief.workflow.console import say_left_alone
 
 
 def load(name: str, analysis: Analysis, files: list[Path], sha256: str) -> tuple[Prepared, Record]:
@@ -36,6 +39,9 @@ def fit_all(
         data = data | {"carried_prior": {key: float(f"{value:.4g}") for key, value in carried.items()}}
     fits = {model: fit for path in finished for model, fit in pickle.loads(path.read_bytes()).items()}
     fitted = fit_analysis(prepared, analysis, fits)
-    write_atomically(output.with_name("draws.nc"), bytes(fitted.draws.to_netcdf(engine="h5netcdf")))
+    if is_free(draws := output.with_name("draws.nc")):
+        write_atomically(draws, bytes(fitted.draws.to_netcdf(engine="h5netcdf")))
+    else:
+        say_left_alone(draws)
     write_atomically(output.with_suffix(".npz"), prepared.fingerprint.to_bytes())
-    write_atomically(output, to_json(fitted.record | {"data": data}))
+    write_atomically(output, to_json(fitted.record | {"data": data, "binned": binned(prepared.sample)}))

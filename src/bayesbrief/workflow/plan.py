@@ -4,8 +4,10 @@ Every output's name holds a hash of all that it depends on: data, settings, code
 "up to date" means "exists", whatever the timestamps say, and a failed job is never taken for done.
 """
 
+import contextlib
 import hashlib
 import json
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -21,12 +23,14 @@ from bayesbrief.config.project import RESERVED_NAMES, Project, ReportStyle, chec
 from bayesbrief.config.yaml_text import read_yaml
 from bayesbrief.data.sources import find_files, hash_files
 from bayesbrief.errors import InputError
-from bayesbrief.publish.history import HISTORY
-from bayesbrief.publish.reports import REPORTS
+from bayesbrief.publish import history
+from bayesbrief.publish.authorship import is_ours
+from bayesbrief.publish.reports import REPORTS, read_published, report_files
 from bayesbrief.records import Record
 from bayesbrief.resources import NUMERICAL_LIBRARIES, PACKAGE, TEMPLATES
 
-CONFIG, RESULTS = Path("config.yaml"), Path("results")
+CONFIG, RESULTS, STATE = Path("config.yaml"), Path("results"), Path(".snakemake")
+LAST_NOTIFY = STATE / "bayesbrief-notify"
 FIT_CODE = (
     *("config", "data", "models", "inference", "evidence", "robustness"),
     *("stages/load.py", "stages/fit.py", "stages/carry_over.py", "records.py", "workflow/fitting.py"),
@@ -62,7 +66,7 @@ class Plan:
                 files = find_files(analysis.data, latest_only=analysis.files == "latest")
                 self._sources[key] = Source(files, hash_files(files))
             except InputError as error:
-                self._sources[key] = str(error)
+                self._sources[key] = error.marked
         if isinstance(source := self._sources[key], str):
             raise InputError(source)
         return source
@@ -113,12 +117,30 @@ class Plan:
 
     @cached_property
     def index_file(self) -> str:
-        return f"{RESULTS}/index-{_key(self.report_files)}.html"
+        return f"{RESULTS}/index-{_key(self.report_files, self.blocked)}.html"
+
+    @cached_property
+    def blocked(self) -> dict[str, str]:
+        """The analyses that Snakemake could not even start, each with the reason."""
+        return {name: problem for name in self.project.names if (problem := self._obstacle(name))}
+
+    @property
+    def names_to_run(self) -> list[str]:
+        return [name for name in self.project.names if name not in self.blocked]
+
+    @property
+    def reports_to_make(self) -> list[str]:
+        return [self.report_files[name] for name in self.names_to_run]
+
+    def _obstacle(self, name: str) -> str | None:
+        analysis = self.project.analyses.get(name)
+        earlier = analysis.prior.earlier if analysis else None
+        return why_unwritable(RESULTS / name) or (self._obstacle(earlier) if earlier else None)
 
     @property
     def outputs(self) -> list[str]:
         """With the intermediates, since Snakemake does not remake a missing one for its own sake."""
-        return [*map(self.fit_file, self.project.names), *self.report_files.values(), self.index_file]
+        return [*map(self.fit_file, self.names_to_run), *self.reports_to_make, self.index_file]
 
     def calibration_files(self, size: str) -> list[str]:
         code = _key(_fit_code(), _hash_folders([PACKAGE / "calibration", PACKAGE / "verdict.py"]))
@@ -136,15 +158,43 @@ def load_plan(extra_files: Sequence[Path] = (), overrides: Record | None = None)
     except InputError as error:
         # No report can be brought up to date, so none may go on looking current.
         if names := published_names():
-            notify = content["notify"] if isinstance(content.get("notify"), str) else None
-            return Plan(Project(errors=dict.fromkeys(names, str(error)), notify=notify))
+            notify = content["notify"] if isinstance(content.get("notify"), str) else _last_notify()
+            return Plan(Project(errors=dict.fromkeys(names, error.marked), notify=notify))
         raise
 
 
-def published_names() -> list[str]:
-    """Reports that this workflow made, as against other files in the same folder."""
-    names = sorted(path.stem for path in REPORTS.glob("*.json") if path.stem not in RESERVED_NAMES)
-    return [name for name in names if (RESULTS / name).is_dir() or (HISTORY / name).is_dir()]
+def remember_notify(command: str | None) -> None:
+    """For the day that the config cannot be read."""
+    with contextlib.suppress(OSError):
+        LAST_NOTIFY.touch(mode=0o600)  # the command may hold a token
+        LAST_NOTIFY.write_text(command or "", encoding="utf-8")
+
+
+def published_names(besides: Sequence[str] = ()) -> list[str]:
+    """Reports that this workflow made, as against the analyst's files and those of `bayesbrief compare`."""
+    names = {path.stem for path in REPORTS.glob("*.*")} - {*RESERVED_NAMES, *besides}
+    ours = [name for name in sorted(names) if any(map(is_ours, report_files(name)))]
+    return [name for name in ours if history.entries(name) or _is_notice(name)]
+
+
+def why_unwritable(folder: Path) -> str | None:
+    if os.path.isfile(folder):  # noqa: PTH113 (Path.is_file raises when a parent cannot be entered)
+        return f"{folder} is a file, where the run needs a folder. Move it away."
+    if os.access(folder, os.F_OK) and not os.access(folder, os.W_OK | os.X_OK):
+        return f"Cannot write in {folder}; give this user the right to."
+    return None
+
+
+def _is_notice(name: str) -> bool:
+    with contextlib.suppress(OSError, ValueError):
+        return is_ours(report_files(name)[-1]) and read_published(name).get("status") == "failed"
+    return False
+
+
+def _last_notify() -> str | None:
+    with contextlib.suppress(OSError, ValueError):
+        return LAST_NOTIFY.read_text(encoding="utf-8")
+    return None
 
 
 def _appearance_key(style: ReportStyle) -> str:
@@ -152,7 +202,7 @@ def _appearance_key(style: ReportStyle) -> str:
         own = [path for path in (style.logo, style.templates) if path and path.exists()]
         code = _hash_folders([TEMPLATES, *(PACKAGE / part for part in REPORT_CODE), *own])
     except OSError as error:
-        raise InputError(f"The logo or templates in `report` cannot be reached: {error}.") from None
+        raise InputError(f"The logo or templates in `report` cannot be reached: {error.strerror}.") from None
     return _key(style.model_dump(), code, version("weasyprint"), version("matplotlib"))
 
 

@@ -1,25 +1,31 @@
-"""What a job left beside its declared output, so that a file since deleted or replaced gets made again."""
+"""What a job left beside its declared output, so that a file since deleted or damaged gets made again."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from bayesbrief.data.sources import hash_files
 from bayesbrief.publish.atomic import write_atomically
-from bayesbrief.records import read_json, to_json
+from bayesbrief.records import Record, read_json, to_json
 
 
-def write_receipt(output: str, files: Iterable[Path]) -> None:
-    write_atomically(_receipt(output), to_json({str(file): [_stamp(file), hash_files([file])] for file in files}))
+def write_receipt(output: str, files: Iterable[Path], choices: Sequence[Record | None] = (None,)) -> None:
+    """`choices` lists the last run's inferred choices under which the output holds.
+
+    They cannot be in the output's name: the first run makes them, so the second would refit for nothing.
+    """
+    stamps = {str(file): [_stamp(file), hash_files([file])] for file in (Path(output), *files)}
+    write_atomically(_receipt(output), to_json({"files": stamps, "choices": choices}))
 
 
-def is_intact(output: str) -> bool:
+def is_intact(output: str, choices: Record | None = None) -> bool:
     """Only files with another size or time are read, which keeps a run with nothing to do quick."""
     try:
-        return all(
+        receipt = read_json(_receipt(output))
+        return choices in receipt["choices"] and all(
             _stamp(Path(file)) == stamp or hash_files([Path(file)]) == sha256
-            for file, (stamp, sha256) in read_json(_receipt(output)).items()
+            for file, (stamp, sha256) in receipt["files"].items()
         )
-    except (OSError, ValueError):
+    except (OSError, ValueError, KeyError, TypeError):
         return False
 
 

@@ -3,28 +3,35 @@
 from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
+from zipfile import BadZipFile
 
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.project import Project, ReportStyle
-from bayesbrief.data.fingerprint import Fingerprint
+from bayesbrief.data.fingerprint import Fingerprint, Overlap
 from bayesbrief.publish import history, reports
 from bayesbrief.publish.atomic import write_atomically
-from bayesbrief.publish.notify import notify
-from bayesbrief.records import FORMAT_VERSION, read_json
+from bayesbrief.records import Record, read_json
 from bayesbrief.report.brief import render_brief
 from bayesbrief.report.overview import render_failure, render_index, summary_csv
 from bayesbrief.report.words.headline import with_headlines
 from bayesbrief.stages.changes import is_same_run, with_changes
 from bayesbrief.stages.compare import compare
-from bayesbrief.workflow.console import say
+from bayesbrief.stages.disclosure import disclosed, without_private_causes
+from bayesbrief.stages.vanished_rows import check_vanished_rows
+from bayesbrief.workflow.console import say, say_left_alone
 
 
 def report(name: str, fit: Path, analysis: Analysis, style: ReportStyle, today: date, output: Path) -> None:
-    results, rows = compare(name, read_json(fit), analysis, today), fit.with_suffix(".npz")
-    past = history.entries(name)
+    reports.refuse_clashes(reports.report_files(name))
+    record, rows_file = without_private_causes(read_json(fit)), fit.with_suffix(".npz")
+    rows, past = Fingerprint.read(rows_file), history.entries(name)
+    published = next((entry for entry in past if entry.gave_verdict), None)
+    cut = check_vanished_rows(record, analysis, published.results, _overlap(rows, published)) if published else []
+    results = disclosed(compare(name, record, analysis, today, cut), record["binned"], style.show_values)
+
     is_repeat = bool(past) and is_same_run(results, past[0].results)
-    previous = next(iter(past[is_repeat:]), None)
-    overlap = Fingerprint.read(rows).overlap(Fingerprint.read(previous.rows)) if previous else None
+    previous = next((entry for entry in past[is_repeat:] if not entry.was_cut_short), None)
+    overlap = _overlap(rows, previous) if previous else None
     results = with_headlines(with_changes(results, previous.results if previous else None, overlap))
 
     brief = render_brief(results, style)
@@ -32,34 +39,29 @@ def report(name: str, fit: Path, analysis: Analysis, style: ReportStyle, today: 
     if document.lacks_glyphs:
         say(f"{name}: the PDF shows boxes for some letters. Install a font that has them, such as Noto.")
     if not is_repeat:
-        history.add_entry(results, document.pdf, rows.read_bytes())
-    reports.publish_report(results, document.pdf, document.html, {key: each.svg for key, each in brief.figures.items()})
+        history.add_entry(results, document.pdf, rows_file.read_bytes())
+    figures = {key: each.svg for key, each in brief.figures.items()}
+    for path in reports.publish_report(results, document.pdf, document.html, figures):
+        say_left_alone(path)
     write_atomically(output, document.pdf)
 
 
-def publish_failures(failures: Mapping[str, str], style: ReportStyle, today: date) -> None:
-    for name, reason in failures.items():
-        last = next(({"produced": entry.day, "pdf": entry.pdf.as_posix()} for entry in history.entries(name)), None)
-        failure = {
-            "format_version": FORMAT_VERSION,
-            "name": name,
-            "kind": None,
-            "status": "failed",
-            "error": f"{name}: {reason}",
-            "produced": today.isoformat(),
-            "last_good": last,
-        }
-        notice = render_failure(failure, style)
+def index(project: Project, failures: Mapping[str, Record], retired: list[str], today: date) -> None:
+    for failure in failures.values():
+        notice = render_failure(failure, project.style)
         reports.publish_report(failure, notice.pdf, notice.html, {})
-
-
-def index(project: Project, retired: list[str], today: date, output: Path | None) -> None:
     for name in retired:
         reports.withdraw(name)
-        say(f"Withdrew the report of '{name}', which is no longer in the config. history/ keeps it.")
-    published = [reports.read_published(name) for name in project.names]
+        kept = " history/ keeps it." if history.entries(name) else ""
+        say(f"Withdrew the report of '{name}', which is no longer in the config.{kept}")
+    published = [failures.get(name) or reports.read_published(name) for name in project.names]
     document = render_index(published, project.style, today)
     reports.publish_overview(document.pdf, document.html, summary_csv(published))
-    notify(project.notify, published)
-    if output:
-        write_atomically(output, document.html.encode())
+
+
+def _overlap(rows: Fingerprint, entry: history.Entry) -> Overlap:
+    try:
+        earlier = Fingerprint.read(entry.rows)
+    except (OSError, ValueError, EOFError, KeyError, BadZipFile) as error:
+        raise entry.damage(entry.rows, error) from None
+    return rows.overlap(earlier)

@@ -3,52 +3,60 @@
 import atexit
 import contextlib
 import gc
-import logging
-import os
 import sys
-import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from snakemake.common import NOTHING_TO_BE_DONE_MSG
-from snakemake.logging import logger
-
 from bayesbrief.errors import InputError
-from bayesbrief.publish.reports import OVERVIEW_FILES, figure_files, report_files
+from bayesbrief.publish import history
+from bayesbrief.publish.atomic import write_atomically
+from bayesbrief.publish.authorship import is_ours
+from bayesbrief.publish.notices import failure_record
+from bayesbrief.publish.notify import notify
+from bayesbrief.publish.reports import (
+    INDEX_HTML,
+    OVERVIEW_FILES,
+    figure_files,
+    read_published,
+    refuse_clashes,
+    report_files,
+)
+from bayesbrief.records import Record, read_json
+from bayesbrief.workflow import snakemake_quirks as quirks
+from bayesbrief.workflow.caches import keep_caches_in
 from bayesbrief.workflow.console import closing_text, say
 from bayesbrief.workflow.folder import forget_what_is_gone, remove_superseded, take_lock
-from bayesbrief.workflow.plan import RESULTS, load_plan, published_names
+from bayesbrief.workflow.last_resort import report_no_start, take_down
+from bayesbrief.workflow.plan import RESULTS, STATE, load_plan, published_names, remember_notify, why_unwritable
 from bayesbrief.workflow.receipts import write_receipt
-from bayesbrief.workflow.workers import JobError, Workers
-
-SAYS_ONLY_THAT_A_JOB_FAILED = "because a job execution failed", "job did not complete successfully"
-
-
-class ExplainedFailure(Exception):
-    """Fails a job whose reason goes in the closing summary, so Snakemake's stack trace would only be noise."""
+from bayesbrief.workflow.workers import Workers, available_cores, describe
 
 
 class Run:
     def __init__(self, workflow: Any) -> None:
-        if workflow.is_main_process:
-            self._lock = take_lock()
-        logger.addFilter(self._is_worth_logging)
-        settings = workflow.config_settings
-        try:
-            self.plan = load_plan(settings.configfiles, dict(settings.config))
-        except InputError as error:
-            sys.exit(str(error))
         self._fitters, self._renderers = Workers(), Workers()
-        self._failures: dict[str, str] = {}
+        self._failures: dict[str, str] = {}  # reasons, with their private parts marked
         self._closing: str | None = None
-        if workflow.is_main_process:
-            self._take_charge()
+        quirks.insist_on_settings(workflow, available_cores())
+        quirks.filter_log(lambda: bool(self._failures), self._note_nothing_to_do)
+        keep_caches_in(STATE / "cache")
+        settings = workflow.config_settings
+        configs = settings.configfiles, dict(settings.config)
+        try:
+            if workflow.is_main_process:
+                self._lock = take_lock()
+            self.plan = load_plan(*configs)
+            if workflow.is_main_process:
+                self._take_charge()
+        except (InputError, OSError) as error:
+            sys.exit(report_no_start(describe(error), *configs, has_lock=hasattr(self, "_lock")))
 
     def sample(self, name: str, model: str, output: str, log: str) -> None:
         with self._failing_as(name):
             say(f"Sampling {name}, model {model}, with NUTS")
             self._fitters.run("sample.py", Path(log), **self._fit_arguments(name, output), model=model)
+            write_receipt(output, [], [history.last_choices(name)])
 
     def fit(self, name: str, output: str, log: str) -> None:
         with self._failing_as(name):
@@ -58,7 +66,12 @@ class Run:
             say(f"Fitting {name}")
             inputs = {"finished": self.plan.nuts_files(name), "earlier": self.plan.earlier_fit(name)}
             self._fitters.run("fit.py", Path(log), **arguments, **inputs)
-            write_receipt(output, [Path(output).with_suffix(".npz"), RESULTS / name / "draws.nc"])
+            # Starting from its own choices, the fit would come out the same.
+            choices = [history.last_choices(name), read_json(Path(output))["inferred"]]
+            for sampled in inputs["finished"]:
+                write_receipt(sampled, [], choices)
+            draws = filter(is_ours, [RESULTS / name / "draws.nc"])
+            write_receipt(output, [Path(output).with_suffix(".npz"), *draws], choices)
 
     def report(self, name: str, output: str, log: str) -> None:
         with self._failing_as(name):
@@ -74,31 +87,36 @@ class Run:
             write_receipt(output, [*report_files(name), *figure_files(name)])
             say(f"Wrote {report_files(name)[0]}")
 
-    def index(self, output: str, log: str) -> None:
+    def index(self, output: str) -> None:
+        if self.plan.blocked:  # they have no job of their own to fail
+            raise quirks.ExplainedFailure
         with self._failing_as("index"):
-            self._publish_index({}, output, Path(log))
+            self._publish_index({})
+        with self._failing_as("notify"):
+            notify(self.plan.project.notify, list(map(read_published, self.plan.project.names)))
+        with self._failing_as("index"):
+            write_atomically(Path(output), INDEX_HTML.read_bytes())
             write_receipt(output, OVERVIEW_FILES)
 
     def simulate(self, size: str, part: str, output: str, log: str) -> None:
         with self._failing_as("calibration"):
+            refuse_clashes(report_files("calibration"))
             self._fitters.run("simulate.py", Path(log), size=size, part=part, output=output)
 
     def summarise_study(self, size: str, parts: list[str], log: str) -> None:
         with self._failing_as("calibration"):
+            refuse_clashes(report_files("calibration"))
             arguments = {"style": self.plan.project.style, "today": self.plan.today}
             self._renderers.run("calibration_report.py", Path(log), size=size, parts=parts, **arguments)
             say(f"Wrote {report_files('calibration')[0]}")
 
     def targets(self) -> list[str]:
-        """Snakemake's --report refuses a target that is missing, as those of a failed analysis are."""
-        if (
-            not any(argument.partition("=")[0] == "--report" for argument in sys.argv)
-            or "--report-after-run" in sys.argv
-        ):
-            return self.plan.outputs
-        return [output for output in self.plan.outputs if Path(output).exists()]
+        if quirks.is_making_own_report():
+            return [output for output in self.plan.outputs if Path(output).exists()]
+        return self.plan.outputs
 
     def start(self) -> None:
+        remember_notify(self.plan.project.notify)
         self._renderers.warm_up("report.py")
 
     def succeed(self) -> None:
@@ -108,45 +126,45 @@ class Run:
 
     def fail(self) -> None:
         """Every report that is not up to date becomes a notice, whether or not its job had time to say why."""
-        missing = [name for name, file in self.plan.report_files.items() if not Path(file).exists()]
-        failures = {} if "calibration" in self._failures else {name: self._reason(name) for name in missing}
-        if failures:
-            with contextlib.suppress(ExplainedFailure), self._failing_as("index"):
-                for name in failures:
-                    remove_superseded(RESULTS / name, "report")
-                self._publish_index(failures, None, RESULTS / "index-of-failures.log")
-        self._failures |= failures
+        if not self._failures.keys() & {"calibration", "notify"}:
+            self._publish_failures()
         self._finish()
+
+    def _publish_failures(self) -> None:
+        plan = self.plan
+        missing = [name for name, file in plan.report_files.items() if name in plan.blocked or not Path(file).exists()]
+        self._failures |= {name: self._reason(name) for name in missing}
+        notices = {name: self._notice(name) for name in missing}
+        if notices:
+            with contextlib.suppress(quirks.ExplainedFailure), self._failing_as("index"):
+                for name in notices.keys() - plan.blocked.keys():
+                    remove_superseded(RESULTS / name, "report")
+                self._publish_index(notices)
+        # From this process, since the workers may be what failed.
+        with contextlib.suppress(quirks.ExplainedFailure), self._failing_as("notify"):
+            news = [notices.get(name) or read_published(name) for name in plan.project.names]
+            notify(plan.project.notify, news + ([self._notice("index")] if "index" in self._failures else []))
+
+    def _notice(self, name: str) -> Record:
+        return failure_record(name, self._failures[name], self.plan.today, self.plan.project.analyses.get(name))
 
     def _take_charge(self) -> None:
         names = self.plan.project.names
-        for folder in (RESULTS, *(RESULTS / name for name in names)):
-            if folder.is_file():
-                sys.exit(f"{folder} is a file, where the run needs a folder. Move it away.")
-        published = {str(path) for paths in (OVERVIEW_FILES, *map(report_files, names)) for path in paths}
-        if asked := published & {*sys.argv}:  # Snakemake would call it up to date merely for existing
-            sys.exit(f"{min(asked)} cannot be named as a target. Run without one; only what changed is redone.")
+        if asked := quirks.named_as_target([*OVERVIEW_FILES, *(path for name in names for path in report_files(name))]):
+            sys.exit(f"{asked} cannot be named as a target. Run without one; only what changed is redone.")
+        if problem := why_unwritable(RESULTS):
+            raise InputError(problem)
         forget_what_is_gone(self.plan)
         atexit.register(self._say_last)  # after Snakemake's own last words
 
-    def _is_worth_logging(self, record: logging.LogRecord) -> bool:
-        """`bayesbrief run` shows only Snakemake's problems, and its own words when there is nothing to do."""
-        message = str(record.msg)
-        if ExplainedFailure.__name__ in message:
-            return False
-        if not os.environ.get("BAYESBRIEF_QUIET"):
-            return True
-        if message == NOTHING_TO_BE_DONE_MSG and Path(self.plan.index_file).exists():
+    def _note_nothing_to_do(self) -> None:
+        if Path(self.plan.index_file).exists():
             self._closing = f"Everything is up to date.\n{closing_text({})}"
-        is_explained = self._failures and any(words in message for words in SAYS_ONLY_THAT_A_JOB_FAILED)
-        return record.levelno >= logging.WARNING and not is_explained
 
     def _finish(self) -> None:
         self._fitters.stop()
         self._renderers.stop()
-        for thread in threading.enumerate():
-            if isinstance(thread, threading.Timer):  # Snakemake's scheduler leaves one that delays the exit by a second
-                thread.cancel()
+        quirks.cancel_timers()
         self._closing = closing_text(self._failures)
 
     def _say_last(self) -> None:
@@ -166,17 +184,22 @@ class Run:
             "output": output,
         }
 
-    def _publish_index(self, failures: dict[str, str], output: str | None, log: Path) -> None:
-        remove_superseded(RESULTS, "index")
-        RESULTS.mkdir(exist_ok=True)
-        project = self.plan.project
-        retired = [name for name in published_names() if name not in project.names]
-        arguments = {"project": project, "failures": failures, "retired": retired, "today": self.plan.today}
-        self._renderers.run("index.py", log, output=output, **arguments)
+    def _publish_index(self, failures: Mapping[str, Record]) -> None:
+        project, log = self.plan.project, Path(self.plan.index_file).with_suffix(".log")
+        try:
+            remove_superseded(RESULTS, "index")
+            RESULTS.mkdir(exist_ok=True)
+            retired = published_names(besides=project.names)
+            arguments = {"project": project, "failures": failures, "retired": retired, "today": self.plan.today}
+            self._renderers.run("index.py", log, **arguments)
+        except (InputError, OSError):
+            take_down(failures.values())
+            raise
+        refuse_clashes(OVERVIEW_FILES)  # only now, so that the others are up to date
 
     def _reason(self, name: str) -> str:
-        if name in self._failures:
-            return self._failures[name]
+        if reason := self._failures.get(name) or self.plan.blocked.get(name):
+            return reason
         analysis = self.plan.project.analyses.get(name)
         if analysis and analysis.prior.earlier and not Path(*self.plan.earlier_fit(name)).exists():
             return f"Its prior comes from '{analysis.prior.earlier}', which failed. Fix that analysis first."
@@ -187,16 +210,16 @@ class Run:
     @contextlib.contextmanager
     def _failing_as(self, name: str) -> Iterator[None]:
         is_analysis = name in self.plan.project.names
-        if is_analysis:
-            remove_superseded(RESULTS / name, "failure")
         try:
+            if is_analysis:
+                remove_superseded(RESULTS / name, "failure")
             yield
-        except (InputError, JobError, OSError) as error:
-            self._failures[name] = str(error)
+        except (InputError, OSError) as error:
+            self._failures[name] = describe(error)
             with contextlib.suppress(OSError):
                 if is_analysis:
-                    self._failure_file(name).write_text(str(error), encoding="utf-8")
-            raise ExplainedFailure from None
+                    write_atomically(self._failure_file(name), self._failures[name].encode(errors="replace"))
+            raise quirks.ExplainedFailure from None
 
     def _failure_file(self, name: str) -> Path:
         """Where a job on a cluster leaves its reason for the main process."""

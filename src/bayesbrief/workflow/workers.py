@@ -15,7 +15,7 @@ from pathlib import Path
 from queue import LifoQueue
 from typing import Any
 
-from bayesbrief.errors import InputError
+from bayesbrief.errors import InputError, in_full, private
 from bayesbrief.resources import SHIPPED
 
 _ENVIRONMENT = {
@@ -26,8 +26,20 @@ _ENVIRONMENT = {
 }
 
 
-class JobError(Exception):
-    """A job failed. The message is for the user; any traceback is in the job's log."""
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def describe(error: Exception) -> str:
+    """For the user, with its private parts marked. A library's message may quote any cell or path."""
+    if isinstance(error, InputError):
+        return error.marked
+    cause = "The run hit" if isinstance(error, OSError | MemoryError) else "A fault in bayesbrief:"
+    public = ""
+    if isinstance(error, OSError) and error.errno:
+        is_in_study = isinstance(error.filename, str | Path) and not Path(error.filename).is_absolute()
+        public = f": {os.strerror(error.errno)}" + (f" in {Path(error.filename).parent}/" if is_in_study else "")
+    return f"{cause} {type(error).__name__}{private(f': {error}', public)}."
 
 
 class Workers:
@@ -36,11 +48,11 @@ class Workers:
     def __init__(self) -> None:
         self._idle: LifoQueue[Any] = LifoQueue()
         self._all: list[Any] = []
-        for _ in range(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1):
+        for _ in range(available_cores()):
             self._idle.put(None)
 
     def run(self, script: str, log: Path, **arguments: Any) -> None:
-        """Call `main(**arguments)` of a file in scripts/."""
+        """Call `main(**arguments)` of a file in scripts/. If it fails, any traceback is in `log`."""
         from loky import BrokenProcessPool
 
         worker = self._idle.get() or self._start()
@@ -51,7 +63,7 @@ class Workers:
         finally:
             self._idle.put(worker)
         if problem:
-            raise JobError(problem)
+            raise InputError(problem)
 
     def warm_up(self, script: str) -> None:
         """Start on a script's imports while other work goes on."""
@@ -104,12 +116,11 @@ def _run_script(script: str, log: Path, arguments: dict[str, Any]) -> str | None
         try:
             _load(script)["main"](**arguments)
         except InputError as error:
-            problem = str(error)
+            problem = error.marked
         except Exception as error:
-            cause = "The run hit" if isinstance(error, OSError | MemoryError) else "A fault in bayesbrief:"
-            problem = f"{cause} {type(error).__name__}: {error}. See {log}."
+            problem = f"{describe(error)} See {log}."
             details = traceback.format_exc()
-    lines = [*(f"{each.category.__name__}: {each.message}" for each in warned), details, problem or ""]
+    lines = [*(f"{each.category.__name__}: {each.message}" for each in warned), details, in_full(problem or "")]
     try:
         log.write_text("\n".join(filter(None, lines)), encoding="utf-8")
     except OSError as error:

@@ -31,8 +31,8 @@ def data_figure(voice: Voice, comparison: Record) -> tuple[Picture, str]:
     """The figure and its caption."""
     if voice.design == "regression":
         return _line(voice.unstepped, comparison)
-    picture, caption = _rates(voice) if voice.counts_events else _dots(voice, comparison)
-    return picture, caption + " Nothing is adjusted here." * bool(voice.adjustment)
+    picture, caption = _rates(voice) if voice.counts_events else _spread(voice, comparison)
+    return picture, f"{caption} Nothing is adjusted here." if voice.adjustment else caption
 
 
 def outcome_label(voice: Voice) -> str:
@@ -46,43 +46,62 @@ def _rows(voice: Voice) -> tuple[Canvas, list[str], int]:
     return Canvas(WIDTH, HEIGHT, left, top=0.24, bottom=0.58), labels if len(labels) > 1 else [""], characters
 
 
-def _dots(voice: Voice, comparison: Record) -> tuple[Picture, str]:
+def _spread(voice: Voice, comparison: Record) -> tuple[Picture, str]:
     plots, (canvas, labels, characters) = voice.results["plots"], _rows(voice)
     axes, statistic = canvas.panel(), comparison["levels"]["statistic"]
-    levels = [group[statistic] for group in plots["groups"]]
+    levels = {row: group[statistic] for row, group in enumerate(plots["groups"]) if group[statistic] is not None}
+    target = [comparison["levels"]["baseline"]] if voice.design == "one_sample" else []
+    row_labels(axes, labels, characters)
+    bar = f"the bar is the {'middle value' if statistic == 'median' else 'average'}"
+    caption = (_dots if plots["dots"] else _boxes)(axes, voice, [*levels.values(), *target], bar)
+    rows = np.array(list(levels))
+    axes.vlines(list(levels.values()), rows - 0.32, rows + 0.32, color=INK, linewidth=1.8, zorder=3)
+    for row, level in levels.items() if len(levels) <= 3 else []:
+        write(axes, level, row - 0.32, voice.number(level, comparison["hdi"]), shift=(0, 2), ha="center", weight=600)
+    _mark_target(axes, target)
+    x_axis(axes, outcome_label(voice), most=4, factor=voice.per_unit)
+    found = "; ".join(f"{labels[row]} {voice.level(level, comparison['hdi'])}".strip() for row, level in levels.items())
+    return canvas.picture(f"The data. {statistic.capitalize()}: {found}."), caption
+
+
+def _dots(axes: Axes, voice: Voice, marks: list[float], bar: str) -> str:
+    """Draws the values on an axis that also takes in `marks`, and returns the caption."""
+    plots = voice.results["plots"]
     dots = [np.array(values) for values in plots["dots"]["groups"]]
     everything = np.concatenate(dots)
     low, high = np.quantile(everything, [0.05, 0.95])
     shown = everything[np.abs(everything - (low + high) / 2) <= FAR * (high - low)] if high > low else everything
-    target = [comparison["levels"]["baseline"]] if voice.design == "one_sample" else []
-    axes.set_xlim(limits := padded(shown.min(), shown.max(), *levels, *target))
-    row_labels(axes, labels, characters)
+    axes.set_xlim(limits := padded(shown.min(), shown.max(), *marks))
     is_paired = voice.design == "paired" and len(plots["dots"]["pairs"]) <= 60
     if is_paired:
         axes.plot(np.array(plots["dots"]["pairs"]).T, [0, 1], color=PALE_BLUE, linewidth=0.6)
-    rows = np.concatenate(
-        [row + (not is_paired) * 0.44 * (np.arange(len(d)) * GOLDEN % 1 - 0.5) for row, d in enumerate(dots)]
-    )
+    scatter = 0 if is_paired else 0.44
+    rows = np.concatenate([row + scatter * (np.arange(len(d)) * GOLDEN % 1 - 0.5) for row, d in enumerate(dots)])
     size = 3.4 if len(everything) < 150 else 2.2
     axes.plot(
         everything.clip(*limits), rows, "o", color=BLUE, alpha=0.45, markersize=size, mew=0, rasterized=len(rows) > 400
     )
-    axes.vlines(
-        levels, np.arange(len(levels)) - 0.32, np.arange(len(levels)) + 0.32, color=INK, linewidth=1.8, zorder=3
-    )
-    for row, level in enumerate(levels if len(levels) <= 3 else []):
-        write(axes, level, row - 0.32, voice.number(level, comparison["hdi"]), shift=(0, 2), ha="center", weight=600)
-    _mark_target(axes, target)
-    x_axis(axes, outcome_label(voice), most=4, factor=voice.per_unit)
-
     is_thinned = len(everything) < sum(group["n"] for group in plots["groups"])
-    caption = "Dots show the spread of the values" if is_thinned else "Each dot is one value"
-    caption += f"; the bar is the {'middle value' if statistic == 'median' else 'average'}."
-    caption += " Lines join pairs." * is_paired + " Far values sit at the edge." * (len(shown) < len(everything))
-    found = "; ".join(
-        f"{label} {voice.level(level, comparison['hdi'])}".strip() for label, level in zip(labels, levels, strict=True)
-    )
-    return canvas.picture(f"The data. {statistic.capitalize()}: {found}."), caption
+    sentences = [f"{'Dots show the spread of the values' if is_thinned else 'Each dot is one value'}; {bar}."]
+    if is_paired:
+        sentences.append("Lines join pairs.")
+    if len(shown) < len(everything):
+        sentences.append("Far values sit at the edge.")
+    return " ".join(sentences)
+
+
+def _boxes(axes: Axes, voice: Voice, marks: list[float], bar: str) -> str:
+    """In place of dots, when single values may not be shown."""
+    plots = voice.results["plots"]
+    boxes = {row: box for row, box in enumerate(plots["boxes"]) if box}
+    spreads = [group["mean"] + side * group["sd"] for group in plots["groups"] if group["sd"] for side in (-1, 1)]
+    ends = [end for box in boxes.values() for end in box] or spreads
+    axes.set_xlim(padded(*ends, *marks, share=0.2))
+    for row, box in boxes.items():
+        axes.fill_between(box, row - 0.2, row + 0.2, color=PALE_BLUE, linewidth=0)
+    if not boxes:
+        return f"The groups are too small to show their spread; {bar}."
+    return f"Each box holds about the middle half of the values; {bar}."
 
 
 def _rates(voice: Voice) -> tuple[Picture, str]:
@@ -103,7 +122,7 @@ def _rates(voice: Voice) -> tuple[Picture, str]:
 
 def _line(voice: Voice, comparison: Record) -> tuple[Picture, str]:
     plots, levels = voice.results["plots"], voice.results["levels"][2:]
-    x, y = np.array(plots["dots"]["pairs"]).T * [[1], [voice.per_unit]]
+    x, y = np.array(plots["dots"]["pairs"] if plots["dots"] else plots["bins"]).T * [[1], [voice.per_unit]]
     line, band = (np.array([level[key] for level in levels]) * voice.per_unit for key in ("estimate", "hdi"))
     limits = padded(y.min(), y.max(), line.min(), line.max())
     canvas = Canvas(WIDTH, HEIGHT, left=0.14 + 0.062 * max(len(rough(end, 2)) for end in limits), top=0.24, bottom=0.58)
@@ -116,7 +135,8 @@ def _line(voice: Voice, comparison: Record) -> tuple[Picture, str]:
     x_axis(axes, voice.name(comparison["group"]), most=4)
     y_axis(axes, outcome_label(voice))
     alt = f"The data: {voice.outcome_name} against {voice.name(comparison['group'])}."
-    return canvas.picture(alt), "Dots are the data." + " The band is where the true line very likely runs." * has_line
+    caption = "Dots are the data." if plots["dots"] else "Each dot is the average of several neighbouring values."
+    return canvas.picture(alt), f"{caption} The band is where the true line very likely runs." if has_line else caption
 
 
 def _mark_target(axes: Axes, target: list[float]) -> None:

@@ -1,0 +1,22 @@
+"""The record that stands in for the results of an analysis that failed."""
+
+from datetime import date
+
+from bayesbrief.config.analysis import Analysis
+from bayesbrief.publish import history
+from bayesbrief.publish.private_settings import forwardable_error
+from bayesbrief.records import FORMAT_VERSION, Record
+
+
+def failure_record(name: str, reason: str, today: date, analysis: Analysis | None = None) -> Record:
+    """`reason` still has its private parts marked."""
+    last = next(({"produced": entry.day, "pdf": entry.pdf.as_posix()} for entry in history.entries(name)), None)
+    return {
+        "format_version": FORMAT_VERSION,
+        "name": name,
+        "kind": None,
+        "status": "failed",
+        "error": f"{name}: {forwardable_error(reason, analysis.stated if analysis else {})}",
+        "produced": today.isoformat(),
+        "last_good": last,
+    }
