@@ -33,9 +33,8 @@ def main(options: Namespace) -> int:
             print(f"{name}: ok. {rows['used']:,} of {rows['read']:,} rows; {sample.kind}, {design} ({sizes}).")
             for alarm in prepared.alarms:
                 effect = "the verdict will be withheld" if alarm.level == "withhold" else alarm.level
-                print(
-                    f"  {'ignored' if alarm.code in plan.analysis(name).ignore else effect}: {in_full(alarm.message)}"
-                )
+                is_ignored = alarm.code in plan.analysis(name).ignore
+                print(f"  {'ignored' if is_ignored else effect}: {in_full(alarm.message)}")
             if prepared.recency.problem:
                 print(f"  note: {in_full(prepared.recency.problem)}")
     return int(failures > 0)
