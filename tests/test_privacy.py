@@ -37,7 +37,7 @@ def test_no_canary_reaches_the_reports_or_notify(rng, tmp_path):
         "text": base | {"data": "text.csv"},
         "ragged": base | {"data": str(study.folder / "ragged.csv")},
         "unknown": base | {"where": {"name": "Canary99"}},
-        "misshapen": base | {"where": {"name": {"Canary1": "Canary2"}}},
+        "misshapen": base | {"where": {"name": {"not": "Canary1", "Canary2": None}}},
         "listed": base | {"where": ["Canary1"]},
         "absent": base | {"data": str(study.folder / "no.csv")},
     }

@@ -107,8 +107,8 @@ def test_notify_speaks_when_every_worker_is_killed(ready):
     ready.configure({"a": RATES}, notify="echo $BAYESBRIEF_NAME $BAYESBRIEF_EVENT >> heard")
     with ready.start() as process:
         while process.poll() is None:
-            with contextlib.suppress(psutil.NoSuchProcess):
-                for child in psutil.Process(process.pid).children():
+            for child in psutil.Process(process.pid).children():
+                with contextlib.suppress(psutil.NoSuchProcess):
                     if any("/numpy/" in each.path for each in child.memory_maps()):
                         child.kill()
             time.sleep(0.02)

@@ -1,5 +1,6 @@
 """Pydantic's validation errors as one sentence that names the key, the value and the fix."""
 
+from difflib import get_close_matches
 from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -26,12 +27,13 @@ def _describe(failure: ValidationError, schema: type[BaseModel], settings: objec
     # A value of the wrong shape may hold any of the settings below it.
     is_private = PRIVATE_KEYS & {*keys} or (isinstance(value, list) and any(isinstance(item, dict) for item in value))
     shown = private(repr(value), "not valid") if is_private else repr(value)
-    if "where" in keys[:-2] and error["type"] == "extra_forbidden":  # a value written where a key belongs
-        where = private(where, f"in `{'.'.join(keys[:-1])}`")
     if isinstance(value, RepeatedKey):
         return f"{where if keys else 'The name'} is set twice, the second time on line {value.line}. Keep one."
     if error["type"] == "extra_forbidden":
-        return f"Unknown key {where}. {offer(keys[-1], _keys_beside(keys, schema), are_private=False)}"
+        choices = _keys_beside(keys, schema)
+        if "where" in keys and not get_close_matches(keys[-1], choices):  # as from `{not: Ann, Bo}`
+            where = private(where, f"in `{'.'.join(keys[:-1])}`")
+        return f"Unknown key {where}. {offer(keys[-1], choices, are_private=False)}"
     if error["type"] == "missing":
         if isinstance(error["loc"][-1], int):
             return f"{where} is {shown}, which is too few values."

@@ -6,7 +6,8 @@ from pathlib import Path
 
 def keep_caches_in(folder: Path) -> None:
     """Call before Snakemake starts or PyMC is imported: both stop if they cannot make their cache."""
-    if os.access(Path.home(), os.W_OK | os.X_OK):
+    home = os.path.expanduser("~")  # noqa: PTH111 (Path.home raises for a user who has none)
+    if os.access(home, os.W_OK | os.X_OK):
         return
     for variable in ("XDG_CACHE_HOME", "MPLCONFIGDIR"):
         os.environ.setdefault(variable, str(folder.resolve()))

@@ -132,6 +132,10 @@ class Plan:
     def reports_to_make(self) -> list[str]:
         return [self.report_files[name] for name in self.names_to_run]
 
+    def is_done(self, name: str) -> bool:
+        outputs = self.fit_file(name), self.report_files[name]
+        return name not in self.blocked and all(Path(output).exists() for output in outputs)
+
     def _obstacle(self, name: str) -> str | None:
         analysis = self.project.analyses.get(name)
         earlier = analysis.prior.earlier if analysis else None

@@ -132,7 +132,7 @@ class Run:
 
     def _publish_failures(self) -> None:
         plan = self.plan
-        missing = [name for name, file in plan.report_files.items() if name in plan.blocked or not Path(file).exists()]
+        missing = [name for name in plan.project.names if not plan.is_done(name)]
         self._failures |= {name: self._reason(name) for name in missing}
         notices = {name: self._notice(name) for name in missing}
         if notices:

@@ -124,7 +124,8 @@ def _line(voice: Voice, comparison: Record) -> tuple[Picture, str]:
     plots, levels = voice.results["plots"], voice.results["levels"][2:]
     x, y = np.array(plots["dots"]["pairs"] if plots["dots"] else plots["bins"]).T * [[1], [voice.per_unit]]
     line, band = (np.array([level[key] for level in levels]) * voice.per_unit for key in ("estimate", "hdi"))
-    limits = padded(y.min(), y.max(), line.min(), line.max())
+    in_view = line if plots["dots"] else band  # averages spread less than the band does
+    limits = padded(y.min(), y.max(), in_view.min(), in_view.max())
     canvas = Canvas(WIDTH, HEIGHT, left=0.14 + 0.062 * max(len(rough(end, 2)) for end in limits), top=0.24, bottom=0.58)
     axes = canvas.panel()
     axes.set(xlim=padded(*plots["x"]), ylim=limits)
