@@ -187,6 +187,27 @@ def test_globs_sort_by_number_and_pass_over_hidden_files(tmp_path):
     assert find_files(f"{tmp_path}/a[1].txt") == [tmp_path / "a[1].txt"]
 
 
+def test_globs_pass_over_our_own_outputs_but_not_over_data_beside_them(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    data = ["in/a.csv", "results/b.csv"]
+    ours = ["reports/summary.csv", "reports/a.pdf", "results/a/fit-1.json", "history/a/1/results.json", ".snakemake/x"]
+    for name in map(Path, data + ours):
+        name.parent.mkdir(parents=True, exist_ok=True)
+        name.touch()
+    for pattern in ("**/*.csv", "**", f"{tmp_path}/*/*"):
+        assert [path.resolve() for path in find_files(pattern)] == [tmp_path / name for name in data]
+    assert find_files("results/*.csv") == [Path("results/b.csv")]
+
+
+def test_the_latest_export_keeps_all_its_parts(tmp_path):
+    for day in ("day=2026-01-31", "day=2026-02-01"):
+        (tmp_path / day).mkdir()
+        for name in ("part-0.parquet", "part-1.parquet", "_SUCCESS"):
+            (tmp_path / day / name).touch()
+    for pattern in ("", "*", "*/*"):
+        assert find_files(f"{tmp_path}/{pattern}", latest_only=True) == sorted(tmp_path.glob("*02-01/part*"))
+
+
 @pytest.mark.parametrize(
     ("earlier", "later"),
     [
@@ -225,6 +246,10 @@ def test_the_latest_file_is_the_one_that_its_name_proves(earlier, later):
         ("310126", "010226"),
         ("3101", "0102"),
         ("week52_2025", "week1_2026"),
+        ("week52", "week1"),
+        ("week50", "week51", "week2"),
+        ("m11", "m12", "m01"),
+        ("day30", "day31", "day1"),
         ("31-01-2026/x", "01-02-2026/x"),
         ("2026/05-01-26", "2026/01-02-26"),
         ("2026-01-31 11.00 AM", "2026-01-31 01.00 PM"),

@@ -14,6 +14,7 @@ from support import prepared
 
 from bayesbrief.cli.init import _guess_roles
 from bayesbrief.config.read_options import ReadOptions
+from bayesbrief.data.filters import filter_rows
 from bayesbrief.data.reading import limits, read_table
 from bayesbrief.errors import InputError
 
@@ -62,6 +63,7 @@ def sample(request):
 
     def check(path, **options):
         table = read_table([path], ReadOptions(**options), [group, outcome])
+        filter_rows(table, {})
         assert list(table.labels(group, "group")) == [row[rows[0].index(group)] for row in rows[1:]]
         assert list(table.numbers(outcome, "outcome")) == [float(row[rows[0].index(outcome)]) for row in rows[1:]]
 
@@ -72,7 +74,9 @@ def sample(request):
 def read(tmp_path):
     def read_text(text, wanted=("g", "y"), **options):
         (tmp_path / "data.csv").write_text(text, "utf-8")
-        return read_table([tmp_path / "data.csv"], ReadOptions(**options), wanted)
+        table = read_table([tmp_path / "data.csv"], ReadOptions(**options), wanted)
+        filter_rows(table, {})
+        return table
 
     return read_text
 
@@ -105,7 +109,7 @@ def test_workbook_and_parquet(sample, tmp_path):
     check(tmp_path / "data.parquet")
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["cp1252", "latin-1", "cp850", "utf-16-le"])
 def test_other_encodings_need_the_setting(sample, encoding, tmp_path):
     rows, check = sample
     (tmp_path / "data.csv").write_text(written([["Größe"], *rows]), encoding)
@@ -114,12 +118,20 @@ def test_other_encodings_need_the_setting(sample, encoding, tmp_path):
     check(tmp_path / "data.csv", encoding=encoding)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("setting", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_byte_order_mark_decides_the_encoding(encoding, setting, tmp_path):
+    (tmp_path / "data.csv").write_bytes("\ufeffg,y\r\nGröße,1\r\n".encode(encoding))
+    table = read_table([tmp_path / "data.csv"], ReadOptions(encoding=setting), ["g", "y"])
+    assert list(table.labels("g", "group")) == ["Größe"]
+
+
 @pytest.mark.parametrize("label", ["Total", "Grand Total", "Mean (all):", ""])
 def test_total_row_is_refused_until_left_out(sample, label, tmp_path):
     rows, check = sample
     total = [label if cell[0].isalpha() else sum(float(row[i]) for row in rows[1:]) for i, cell in enumerate(rows[1])]
     (tmp_path / "data.csv").write_text(written([*rows, [], total]))
-    with pytest.raises(InputError, match=rf"Row {len(rows) + 2} of data\.csv.*footer_rows.*here 1"):
+    with pytest.raises(InputError, match=rf"Row {len(rows) + 2} of data\.csv.*footer_rows: 1}}"):
         check(tmp_path / "data.csv")
     check(tmp_path / "data.csv", footer_rows=1)
 
@@ -203,7 +215,7 @@ def test_init_passes_over_notes_beside_the_data(read):
     assert (guess["group"], guess["outcome"]) == ("g", "y")
 
 
-def test_only_comma_separated_files_settle_three_decimals(read):
+def test_semicolons_do_not_settle_three_decimals(read):
     assert list(read("g,y\na,1.234\n").numbers("y", "outcome")) == [1.234]
     with pytest.raises(InputError, match=r"row 2: '1\.234'.*decimal"):
         read("g;y\na;1.234\n").numbers("y", "outcome")

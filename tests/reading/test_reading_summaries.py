@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from bayesbrief.config.read_options import ReadOptions
+from bayesbrief.data.filters import filter_rows
 from bayesbrief.data.reading import read_table
 from bayesbrief.data.reading.summaries import TELLING_CHANCE, closing_summary
 from bayesbrief.errors import InputError
@@ -17,7 +18,7 @@ RATINGS = pd.DataFrame(np.random.default_rng(2).integers(1, 6, (30, 2)), columns
 def read(tmp_path):
     def read_text(text, wanted, **options):
         (tmp_path / "data.csv").write_text(text)
-        return read_table([tmp_path / "data.csv"], ReadOptions(**options), wanted)
+        return filter_rows(read_table([tmp_path / "data.csv"], ReadOptions(**options), wanted), {})
 
     return read_text
 
@@ -40,7 +41,7 @@ def summary(frame, statistics, decimals=2, labelled=False):
 )
 def test_unlabelled_closing_statistics(read, data, footer, wanted):
     text, rows = data.to_csv(index=False) + footer, len(footer.lstrip(",").split())
-    with pytest.raises(InputError, match=f"footer_rows.*here {rows};"):
+    with pytest.raises(InputError, match=f"footer_rows: {rows}}}"):
         read(text, list(wanted))
     assert len(read(text, list(wanted), footer_rows=rows)) == 30
 
@@ -49,7 +50,7 @@ def test_unlabelled_closing_statistics(read, data, footer, wanted):
     "footer", ["Std Dev,9,8\nCount,30,30\nMax,71,72\n", "N,30,30\n", WIDE.describe().round().to_csv(header=False)]
 )
 def test_labelled_closing_statistics(read, footer):
-    with pytest.raises(InputError, match=f"Row 32 .*here {len(footer.splitlines())};"):
+    with pytest.raises(InputError, match=f"Row 32 .*footer_rows: {len(footer.splitlines())}}}"):
         read(WIDE.to_csv() + footer, ["A", "B"])
 
 
@@ -66,7 +67,7 @@ def test_subtotals_under_the_name_of_their_group(read, layout, options, rows):
     parts = {name: "".join(f"{name},{y}\n" for y in WIDE[name.upper()]) for name in "ab"}
     sums = {f"sum_{name}": f"{name},{WIDE[name.upper()].sum():.2f}\n" for name in "ab"}
     text = "g,y\n" + layout.format(**parts, **sums)
-    with pytest.raises(InputError, match=rf"each 'g'.*rows: {rows}\)"):
+    with pytest.raises(InputError, match=rf"subtotals.*rows: {rows}\)"):
         read(text, ["g", "y"], **options)
     assert len(read(text, ["g", "y"], footer_rows=0)) == text.count("\n") - 1
 

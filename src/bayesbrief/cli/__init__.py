@@ -58,7 +58,7 @@ def _parser() -> argparse.ArgumentParser:
         )
 
     compare = command("compare", "report on one file, with no config")
-    compare.add_argument("file", help="CSV, TSV, Excel or Parquet file")
+    compare.add_argument("file", help="CSV, Excel, Parquet, SPSS, Stata or other data file")
     compare.add_argument("--outcome", required=True, help="column that holds the result")
     for key, summary in COMPARE_OPTIONS.items():
         compare.add_argument(f"--{key}", help=summary)

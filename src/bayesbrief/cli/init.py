@@ -49,8 +49,9 @@ def main(options: Namespace) -> int:
         "",
     )
     if options.file:
-        table = read_table(find_files(options.file)[-1:], ReadOptions(), [])
-        name = file_name(Path(options.file).stem.replace(" ", "_"))
+        files = find_files(options.file)
+        table = read_table(files if Path(options.file).is_dir() else files[-1:], ReadOptions(allow_overlap=True), [])
+        name = file_name(Path(options.file.removesuffix(".gz")).stem.replace(" ", "_"))
         values |= {"data": options.file} | _guess_roles(table)
         columns = f"\n    # Its columns: {', '.join(map(_quoted, table.columns))}"
     quoted = {key: _quoted(value) for key, value in values.items()}

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
-from bayesbrief.errors import InputError
+from bayesbrief.errors import InputError, private
 
 _YEAR = r"(?:19|20)\d\d"
 _DAY = r"(?:0[1-9]|[12]\d|3[01])"
@@ -15,6 +16,7 @@ _YEAR_FIRST_MOMENT = re.compile(
 )
 _RISES_WITH_TIME = re.compile(rf"{_YEAR}(0[1-9]|1[0-2])?|1[5-9]\d{{8}}(\d{{3}})?")  # 2026, 202601 or Unix time
 _MAY_BE_A_DATE = re.compile(rf"{_DAY}{_DAY}(\d\d)*|\d{{2,4}}{_YEAR}")
+CALENDAR_CYCLES = (12, 31, 53, 366)
 _COPY_NUMBER = re.compile(r"\(\d+\)")  # browsers hand out the lowest that is free, so it need not rise
 
 
@@ -28,13 +30,21 @@ def latest_file(files: Sequence[Path]) -> Path:
     if len(files) == 1:
         return files[0]
     numbers = _running_numbers([names[file] for file in files])
-    if not numbers or numbers.count(max(numbers)) > 1:
+    if not numbers or numbers.count(max(numbers)) > 1 or _may_wrap_round(numbers):
+        first, last_named = (private(str(file), file.name) for file in (files[0], files[-1]))
         raise InputError(
-            f"`files: latest` goes by name, but names such as '{files[0]}' and '{files[-1]}' do not show which is "
+            f"`files: latest` goes by name, but names such as '{first}' and '{last_named}' do not show which is "
             "later. Give each file a date with the year first, as in 2026-01-31, or names that differ only in one "
             "running number, as in export_7."
         )
     return files[numbers.index(max(numbers))]
+
+
+def _may_wrap_round(numbers: list[tuple[int, ...]]) -> bool:
+    """As 51, 52, 1 do: they lie much closer together across the end of a month or year than within one."""
+    counts = sorted(number[0] for number in numbers)
+    widest_gap = max(later - earlier for earlier, later in pairwise(counts))
+    return any(3 * (cycle - counts[-1] + counts[0]) < widest_gap for cycle in CALENDAR_CYCLES if cycle >= counts[-1])
 
 
 def _moments(name: str) -> list[list[int]]:

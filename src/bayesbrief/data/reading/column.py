@@ -1,7 +1,7 @@
 """One column's cells before they are read as labels, numbers or dates."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from numbers import Real
 
@@ -30,6 +30,10 @@ class Column:
     """Text, or the numbers, booleans or times of a typed source."""
     stored: np.ndarray | None = None
     """Beside text: the values of cells stored as numbers, else NaN. No decimal mark applies to them."""
+    copied: np.ndarray | None = None
+    """Which cells only repeat a cell that is merged down over them."""
+    is_labelled: bool = False
+    """Whether the text is the value labels of the codes in `stored`."""
 
     @classmethod
     def from_values(cls, values: Sequence[object]) -> "Column":
@@ -46,6 +50,8 @@ class Column:
             return cls.from_values(cells.to_pylist())
         if pa.types.is_duration(cells.type):
             return cls(pa.chunked_array([np.array(cells) / np.timedelta64(1, "s")]))
+        if cells.type in (pa.float16(), pa.float32()):  # widened directly, 0.3 would become 0.30000001
+            cells = cells.cast(pa.float32()).cast(TEXT).cast(pa.float64())
         column = cls(cells)
         if column.holds_numbers or column.holds_times or pa.types.is_boolean(cells.type):
             return column
@@ -60,7 +66,9 @@ class Column:
         if len({column.cells.type for column in columns}) == 1 and all(column.stored is None for column in columns):
             return cls(pa.chunked_array([c for column in columns for c in column.cells.chunks], columns[0].cells.type))
         text = pa.chunked_array([chunk for column in columns for chunk in column.text().chunks], TEXT)
-        return cls(text, np.concatenate([column.stored_numbers() for column in columns]))
+        stored = np.concatenate([column.stored_numbers() for column in columns])
+        copied = np.concatenate([np.zeros(len(each), bool) if each.copied is None else each.copied for each in columns])
+        return cls(text, stored, copied, any(column.is_labelled for column in columns))
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -75,9 +83,18 @@ class Column:
         return pa.types.is_timestamp(self.cells.type) or pa.types.is_date(self.cells.type)
 
     def take(self, indices: np.ndarray) -> "Column":
-        return Column(self.cells.take(indices), None if self.stored is None else self.stored[indices])
+        stored, copied = (None if each is None else each[indices] for each in (self.stored, self.copied))
+        return replace(self, cells=self.cells.take(indices), stored=stored, copied=copied)
+
+    def without_copies(self) -> "Column":
+        if self.copied is None or not self.copied.any():
+            return self
+        stored = np.where(self.copied, np.nan, self.stored_numbers())
+        return replace(self, cells=pc.if_else(self.copied, "", self.text()), stored=stored, copied=None)
 
     def stored_numbers(self) -> np.ndarray:
+        if pa.types.is_decimal(self.cells.type):  # the direct cast can miss the nearest float
+            return np.array(self.cells.cast(TEXT).cast(pa.float64()))
         if self.holds_numbers:
             return np.array(self.cells.cast(pa.float64(), safe=False))
         return np.full(len(self), np.nan) if self.stored is None else self.stored

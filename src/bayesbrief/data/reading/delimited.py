@@ -5,51 +5,58 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from itertools import batched, islice
-from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.csv
 
 from bayesbrief.config.read_options import ReadOptions
 from bayesbrief.data.reading.column import TEXT, Column
-from bayesbrief.data.reading.footer import FOOTER_FIX
 from bayesbrief.data.reading.grid import Grid
 from bayesbrief.data.reading.header import Header, find_header, no_header, rows_to_search
 from bayesbrief.data.reading.limits import check_shape
+from bayesbrief.data.reading.numbers import has_decimal_commas
 from bayesbrief.data.reading.spelling import quote, tidy
 from bayesbrief.data.reading.table import Source
-from bayesbrief.errors import InputError
+from bayesbrief.errors import InputError, private
 
 SEPARATORS = ",;\t|"
 ROWS_PER_BATCH = 10_000
-_ENCODING_FIX = "Save it as CSV UTF-8, or set `read.encoding` to its encoding, such as cp1252 or utf-16."
+MOST_MISFITS_KEPT = 100
+_MARKUP = re.compile(rb"\s*(?:<(?:!doctype|html|head|meta|body|table|div|style|\?xml)\b|MIME-Version:)", re.I)
 
 
-def read_delimited(path: Path, options: ReadOptions, wanted: Sequence[str]) -> Grid:
-    data = _as_utf8(path, options.encoding)
-    lines = data.count(b"\n") + (not data.endswith(b"\n"))
-    check_shape(path.name, lines - 1, 0)
-    separator, header = _find_layout(path.name, data, options, wanted)
-    check_shape(path.name, 0, len(header.names))
-    source = Source(path.name, point_is_usual=separator == "," or len(header.names) == 1)
-    columns, misfit = _read_regular(data, separator, header, lines), None
-    if columns is None:
-        columns, misfit = _read_irregular(path.name, data, separator, header)
-    return Grid(source, header.names, [Column(cells) for cells in columns], header.row_number + 1, misfit)
-
-
-def _as_utf8(path: Path, encoding: str) -> bytes:
-    """The file's text, with every kind of line end turned into a line feed."""
-    try:
-        text = path.read_text(encoding)
-    except UnicodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1 if isinstance(error, UnicodeDecodeError) else 1
+def read_delimited(file: str, data: bytes, options: ReadOptions, wanted: Sequence[str]) -> Grid:
+    if _MARKUP.match(data):
         raise InputError(
-            f"Line {line} of {path.name} is not {encoding.removesuffix('-sig')} text. {_ENCODING_FIX}"
-        ) from None
-    if "\0" in text:
-        raise InputError(f"{path.name} holds zero bytes, which text does not. {_ENCODING_FIX}")
-    return text.removeprefix("\ufeff").encode()
+            f"{file} is a web page (HTML or XML), whatever its name says. Open it in a spreadsheet program and save "
+            "it as .xlsx or CSV."
+        )
+    lines = data.count(b"\n") + (not data.endswith(b"\n"))
+    check_shape(file, lines - 1, 0)
+    separator, header = _find_layout(file, data, options, wanted)
+    check_shape(file, 0, len(header.names))
+    if _has_row_names(file, data, separator, header):
+        data = separator.encode() + data
+        separator, header = _find_layout(file, data, options, wanted)
+    cells = _read_regular(data, separator, header, lines)
+    cells, misfits = _read_irregular(file, data, separator, header) if cells is None else (cells, [])
+    columns = [Column(each) for each in cells]
+    point_is_usual = len(columns) == 1 or separator in ",\t"
+    if point_is_usual and len(columns) > 1 and (separator == "\t" or b'"' in data):
+        point_is_usual = not any(map(has_decimal_commas, columns))
+    return Grid(Source(file, point_is_usual), header.names, columns, header.row_number + 1, misfits)
+
+
+def _has_row_names(file: str, data: bytes, separator: str, header: Header) -> bool:
+    """R's write.table starts each row with its quoted name, and gives that column no field in the header."""
+    if header.row_number != 1 or not re.match(rb'"[^\n]*"\n"', data):
+        return False
+    rows = list(islice(_records(file, data, separator), 1, rows_to_search(None)))
+    if any(len(row) != len(header.names) + 1 or not row[-1] for row in rows):
+        return False
+    names = {row[0] for row in rows}
+    # Between commas, the extra field could be the decimals of a number.
+    return len(names) == len(rows) and (separator != "," or all(map(str.isdecimal, names)))
 
 
 def _records(file: str, data: bytes, separator: str, strict: bool = False) -> Iterator[list[str]]:
@@ -106,37 +113,40 @@ def _read_regular(data: bytes, separator: str, header: Header, lines: int) -> li
 
 def _read_irregular(
     file: str, data: bytes, separator: str, header: Header
-) -> tuple[list[pa.ChunkedArray], tuple[int, str] | None]:
+) -> tuple[list[pa.ChunkedArray], list[tuple[int, str]]]:
     """Row by row, for cells of several lines, lines of spaces, stray quotes and rows of another width."""
     width = len(header.names)
     named = max(number for number, name in enumerate(header.names, 1) if name)
     chunks: list[list[pa.Array]] = [[] for _ in header.names]
-    misfit, first_long, has_exact_row = None, None, False
+    misfits: list[tuple[int, str]] = []
+    first_long, has_exact_row = None, False
     records = enumerate(_records(file, data, separator, strict=True), 1)
     for batch in batched(islice(records, header.row_number, None), ROWS_PER_BATCH):
         for number, row in batch:
-            if misfit is None and "".join(row).strip():
+            if len(misfits) < MOST_MISFITS_KEPT and "".join(row).strip():
                 if len(row) < named or "".join(row[width:]).strip():
-                    misfit = _misfit(file, number, row, separator, width)
+                    misfits.append(_misfit(file, number, row, separator, width))
                 elif len(row) > width:
                     first_long = first_long or _misfit(file, number, row, separator, width)
                 else:
                     has_exact_row = has_exact_row or row != header.names
                 # Some programs end every row with a separator. On some rows only, a value was split in two.
                 if first_long and has_exact_row:
-                    misfit = first_long
+                    misfits.append(first_long)
+                    first_long = None
             if len(row) != width:
                 # Joined rather than cut, so that a row with text only beyond the header is not taken for empty.
                 row[:] = [*row[: width - 1], "".join(row[width - 1 :]), *[""] * width][:width]
         for column, cells in zip(chunks, zip(*(row for _, row in batch), strict=True), strict=True):
             column.append(pa.array(cells, TEXT))
-    return [pa.chunked_array(column, TEXT) for column in chunks], misfit
+    return [pa.chunked_array(column, TEXT) for column in chunks], sorted(misfits)
 
 
 def _misfit(file: str, number: int, row: list[str], separator: str, width: int) -> tuple[int, str]:
     fix = f"Put quotes around values that contain {separator!r}" if len(row) > width else "Add the missing fields"
+    fields = "1 field" if len(row) == 1 else f"{len(row)} fields"
+    shown = private(f": {quote(separator.join(row))}")
     return number, (
-        f"Row {number} of {file} has {len(row)} field{'s' * (len(row) != 1)} but the header has {width}: "
-        f"{quote(separator.join(row))}. {fix}, or check `read.separator` and `read.header_row`. "
-        f"If it is a closing note, {FOOTER_FIX}."
+        f"Row {number} of {file} has {fields} but the header has {width}{shown}. {fix}, or check `read.separator` "
+        "and `read.header_row`."
     )

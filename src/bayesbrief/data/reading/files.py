@@ -1,7 +1,9 @@
 """The two ways in: data files, combined by column name, and a data frame."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 import pandas as pd
@@ -10,28 +12,32 @@ import pyarrow as pa
 from bayesbrief.config.read_options import ReadOptions
 from bayesbrief.data.reading.column import TEXT, Column
 from bayesbrief.data.reading.delimited import read_delimited
-from bayesbrief.data.reading.footer import refuse_summaries
+from bayesbrief.data.reading.footer import find_suspects
 from bayesbrief.data.reading.grid import Grid, file_table, typed_table
-from bayesbrief.data.reading.limits import check_shape, check_size
+from bayesbrief.data.reading.limits import check_shape
 from bayesbrief.data.reading.overlap import refuse_overlap
-from bayesbrief.data.reading.spreadsheet import SPREADSHEET_SUFFIXES, read_spreadsheet
+from bayesbrief.data.reading.packing import check_unpacked_size, read_utf8, unpacked
+from bayesbrief.data.reading.spreadsheet import read_spreadsheet
 from bayesbrief.data.reading.table import Table, matching
-from bayesbrief.data.reading.typed import PARQUET_SUFFIXES, read_frame, read_parquet
+from bayesbrief.data.reading.typed import read_feather, read_frame, read_json_lines, read_labelled, read_parquet
+from bayesbrief.data.sources import PARQUET_SUFFIXES, partition_of
 from bayesbrief.errors import InputError, offer
+
+WORKBOOK_SIGNATURES = (b"PK", b"\xd0\xcf")
 
 
 def read_table(paths: Sequence[Path], options: ReadOptions, wanted: Sequence[str]) -> Table:
     """Read one or more files. The `wanted` column names pick out the sheet, the separator and the header row."""
     source = paths[0].name if len(paths) == 1 else f"The set of {len(paths)} files"
-    try:
-        check_size(source, sum(path.stat().st_size for path in paths))
-        tables = []
-        for path in paths:
-            tables.append(_read_file(path, options, wanted))
-            check_shape(source, sum(map(len, tables)), 0)
-    except OSError as error:
-        name = Path(error.filename).name if error.filename else source
-        raise InputError(f"{name} cannot be read: {error.strerror or error}.") from None
+    check_unpacked_size(source, paths)
+    tables, rows = [], 0
+    for path in paths:
+        partition = partition_of(path)
+        table = _read_file(path, options, [name for name in wanted if not matching(name, partition)])
+        added = {name: _filled(table, text) for name, text in partition.items() if not matching(name, table.cells)}
+        tables.append(replace(table, cells=table.cells | added) if added else table)
+        rows += len(table)
+        check_shape(source, rows, 0)
     if not any(map(len, tables)):
         raise InputError(f"{source} has no rows of data.")
     if len(tables) == 1:
@@ -48,13 +54,32 @@ def table_from_frame(frame: pd.DataFrame, options: ReadOptions) -> Table:
 
 
 def _read_file(path: Path, options: ReadOptions, wanted: Sequence[str]) -> Table:
-    suffix = path.suffix.lower()
-    if suffix in PARQUET_SUFFIXES:
-        return typed_table(_with_wanted(read_parquet(path), wanted), options)
-    read = read_spreadsheet if suffix in SPREADSHEET_SUFFIXES else read_delimited
-    table = file_table(_with_wanted(read(path, options, wanted), wanted), options)
-    refuse_summaries(table, wanted)
-    return table
+    file = path.name
+    with unpacked(path) as (stream, suffix):
+        is_typed = True
+        if suffix in PARQUET_SUFFIXES:
+            grid = read_parquet(file, stream)
+        elif suffix in (".feather", ".arrow"):
+            grid = read_feather(file, stream)
+        elif suffix in (".sav", ".zsav", ".dta"):
+            grid = read_labelled(file, stream, is_stata=suffix == ".dta")
+        elif suffix in (".jsonl", ".ndjson"):
+            grid = read_json_lines(file, read_utf8(file, stream, options.encoding))
+        elif _is_workbook(stream, suffix):
+            grid, is_typed = read_spreadsheet(file, stream, options, wanted), False
+        else:
+            grid, is_typed = read_delimited(file, read_utf8(file, stream, options.encoding), options, wanted), False
+    if is_typed:
+        return typed_table(_with_wanted(grid, wanted), options)
+    table = file_table(_with_wanted(grid, wanted), options)
+    return replace(table, suspects=list(find_suspects(table, wanted)))
+
+
+def _is_workbook(stream: IO[bytes], suffix: str) -> bool:
+    """Many programs name their text exports .xls, so that Excel opens them."""
+    signature = stream.read(2)
+    stream.seek(0)
+    return suffix in (".xlsx", ".xlsm", ".xlsb", ".ods") or (suffix == ".xls" and signature in WORKBOOK_SIGNATURES)
 
 
 def _with_wanted(grid: Grid, wanted: Sequence[str]) -> Grid:
@@ -76,9 +101,12 @@ def _combine(tables: Sequence[Table]) -> Table:
             unfilled = (known for known in matching(name, parts) if index not in parts[known])
             parts.setdefault(next(unfilled, name), {})[index] = column
     cells = {
-        name: Column.join([found[index] if index in found else _blanks(table) for index, table in enumerate(tables)])
+        name: Column.join(
+            [found[index] if index in found else _filled(table, "") for index, table in enumerate(tables)]
+        )
         for name, found in parts.items()
     }
+    starts = np.cumsum([0, *map(len, tables[:-1])])
     return Table(
         cells,
         tables[0].options,
@@ -86,8 +114,13 @@ def _combine(tables: Sequence[Table]) -> Table:
         source_of_row=np.repeat(np.arange(len(tables), dtype=np.int32), [len(table) for table in tables]),
         row_numbers=np.concatenate([table.row_numbers for table in tables]),
         empty_rows=sum(table.empty_rows for table in tables),
+        suspects=[
+            replace(each, rows=each.rows + start)
+            for table, start in zip(tables, starts, strict=True)
+            for each in table.suspects
+        ],
     )
 
 
-def _blanks(table: Table) -> Column:
-    return Column(pa.chunked_array([pa.repeat(pa.scalar("", TEXT), len(table))]))
+def _filled(table: Table, text: str) -> Column:
+    return Column(pa.chunked_array([pa.repeat(pa.scalar(text, TEXT), len(table))]))

@@ -1,6 +1,7 @@
 """The cells beneath one file's header, and how they become a table of data rows."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,14 @@ from bayesbrief.data.reading.table import Source, Table
 from bayesbrief.errors import InputError
 
 MOST_LABELS = 20
+MOST_OPENING_ROWS = 3
+
+
+def advice_to_leave_out(table_rows: int, index: int, options: ReadOptions, setting: str) -> str:
+    """How to leave out this row of data, with those before it (`skip_rows`) or after it (`footer_rows`)."""
+    if setting == "skip_rows":
+        return f"set `read: {{skip_rows: {(options.skip_rows or 0) + index + 1}}}` to leave out rows under the header"
+    return f"set `read: {{footer_rows: {(options.footer_rows or 0) + table_rows - index}}}` to leave out the last rows"
 
 
 @dataclass(frozen=True)
@@ -24,8 +33,8 @@ class Grid:
     columns: list[Column]
     first_row: int = 1
     """The number that a spreadsheet would give the first row of `columns`."""
-    misfit: tuple[int, str] | None = None
-    """The number of the first row that does not fit the header, and the message if it is not a footer."""
+    misfits: Sequence[tuple[int, str]] = ()
+    """The numbers of the first rows that do not fit the header, and what is wrong with each."""
 
     @property
     def distinct_names(self) -> list[str]:
@@ -38,17 +47,20 @@ class Grid:
 
 
 def file_table(grid: Grid, options: ReadOptions) -> Table:
-    """Leave out empty rows, repeated headers and the stated footer. Refuse rows that do not fit the header."""
+    """Leave out empty rows, repeated headers and what the settings skip. Refuse rows that do not fit the header."""
     empty = _empty_rows(grid)
     rows = np.flatnonzero(~empty & ~_repeated_headers(grid)).astype(np.int32)
-    rows = rows[: max(0, len(rows) - (options.footer_rows or 0))]
-    if grid.misfit and len(rows) and grid.misfit[0] <= grid.first_row + rows[-1]:
-        raise InputError(grid.misfit[1])
+    rows = rows[options.skip_rows or 0 : max(0, len(rows) - (options.footer_rows or 0))]
+    for number, problem in grid.misfits:
+        index = int(np.searchsorted(rows, number - grid.first_row))
+        if index < len(rows) and number >= grid.first_row + rows[0]:
+            setting = "skip_rows" if index < min(MOST_OPENING_ROWS, len(rows) // 2) else "footer_rows"
+            raise InputError(f"{problem} If it is not data, {advice_to_leave_out(len(rows), index, options, setting)}.")
     return _table(grid, options, rows, int(empty.sum()))
 
 
 def typed_table(grid: Grid, options: ReadOptions) -> Table:
-    """For Parquet and data frames, which have no title or footer."""
+    """For typed formats and data frames, which have no title or footer."""
     empty = _empty_rows(grid)
     return _table(grid, options, np.flatnonzero(~empty).astype(np.int32), int(empty.sum()))
 

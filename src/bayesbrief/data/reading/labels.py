@@ -8,13 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bayesbrief.data.reading.column import Column, distinct
-from bayesbrief.data.reading.spelling import tidy
+from bayesbrief.data.reading.spelling import SPREADSHEET_ERRORS, tidy
 
 HASHED_AT_ONCE = 500_000
 
 
-def to_labels(column: Column) -> pd.Categorical:
-    """Only blank cells are missing. Spellings of one label are merged under the commonest."""
+def to_labels(column: Column, missing: frozenset[str] = SPREADSHEET_ERRORS) -> pd.Categorical:
+    """Only blank cells and `missing` are missing. Spellings of one label are merged under the commonest."""
     values, codes = distinct(column.text())
     spellings = [tidy(value) for value in values.to_pylist()]
     uses: Counter[str] = Counter()
@@ -23,7 +23,7 @@ def to_labels(column: Column) -> pd.Categorical:
     alike = defaultdict(list)
     for spelling in uses:
         alike[spelling.casefold()].append(spelling)
-    keys = sorted(alike.keys() - {""})
+    keys = sorted(alike.keys() - {"", *missing})
     # Ties go by alphabet, so that the order of the rows cannot rename a group.
     names = [min(alike[key], key=lambda spelling: (-uses[spelling], spelling)) for key in keys]
     position = {key: index for index, key in enumerate(keys)}
@@ -40,5 +40,5 @@ def to_hashes(column: Column) -> np.ndarray:
     for first in range(0, len(text), HASHED_AT_ONCE):
         values, codes = distinct(pc.utf8_lower(pc.utf8_trim_whitespace(text[first : first + HASHED_AT_ONCE])))
         hashes = pd.util.hash_array(values.to_numpy(zero_copy_only=False), categorize=False)
-        parts.append(np.where(pc.equal(values, ""), 0, hashes)[codes])
+        parts.append(np.where(pc.is_in(values, pa.array({"", *SPREADSHEET_ERRORS})), 0, hashes)[codes])
     return np.concatenate(parts)

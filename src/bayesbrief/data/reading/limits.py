@@ -9,7 +9,7 @@ MOST_BYTES = 8_000_000_000
 
 def check_shape(source: str, rows: int, columns: int) -> None:
     if rows > MOST_ROWS:
-        raise InputError(f"{source} has {rows:,} rows; the limit is {MOST_ROWS:,}. Export a shorter period.")
+        raise InputError(f"{source} has at least {rows:,} rows; the limit is {MOST_ROWS:,}. Export a shorter period.")
     if columns > MOST_COLUMNS:
         raise InputError(
             f"{source} has {columns:,} columns; the limit is {MOST_COLUMNS:,}. Put each observation in its own row."
@@ -19,5 +19,6 @@ def check_shape(source: str, rows: int, columns: int) -> None:
 def check_size(source: str, size: int) -> None:
     if size > MOST_BYTES:
         raise InputError(
-            f"{source} takes {size / 1e9:.1f} GB; the limit is {MOST_BYTES / 1e9:g} GB. Export fewer columns or rows."
+            f"{source} takes at least {size / 1e9:.1f} GB unpacked; the limit is {MOST_BYTES / 1e9:g} GB. "
+            "Export fewer columns or rows."
         )

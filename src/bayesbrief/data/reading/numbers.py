@@ -7,12 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bayesbrief.data.reading.column import TEXT, BadCell, Column, distinct, matches, without_missing
+from bayesbrief.data.reading.column import SAMPLE_SIZE, TEXT, BadCell, Column, distinct, matches, without_missing
 
 _SPACERS = " \u00a0\u202f\u2009'’"
 _EXPONENT = r"(?:[eE][-+]?\d+)?"
 _PARTS = rf"^(?P<before>\D*?)(?P<digits>[.,]?\d(?:[\d.,{_SPACERS}]*\d)?\.?{_EXPONENT})(?P<after>\D*)$"
 _COULD_BE_THOUSANDS = r"[-+]?[1-9]\d{0,2}\.\d{3}"
+_NO_THOUSANDS = r"[-+]?(?:(?:0?|\d{4,})\.\d*|\d*\.(?:\d{0,2}|\d{4,}))"
 _DURATION = r"(?:(?P<days>\d+) days?,? )?(?P<hours>\d+):(?P<minutes>[0-5]\d):(?P<seconds>[0-5]\d(?:\.\d+)?)"
 _UNIT = re.compile(
     r"%|(?:US|CA|AU|NZ|HK|[ACR])?\$|[€£¥₹₩₽₺₪₫₱฿¢]|kr\.?|zł|Kč|Fr\."
@@ -37,13 +38,39 @@ def to_numbers(column: Column, decimal: str | None, point_is_usual: bool) -> np.
     return values
 
 
+def refuse_mixed_units(column: Column, values: np.ndarray) -> None:
+    """Over all files at once, and over text and stored numbers alike, since a workbook stores 12% as 0.12."""
+    if column.cells.type != TEXT or column.is_labelled:
+        return
+    has_unit = np.array(pc.match_substring_regex(column.text(), _UNIT.pattern), bool)
+    if not has_unit.any():
+        return
+    units, codes = distinct(pc.struct_field(pc.extract_regex(column.text(), f"(?P<unit>{_UNIT.pattern})"), "unit"))
+    first = codes[has_unit.argmax()]
+    unit = units[first].as_py()
+    # Beside 12%, a bare 0.5 could be 0.5% or 50%.
+    needs_unit = has_unit | (np.abs(values) > 0) if unit == "%" else has_unit
+    note = " (a workbook stores 12% as 0.12)" if unit == "%" and column.stored is not None else ""
+    _refuse(
+        needs_unit & (codes != first), f"is not in {unit}, as other rows are{note}. Convert the column to one unit."
+    )
+
+
+def has_decimal_commas(column: Column) -> bool:
+    """Whether most of the first cells are numbers such as 74,88, which nothing but a decimal comma explains."""
+    text = without_missing(column.cells[:SAMPLE_SIZE]).drop_null()
+    return bool(len(text) > 2 and matches(text, r"\D{0,2}[\d.]+,(?:\d\d?|\d{4,})\D{0,2}").mean() > 0.5)
+
+
 def looks_numeric(column: Column) -> bool:
     """Whether most of the cells that are not missing are numbers."""
     if column.holds_numbers:
         return True
+    if column.is_labelled:  # two labelled codes are answers, and 1 may stand for yes and 2 for no
+        return len(without_missing(column.cells).drop_null().unique()) > 2
     sample = column.sample()
     digits, affixes, codes = _split(sample)
-    known_affix = np.array([_meaning(affix) is not None for affix in affixes], bool)[codes]
+    known_affix = np.array([not np.isnan(_sign(affix)) for affix in affixes], bool)[codes]
     is_number = known_affix & (matches(digits, _grammar(".")) | matches(digits, _grammar(",")))
     return bool(len(sample) and is_number.mean() > 0.5)
 
@@ -56,7 +83,7 @@ def looks_like_durations(column: Column) -> bool:
 def _parse(text: pa.ChunkedArray, decimal: str | None, point_is_usual: bool) -> np.ndarray:
     with suppress(pa.ArrowInvalid):
         plain = np.array(text.cast(pa.float64()))
-        if decimal == "." or (decimal is None and (point_is_usual or not matches(text, _COULD_BE_THOUSANDS).any())):
+        if decimal == "." or (decimal is None and not _may_have_thousands(text, point_is_usual)):
             return plain
     present = np.array(text.is_valid(), bool)
     if present.any() and matches(text.slice(int(present.argmax()), 1), _DURATION).any():
@@ -71,6 +98,22 @@ def _parse(text: pa.ChunkedArray, decimal: str | None, point_is_usual: bool) -> 
     return signs * np.array(pc.replace_substring(bare, ",", ".").cast(pa.float64()))
 
 
+def _may_have_thousands(text: pa.ChunkedArray, point_is_usual: bool) -> bool:
+    """A quick look at plain numbers, which spares nearly all columns the full grammar."""
+    if matches(text[:SAMPLE_SIZE], _NO_THOUSANDS).any() or not pc.any(pc.match_substring(text, ".")).as_py():
+        return False
+    return not point_is_usual or _is_odd_for_fractions(text)
+
+
+def _is_odd_for_fractions(digits: pa.ChunkedArray) -> bool:
+    """As 1.070 is beside 977: fractions that are padded with zeros are all padded, and whole ones are no larger."""
+    whole = np.array(digits.filter(matches(digits, r"[-+]?[1-9]\d{0,2}")).cast(pa.float64()))
+    if not len(whole) or not len(grouped := digits.filter(matches(digits, _COULD_BE_THOUSANDS))):
+        return False
+    largest = np.abs(np.array(grouped.cast(pa.float64()))).max()
+    return bool(pc.any(pc.ends_with(grouped, "0")).as_py() or np.abs(whole).max() > 2 * largest)
+
+
 def _seconds(text: pa.ChunkedArray, present: np.ndarray) -> np.ndarray:
     _refuse(present & ~matches(text, _DURATION), "is not a duration like 1:05:30, as other rows are.")
     parts = pc.extract_regex(text, _DURATION)
@@ -80,18 +123,11 @@ def _seconds(text: pa.ChunkedArray, present: np.ndarray) -> np.ndarray:
 
 
 def _undress(text: pa.ChunkedArray, present: np.ndarray) -> tuple[pa.ChunkedArray, np.ndarray]:
-    """Take signs, parentheses and units off the digits, and check that the units agree."""
+    """Take signs, parentheses and units off the digits."""
     digits, affixes, codes = _split(text)
-    meanings = [_meaning(affix) for affix in affixes]
-    _refuse(present & np.array([meaning is None for meaning in meanings], bool)[codes], _NOT_A_NUMBER)
-    signs = np.array([meaning[0] if meaning else np.nan for meaning in meanings])
-    units = np.array([meaning[1] if meaning else "" for meaning in meanings], str)
-    if unit := next(filter(None, units), ""):
-        differs = ((units != unit) & (units != ""))[codes]
-        if unit == "%":  # beside 12%, a bare 0.5 could be 0.5% or 50%
-            differs |= present & (units == "")[codes] & ~matches(digits, "[0.,]+")
-        _refuse(differs, f"is not in {unit}, as other rows are. Convert the column to one unit.")
-    return digits, signs[codes]
+    signs = np.array([_sign(affix) for affix in affixes])[codes]
+    _refuse(present & np.isnan(signs), _NOT_A_NUMBER)
+    return digits, signs
 
 
 def _split(text: pa.ChunkedArray) -> tuple[pa.ChunkedArray, list[str | None], np.ndarray]:
@@ -102,13 +138,9 @@ def _split(text: pa.ChunkedArray) -> tuple[pa.ChunkedArray, list[str | None], np
     return digits, affixes.to_pylist(), codes
 
 
-def _meaning(affix: str | None) -> tuple[float, str] | None:
-    """The sign and unit that the text around the digits stands for; None if it is anything else."""
-    if affix is None:
-        return None
-    unit = _UNIT.search(affix)
-    sign = _SIGNS.get("".join(_UNIT.sub("", affix, count=1).split()))
-    return None if sign is None else (sign, unit.group() if unit else "")
+def _sign(affix: str | None) -> float:
+    """NaN if the text around the digits is anything but a sign and a unit."""
+    return _SIGNS.get("".join(_UNIT.sub("", affix or "", count=1).split()), np.nan)
 
 
 def _grammar(mark: str) -> str:
@@ -133,7 +165,8 @@ def _infer_decimal(
     either = fits_point & fits_comma
     with_point = either & matches(digits, r".*\..*")
     if not commas:
-        unsettled = either & matches(digits, ".*,.*") | (with_point & (not point_is_usual))
+        is_in_doubt = not point_is_usual or _is_odd_for_fractions(digits)
+        unsettled = (either & matches(digits, ".*,.*")) | (with_point & is_in_doubt)
     else:
         # Where points are usual, one mistyped 1,5 must not multiply every 1.234 by a thousand.
         unsettled = with_point & (point_is_usual and not (~fits_point & matches(digits, r".*\..*")).any())

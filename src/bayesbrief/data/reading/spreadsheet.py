@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import Any
+from dataclasses import replace
+from typing import IO
+from xml.etree.ElementTree import ParseError
 
+import numpy as np
 from python_calamine import (
     CalamineError,
     CalamineSheet,
@@ -21,27 +23,36 @@ from bayesbrief.data.reading.grid import Grid
 from bayesbrief.data.reading.header import Header, find_header, no_header, rows_to_search
 from bayesbrief.data.reading.limits import check_shape
 from bayesbrief.data.reading.table import Source, matching
-from bayesbrief.errors import InputError, offer
+from bayesbrief.data.reading.workbook_xml import SheetFacts, inspect_sheets
+from bayesbrief.errors import InputError, offer, private
 
-SPREADSHEET_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
-
-def read_spreadsheet(path: Path, options: ReadOptions, wanted: Sequence[str]) -> Grid:
+def read_spreadsheet(file: str, stream: IO[bytes], options: ReadOptions, wanted: Sequence[str]) -> Grid:
     try:
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
-            sheet, header = _choose_sheet(path.name, workbook, options, wanted)
-            check_shape(path.name, sheet.height, sheet.width)
-            rows = _rows(sheet)[header.row_number :]
-    except CalamineError as error:
+        facts = inspect_sheets(file, stream)
+        stream.seek(0)
+        with CalamineWorkbook.from_filelike(stream) as workbook:
+            sheet, header = _choose_sheet(file, workbook, facts, options, wanted)
+    except (CalamineError, ParseError, KeyError) as error:
         raise InputError(
-            f"{path.name} cannot be opened as a workbook ({error}). Save it again, as .xlsx without a password."
+            f"{file} cannot be opened as a workbook{private(f' ({error})')}. "
+            "Save it again, as .xlsx without a password."
         ) from None
-    columns = [Column.from_values([row[index] for row in rows]) for index in range(len(header.names))]
-    return Grid(Source(path.name, point_is_usual=False), header.names, columns, header.row_number + 1)
+    check_shape(file, sheet.height, sheet.width)
+    about = facts.get(sheet.name, SheetFacts())
+    grid = Grid(Source(file, point_is_usual=False), header.names, _columns(sheet, header, about), header.row_number + 1)
+    for name in wanted:
+        for index in map(grid.distinct_names.index, matching(name, grid.distinct_names)):
+            if about.uncalculated.get(index, 0) >= header.row_number:
+                raise InputError(
+                    f"Column '{name}' of {file} holds formulas that were never calculated, as in row "
+                    f"{about.uncalculated[index] + 1}. Open it in a spreadsheet program, recalculate it and save it."
+                )
+    return grid
 
 
 def _choose_sheet(
-    file: str, workbook: CalamineWorkbook, options: ReadOptions, wanted: Sequence[str]
+    file: str, workbook: CalamineWorkbook, facts: dict[str, SheetFacts], options: ReadOptions, wanted: Sequence[str]
 ) -> tuple[CalamineSheet, Header]:
     if options.sheet is None:
         names = [
@@ -54,6 +65,12 @@ def _choose_sheet(
         raise InputError(f"`read.sheet` is '{options.sheet}', which is not a sheet of {file}. {choices}")
     candidates = []
     for name in names:
+        if stray := facts.get(name, SheetFacts()).stray:
+            raise InputError(
+                f"{private(f'Sheet {name!r}', 'A sheet')} of {file} is nearly empty but reaches row "
+                f"{stray[0] + 1:,} and column {stray[1] + 1:,}. Delete the stray cells (Ctrl+End goes there), or name "
+                "another sheet in `read.sheet`."
+            )
         try:
             sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
         except MergedCellsNotSupported:  # OpenDocument
@@ -71,13 +88,19 @@ def _choose_sheet(
     return best[0]
 
 
-def _rows(sheet: CalamineSheet) -> list[list[Any]]:
-    """From cell A1. A label merged down several rows is stored once but belongs to each of them."""
+def _columns(sheet: CalamineSheet, header: Header, facts: SheetFacts) -> list[Column]:
+    """The cells beneath the header. One that is merged down several rows is stored once but belongs to each."""
     cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)  # or #DIV/0! would pass for a blank
     rows = [[cell.value if isinstance(cell, CellError) else cell for cell in row] for row in cells]
+    merges = facts.merges
     with suppress(MergedCellsNotSupported):
-        for (top, left), (bottom, _) in sheet.merged_cell_ranges:
-            if top < len(rows) and left < len(rows[top]) and isinstance(label := rows[top][left], str):
-                for row in rows[top + 1 : bottom + 1]:
-                    row[left] = label
-    return rows
+        merges = [(top, bottom, left) for (top, left), (bottom, _) in sheet.merged_cell_ranges]
+    first, width = header.row_number, len(header.names)
+    copied = np.zeros((len(rows), width), bool)
+    for top, bottom, left in merges:
+        if first <= top < len(rows) and left < width:
+            copied[top + 1 : bottom + 1, left] = True
+            for row in rows[top + 1 : bottom + 1]:
+                row[left] = rows[top][left]
+    columns = [Column.from_values([row[index] for row in rows[first:]]) for index in range(width)]
+    return [replace(column, copied=copied[first:, index]) for index, column in enumerate(columns)]

@@ -35,12 +35,11 @@ def closing_summary(columns: Sequence[np.ndarray], set_apart: int = 0) -> tuple[
     return min(candidates)
 
 
-def group_summaries(columns: Sequence[np.ndarray], groups: np.ndarray) -> list[int]:
-    """The rows in which every group ends, or every group starts, with a summary of itself. Code -1 is no group."""
+def group_summaries(columns: Sequence[np.ndarray], groups: Sequence[np.ndarray]) -> list[int]:
+    """The rows in which every group ends, or every group starts, with a summary of itself. `groups` lists rows."""
     for direction in (1, -1):
         chance, found = 1.0, []
-        for group in np.flatnonzero(np.bincount(groups + 1)[1:] > FEWEST_SUMMARISED):
-            rows = np.flatnonzero(groups == group)[::direction]
+        for rows in (group[::direction] for group in groups if len(group) > FEWEST_SUMMARISED):
             group_chance, length = closing_summary([values[rows] for values in columns])
             if not length:
                 break
@@ -79,17 +78,22 @@ def _chance(value: float, data: np.ndarray, total: float, scatter: float) -> flo
         return math.nan
     sample = data[:: max(1, count // VALUES_SAMPLED)].tolist()
     shown, usual = _decimals(value), max(map(_decimals, sample))
-    # Neighbouring values are this far apart: 0.01 for cents, 5 for multiples of five.
-    scale = 10 ** max(shown, usual)
-    step = math.gcd(*(round(each * scale) for each in (value, *sample))) / scale
+    step = step_between([value, *sample])
     if is_sum and abs(value) > 2 * (largest := max(data.max(), -data.min())):
         # Even with a heavy tail, the last of the values is seldom the largest by so far.
         return (largest / value) ** 2 * max(step / abs(value), ROUNDED_SUM) / count
-    if gap >= max(ROUNDING * 10.0 ** -max(shown, min(usual, 1)), 1e-9 * abs(value)):
+    tolerance = max(ROUNDING * 10.0 ** -max(shown, min(usual, 1)), 1e-9 * abs(value))
+    if gap >= tolerance:
         return math.nan
     if (data == value).any():  # as where gaps were filled with the mean
         return 1.0
-    return min(1.0, 2 * step / spread) / (len(sample) if shown > usual else 1)
+    return min(1.0, 2 * max(step, tolerance) / spread) / (len(sample) if shown > usual else 1)
+
+
+def step_between(values: Sequence[float]) -> float:
+    """How far apart neighbouring values are: 0.01 for cents, 5 for multiples of five."""
+    scale = 10 ** max(map(_decimals, values))
+    return max(1, math.gcd(*(round(each * scale) for each in values))) / scale
 
 
 def _decimals(value: float) -> int:

@@ -12,9 +12,11 @@ from bayesbrief.config.read_options import ReadOptions
 from bayesbrief.data.reading.column import BadCell, Column
 from bayesbrief.data.reading.dates import looks_like_dates, to_dates
 from bayesbrief.data.reading.labels import to_hashes, to_labels
-from bayesbrief.data.reading.numbers import looks_like_durations, looks_numeric, to_numbers
+from bayesbrief.data.reading.numbers import looks_like_durations, looks_numeric, refuse_mixed_units, to_numbers
 from bayesbrief.data.reading.spelling import normalise, quote
-from bayesbrief.errors import InputError, offer
+from bayesbrief.errors import InputError, offer, private
+
+MEASURED = ("outcome", "trials", "row_count")  # a value merged over several rows was still observed only once
 
 
 @dataclass(frozen=True)
@@ -24,9 +26,18 @@ class Source:
     """Whether 1.234 is plainly a fraction here, as in a comma-separated file."""
 
 
+@dataclass(frozen=True)
+class Suspect:
+    """Rows that seem not to be data, such as totals, and the error to give if they are analysed with the rest."""
+
+    rows: np.ndarray
+    message: str
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
-    """In each method, `name` is a column as the config spells it and `key` is the config key that holds it.
+    """In each method, `name` is a column as the config spells it and `key` is the config key that holds it,
+    or "data" for a column that the config does not name.
 
     Converted columns are cached and shared between callers: copy one before changing it.
     """
@@ -37,7 +48,9 @@ class Table:
     source_of_row: np.ndarray
     row_numbers: np.ndarray
     empty_rows: int
-    _converted: dict[tuple[str, str], Any] = field(default_factory=dict, init=False)
+    suspects: Sequence[Suspect] = ()
+    """Judged by `filter_rows`, since `where` may leave them out."""
+    _converted: dict[tuple[str, str, bool], Any] = field(default_factory=dict, init=False)
 
     @property
     def columns(self) -> list[str]:
@@ -54,8 +67,12 @@ class Table:
         return found[0]
 
     def labels(self, name: str, key: str) -> pd.Categorical:
-        """Text labels, sorted. Only blank cells are missing."""
+        """Text labels, sorted. Only blank cells and spreadsheet errors, such as #N/A, are missing."""
         return self._convert(name, key, "labels", to_labels)
+
+    def spellings(self, name: str, key: str) -> pd.Categorical:
+        """As `labels`, but with the spreadsheet errors."""
+        return self._convert(name, key, "spellings", lambda column: to_labels(column, missing=frozenset()))
 
     def numbers(self, name: str, key: str) -> np.ndarray:
         """float64, NaN where missing."""
@@ -79,6 +96,10 @@ class Table:
         """True despite a few stray words, so that `numbers` gets to name them."""
         return any(looks_numeric(self.cells[found]) for found in matching(name, self.cells))
 
+    def is_labelled(self, name: str) -> bool:
+        """Whether `labels` gives the value labels of an SPSS or Stata file, and `numbers` their codes."""
+        return any(self.cells[found].is_labelled for found in matching(name, self.cells))
+
     def is_durations(self, name: str) -> bool:
         return any(looks_like_durations(self.cells[found]) for found in matching(name, self.cells))
 
@@ -98,30 +119,35 @@ class Table:
             cells={name: column.take(indices) for name, column in self.cells.items()},
             source_of_row=self.source_of_row[indices],
             row_numbers=self.row_numbers[indices],
+            suspects=(),
         )
 
     def _convert[T](self, name: str, key: str, kind: str, convert: Callable[[Column], T]) -> T:
         name = self.find(name, key)
-        if (name, kind) not in self._converted:
+        column = self.cells[name].without_copies() if key in MEASURED else self.cells[name]
+        cached = name, kind, column is self.cells[name]
+        if cached not in self._converted:
             try:
-                self._converted[name, kind] = convert(self.cells[name])
+                self._converted[cached] = convert(column)
             except BadCell as bad:
-                value = self.cells[name].take(np.array([bad.index])).text()[0].as_py()
-                raise InputError(f"Column '{name}', {self.locate(bad.index)}: {quote(value)} {bad}") from None
-        return self._converted[name, kind]
+                value = column.take(np.array([bad.index])).text()[0].as_py()
+                subject = private(f"Column '{name}'", "A column") if key == "data" else f"Column '{name}'"
+                raise InputError(f"{subject}, {self.locate(bad.index)}: {quote(value)} {bad}") from None
+        return self._converted[cached]
 
     def _to_numbers(self, column: Column) -> np.ndarray:
         point_is_usual = np.array([source.point_is_usual for source in self.sources])
         if len(set(point_is_usual)) == 1:
-            return to_numbers(column, self.options.decimal, bool(point_is_usual[0]))
-        # Files saved in different locales say nothing about each other's decimal mark.
-        values = np.empty(len(self))
-        for usual in (True, False):
-            rows = np.flatnonzero(point_is_usual[self.source_of_row] == usual)
-            try:
-                values[rows] = to_numbers(column.take(rows), self.options.decimal, usual)
-            except BadCell as bad:
-                raise BadCell(rows[bad.index], str(bad)) from None
+            values = to_numbers(column, self.options.decimal, bool(point_is_usual[0]))
+        else:  # files saved in different locales say nothing about each other's decimal mark
+            values = np.empty(len(self))
+            for usual in (True, False):
+                rows = np.flatnonzero(point_is_usual[self.source_of_row] == usual)
+                try:
+                    values[rows] = to_numbers(column.take(rows), self.options.decimal, usual)
+                except BadCell as bad:
+                    raise BadCell(rows[bad.index], str(bad)) from None
+        refuse_mixed_units(column, values)
         return values
 
 
