@@ -15,13 +15,15 @@ GROUP_WITHOUT = 10  # each group that has no subtotal weakens the case
 def subtotal_rows(columns: Sequence[np.ndarray], groups: Sequence[np.ndarray]) -> list[int]:
     """The rows that add up those above them, or those below, since the last such row. `groups` lists rows."""
     for direction in (1, -1):
-        chance, found = 1.0, []
+        chances, found = {}, []
         for group in groups:
             rows = group[::direction][:ROWS_SEARCHED]
-            sums = _sums(np.nan_to_num(np.column_stack([values[rows] for values in columns])))
-            chance *= math.prod(sums.values()) if sums else GROUP_WITHOUT
+            values = np.nan_to_num(np.column_stack([column[rows] for column in columns]))
+            sums = _sums(values)
+            # Groups with equal values, as in a designed experiment, are one piece of evidence.
+            chances[values.tobytes()] = math.prod(sums.values()) if sums else GROUP_WITHOUT
             found += rows[list(sums)].tolist()
-        if chance < TELLING_CHANCE:
+        if math.prod(chances.values()) < TELLING_CHANCE:
             return sorted(found)
     return []
 
