@@ -254,7 +254,9 @@ def test_a_date_that_the_treatment_moves_is_not_drift(rng):
     days = rng.exponential([[90], [60]], (2, 1000)).round()
     dates = pd.Timestamp("2025-01-01") + pd.to_timedelta(days.ravel(), unit="D")
     assert not alarms(two_groups(*days, end_date=dates))
-    assert alarms(two_groups(*days, date=dates))["drifting_mix"].level == "withhold"
+    assert not alarms(two_groups(*days, date=dates))
+    start = dates.min() - pd.to_timedelta(rng.integers(60, size=2000), unit="D")
+    assert not alarms(two_groups(*days, a=start, b=start + pd.to_timedelta(days.ravel(), unit="D")))
 
 
 def test_kinds_and_subdivisions_are_not_subjects(rng):

@@ -116,4 +116,4 @@ def test_chains_that_sit_in_different_modes_are_a_problem(rng):
     models = competing_models(ready.sample, analysis)
     one_mean_two_spreads = models.candidates[2]
     fit = Engine().fall_back(one_mean_two_spreads.target)
-    assert "chains disagree" in Ensemble(models, [Member(one_mean_two_spreads, fit)]).problem
+    assert "chains disagree" in Ensemble.of(models, [Member(one_mean_two_spreads, fit)]).problem

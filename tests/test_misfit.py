@@ -90,7 +90,7 @@ def test_a_rise_and_fall_is_not_called_no_link(rng):
     x, noise = rng.uniform(-3, 3, 150), rng.normal(0, 0.5, 150)
     assert alarms(pd.DataFrame({"x": x, "y": x**2 + noise}), predictor="x")["curved_link"].level == "withhold"
     for steady in (np.exp(x), x, 0):
-        assert not alarms(pd.DataFrame({"x": x, "y": steady + noise}), predictor="x")
+        assert set(alarms(pd.DataFrame({"x": x, "y": steady + noise}), predictor="x")) <= {"uneven_spread"}
 
 
 @pytest.mark.parametrize("table", [((1, 20), (19, 20)), ((5, 100), (95, 100)), ((10, 10_000), (10, 20))])

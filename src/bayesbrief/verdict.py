@@ -73,6 +73,10 @@ class Judge:
     data_problem: str | None = None
 
     def __call__(self, evidence: Record) -> Record:
+        if problem := evidence["problem"]:
+            numbers = dict.fromkeys(("estimate", "hdi", "log_bf10", "log_bf10_unadjusted", "average"))
+            because = self.data_problem or _failure(problem)
+            return numbers | {"is_fragile": False, "verdict": "withheld", "withheld_because": because}
         main = self._summarise(evidence)
         average = self._summarise(evidence["average"]) if evidence["average"] else None
         problem = self.data_problem or self._problem(evidence, main)
@@ -104,11 +108,6 @@ class Judge:
         }
 
     def _problem(self, evidence: Record, main: Record) -> str | None:
-        if evidence["problem"]:
-            return (
-                f"The calculation failed its checks: {evidence['problem']}. Look in the data for separate clusters or "
-                "many tied values, or try `engine: nuts`."
-            )
         points_somewhere = decide(main["hdi"], main["log_bf10"], None) in ("different", "leaning")
         if not points_somewhere or not (medians := evidence["medians"]):
             return None
@@ -124,3 +123,10 @@ class Judge:
                 "so no case is typical. Set `focus: average`."
             )
         return None
+
+
+def _failure(problem: str) -> str:
+    fix = "Look in the data for separate clusters or many tied values, or try `engine: nuts`."
+    if not problem.startswith("in the model"):
+        fix = "Check the priors, and whether a skewed column should enter by its logarithm."
+    return f"The calculation failed its checks: {problem}. {fix}"

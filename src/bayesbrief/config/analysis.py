@@ -8,7 +8,7 @@ from bayesbrief.config.alarm_codes import AlarmCode
 from bayesbrief.config.prior import Prior
 from bayesbrief.config.read_options import ReadOptions
 from bayesbrief.config.rope import RopeSetting, parse_rope
-from bayesbrief.config.strict import FileName, OneOrMore, Strict
+from bayesbrief.config.strict import FileName, OneOrMore, Strict, as_list
 from bayesbrief.config.user_model import UserModel, left_side
 from bayesbrief.records import Record
 
@@ -87,6 +87,14 @@ class Analysis(Wording):
     engine: Literal["auto", "nuts"] = Field("auto", description="`nuts` fits every model with PyMC's NUTS.")
     seed: int = Field(1, ge=0, description="Seed of the random numbers.")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _categories_are_covariates(cls, settings: Any) -> Any:
+        if not isinstance(settings, dict) or not settings.get("categories") or settings.get("models"):
+            return settings
+        covariates, categories = (as_list(settings.get(key, [])) for key in ("covariates", "categories"))
+        return settings | {"covariates": [*covariates, *(name for name in categories if name not in covariates)]}
+
     @model_validator(mode="after")
     def _keys_agree(self) -> Self:
         given = set(self.model_dump(exclude_defaults=True))
@@ -100,6 +108,10 @@ class Analysis(Wording):
         for key, others in _NEEDS.items():
             if key in given and not given & others:
                 raise ValueError(f"`{key}` needs {' or '.join(f'`{other}`' for other in sorted(others))}")
+        if self.cumulative and not given & {"trials", "row_count"}:
+            raise ValueError("`cumulative` is for tables of counts, so it needs `trials` or `row_count`")
+        if self.models and (unused := set(self.categories) - set(self.model_columns)):
+            raise ValueError(f"`categories` has '{min(unused)}', which no formula in `models` uses")
         if self.kind not in (None, "binary") and (binary_only := given & {"event", "trials"}):
             raise ValueError(f"`{min(binary_only)}` is for binary outcomes, but `kind` is {self.kind}")
         if self.outcome in (self.predictor, self.group, self.before, self.trials, *self.covariates) and self.outcome:
@@ -159,5 +171,6 @@ _NEEDS = {
     "allocation": {"group", "group_columns"},
     "covariates": {"group", "group_columns", "predictor"},
     "visit": {"subject"},
+    "cumulative": {"order_by"},
     "difference": {"models"},
 }

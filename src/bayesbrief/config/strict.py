@@ -25,8 +25,8 @@ class _AlsoSingle:
         return {"anyOf": [many["items"], many]}
 
 
-def _as_list(value: object) -> object:
-    return value if isinstance(value, list | tuple) else [value]
+def as_list(value: object) -> list[object]:
+    return list(value) if isinstance(value, list | tuple) else [value]
 
 
-type OneOrMore[T] = Annotated[list[T], BeforeValidator(_as_list), _AlsoSingle()]
+type OneOrMore[T] = Annotated[list[T], BeforeValidator(as_list), _AlsoSingle()]

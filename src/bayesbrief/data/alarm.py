@@ -11,3 +11,4 @@ class Alarm:
     code: str
     message: str
     level: Literal["note", "warning", "withhold"] = "warning"
+    unless_labelled: str | None = None  # a group whose entry in `labels` settles the alarm

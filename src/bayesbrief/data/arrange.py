@@ -13,8 +13,11 @@ from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.groups import baseline_first
 from bayesbrief.data.outcome import Outcome
 from bayesbrief.data.reading import Table
+from bayesbrief.data.rounding_noise import without_rounding_noise
 from bayesbrief.data.rows import COVARIATE, FORMULA, Rows, gather_rows, split_trials
-from bayesbrief.data.sample import Design, Sample
+from bayesbrief.data.sample import Covariate, Design, Sample
+from bayesbrief.data.snapshots import keep_latest_totals
+from bayesbrief.data.visits import check_pooled_visits
 from bayesbrief.errors import InputError
 
 
@@ -28,12 +31,17 @@ class Arranged:
     alarms: list[Alarm]
 
 
-def arrange(table: Table, analysis: Analysis, outcome: Outcome, earlier_baseline: str | None) -> Arranged:
+def arrange(
+    table: Table, analysis: Analysis, outcome: Outcome, earlier_baseline: str | None, until: float | None = None
+) -> Arranged:
+    """`until` asks for running totals as they stood at that time."""
     rows = gather_rows(table, analysis, outcome)
+    if analysis.cumulative:
+        keep_latest_totals(rows, table, analysis, until)
     pairing, visits = _settle_pairs(rows, analysis)
     used, kind, alarms = len(rows.frame), outcome.kind, []
     whole = split_trials(rows.frame, table) if analysis.trials else rows.frame
-    frame = pd.get_dummies(whole, columns=[*whole.filter(like=COVARIATE).select_dtypes("category")], dtype=float)
+    frame, adjusted = _with_indicators(whole, analysis.covariates)
     labels = [analysis.outcome or ""]
     if "group" in frame:
         labels = baseline_first(list(frame["group"].unique()), analysis.baseline, earlier_baseline)
@@ -41,7 +49,7 @@ def arrange(table: Table, analysis: Analysis, outcome: Outcome, earlier_baseline
     if analysis.subject and len(averaged := subjects.average_subjects(frame)) < frame["weight"].sum():
         subjects.refuse_flattened_predictor(frame, averaged, analysis.subject)
         if not analysis.visit:
-            subjects.refuse_pooled_visits(frame, table, analysis)
+            alarms += check_pooled_visits(frame, table, analysis)
         frame, kind = averaged, "continuous"
         note = f"Rows with the same {analysis.subject} are averaged first, so that each counts once."
         alarms.append(Alarm("averaged_by_subject", note, "note"))
@@ -55,11 +63,16 @@ def arrange(table: Table, analysis: Analysis, outcome: Outcome, earlier_baseline
         frame = frame.assign(y=frame["y"] - frame["before"])
     elif "before" in frame:
         frame[COVARIATE] = np.log1p(frame.pop("before")) if kind == "count" else frame.pop("before")
+        adjusted.append(Covariate(analysis.before or visits[0], "log" if kind == "count" else "line"))
+    if kind == "continuous":
+        before = frame["before"].to_numpy() if "before" in frame else None
+        frame = frame.assign(y=without_rounding_noise(frame["y"].to_numpy(), before))
     sample = Sample(
         kind,
         design,
         tuple(labels),
         target=analysis.target or 0.0,
+        adjusted=tuple(adjusted),
         frame=_formula_columns(frame, analysis),
         heavy_tails=(outcome.kind, kind) != ("binary", "continuous"),  # a rate is the average of the subjects' shares
         **_arrays(frame, labels if design == "groups" else None),
@@ -96,6 +109,24 @@ def _settle_pairs(rows: Rows, analysis: Analysis) -> tuple[str | None, list[str]
     if pairing:
         subjects.drop_unpaired(rows, pairing, analysis.subject)
     return pairing, visits
+
+
+def _with_indicators(frame: pd.DataFrame, names: list[str]) -> tuple[pd.DataFrame, list[Covariate]]:
+    """The covariates as numbered numeric columns, in the order of the config."""
+    adjusted, blocks = [], []
+    for name in dict.fromkeys(names):
+        column = frame[COVARIATE + name]
+        if column.dtype != "category":
+            blocks.append(column.to_frame())
+            adjusted.append(Covariate(name, "line"))
+            continue
+        blocks.append(pd.get_dummies(column.cat.remove_unused_categories(), dtype=float))
+        is_time = column.cat.categories.dtype.kind == "f"
+        adjusted.append(Covariate(name, "periods" if is_time else "categories", blocks[-1].shape[1]))
+    if not blocks:
+        return frame.copy(deep=False), []
+    numbered = pd.concat(blocks, axis=1, ignore_index=True).add_prefix(COVARIATE)
+    return pd.concat([frame.drop(columns=[COVARIATE + name for name in names]), numbered], axis=1), adjusted
 
 
 def _arrays(frame: pd.DataFrame, labels: list[str] | None) -> dict[str, Any]:

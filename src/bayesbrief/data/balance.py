@@ -1,15 +1,14 @@
 """How rows are split between the groups: against the plan, over time and across segments."""
 
-from collections.abc import Mapping
-
 import numpy as np
 from scipy import special
 
+from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.clusters import FALSE_ALARM_RATE
 from bayesbrief.data.groups import match_label
 from bayesbrief.data.lines import Line
-from bayesbrief.data.reading import Table
+from bayesbrief.data.reading import Table, normalise
 from bayesbrief.data.sample import Sample
 from bayesbrief.data.timeline import read_order, to_periods
 from bayesbrief.errors import InputError
@@ -17,21 +16,29 @@ from bayesbrief.errors import InputError
 TOLERABLE_BIAS = 0.5  # in standard errors of the difference
 
 
-def check_allocation(sample: Sample, allocation: Mapping[str, float]) -> list[Alarm]:
-    if not allocation or sample.design != "groups":
+def check_allocation(sample: Sample, analysis: Analysis) -> list[Alarm]:
+    """A planned group with no rows counts, unless the settings leave groups out."""
+    if not analysis.allocation or sample.design != "groups":
         return []
-    planned = {match_label(label, sample.labels, "allocation"): share for label, share in allocation.items()}
-    if missing := [label for label in sample.labels if label not in planned]:
+    sizes = dict(zip(map(normalise, sample.labels), sample.sizes, strict=True))
+    planned = {normalise(label) for label in analysis.allocation}
+    if missing := [label for label in sample.labels if normalise(label) not in planned]:
+        for label in analysis.allocation:
+            match_label(label, sample.labels, "allocation")
         raise InputError(f"`allocation` has no share for group '{missing[0]}'. Add it.")
-    shares, sizes = np.array([planned[label] for label in sample.labels]), sample.sizes
-    if not _is_unlikely(sizes, shares / shares.sum() * sizes.sum(), len(sizes) - 1):
+    is_filtered = normalise(analysis.group or "") in map(normalise, analysis.where)
+    labels = [label for label in analysis.allocation if normalise(label) in sizes or not is_filtered]
+    shares = np.array([analysis.allocation[label] for label in labels])
+    observed = np.array([sizes.get(normalise(label), 0) for label in labels])
+    if not _is_unlikely(observed, shares / shares.sum() * observed.sum(), len(labels) - 1):
         return []
-    found, plan = (" / ".join(f"{share:.1%}" for share in each / each.sum()) for each in (sizes, shares))
+    found, plan = (" / ".join(f"{share:.1%}" for share in each / each.sum()) for each in (observed, shares))
     message = (
-        f"The split between {' / '.join(sample.labels)} is {found}, too far from the planned {plan} to be chance. "
-        "Rows may have been lost or misassigned, which can bias the answer."
+        f"The split between {' / '.join(labels)} is {found}, too far from the planned {plan} to be chance. "
+        "Rows may have been lost or misassigned, which can bias the answer. Find the cause, or correct `allocation`; "
+        "if the cause is harmless, set `ignore: allocation`."
     )
-    return [Alarm("allocation", message)]
+    return [Alarm("allocation", message, "withhold")]
 
 
 def check_drift(sample: Sample, table: Table, time_columns: list[str]) -> list[Alarm]:
@@ -94,7 +101,7 @@ def _check_slope(sample: Sample, segment: np.ndarray, column: str) -> list[Alarm
 def _distorted(found: str, effect: str, column: str) -> Alarm:
     fix = (
         f"Set `covariates: [{column}]` to compare like with like; but if '{column}' is itself a result of what is "
-        "compared, set `independent_rows: true`."
+        "compared, set `ignore: drifting_mix`."
     )
     return Alarm("drifting_mix", f"{found}, and so does the outcome, which distorts the {effect}. {fix}", "withhold")
 

@@ -7,6 +7,7 @@ from bayesbrief.data import column_names
 from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.compression import number_cells
 from bayesbrief.data.likeness import p_alike
+from bayesbrief.data.pilot import MOST_ROWS
 from bayesbrief.data.reading import Table
 from bayesbrief.data.sample import Sample
 from bayesbrief.data.subjects import how_to_allow_for
@@ -20,6 +21,8 @@ MANY_ROWS_EACH = 50
 
 
 def check_clusters(sample: Sample, table: Table, columns: list[str], analysis: Analysis) -> list[Alarm]:
+    if analysis.row_count:
+        sample = sample.one_row_each(MOST_ROWS)
     candidates = (read_units(sample, table, column) for column in columns if holds_labels(table, column))
     alarms = [alarm for units in candidates if (alarm := _check(units, table, analysis))]
     return sorted(alarms, key=lambda alarm: alarm.level != "withhold")[:1]
@@ -29,7 +32,7 @@ def _check(units: Units, table: Table, analysis: Analysis) -> Alarm | None:
     sample, column = units.sample, units.column
     names_individuals = column_names.names_individuals(column)
     is_certain = names_individuals and not _could_be_shared(units, table)
-    rows = sample.weight.sum() if is_certain else int(np.count_nonzero(np.bincount(sample.row)))
+    rows = sample.weight.sum() if is_certain or analysis.row_count else int(np.count_nonzero(np.bincount(sample.row)))
     if len(sample.y) < 4 or units.count == rows or units.count <= max(sample.group_count, 3 - names_individuals):
         return None
     repeats = 1 - units.count / rows
@@ -78,10 +81,10 @@ def _act_as_clusters(units: Units, table: Table, rows: float) -> bool:
 
 
 def _are_several(units: Units) -> bool:
-    """One or two labels to a group are more often its subdivisions, such as doses, than a sample of units."""
+    """Where a group has one label, the labels are its subdivisions, such as doses, not a sample of units."""
     sample = units.sample
     fewest = min(len(np.unique(units.index[sample.group == index])) for index in range(sample.group_count))
-    return fewest >= (2 if column_names.names_units(units.column) else 3)
+    return fewest >= 2
 
 
 def _look_sampled(units: Units, table: Table) -> bool:

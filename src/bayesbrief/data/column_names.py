@@ -17,10 +17,6 @@ _INDIVIDUAL_NAME = re.compile(rf"({_INDIVIDUALS}){_SUFFIX}|[pus]?id|uuid|name")
 _CLUSTER_NAME = re.compile(rf"({_CLUSTERS}){_SUFFIX}")
 _ID_NAME = re.compile(r".* (id|uuid|key)|id .*")
 _CATEGORY_NAME = re.compile(r"(.* )?(region|country|state|species|breed|category|type|group|band|level|grade|segment)")
-_LATER = re.compile(
-    r"\b(end|ended|last|latest|finish\w*|complet\w*|closed?|exit|resolved|updated|modified|churn\w*|cancel\w*"
-    r"|discharged?|death|died|deliver\w*|convert\w*|conversion)\b"
-)
 
 
 def names_individuals(column: str) -> bool:
@@ -39,11 +35,6 @@ def is_identifier_name(column: str) -> bool:
 def names_units(column: str) -> bool:
     """Individuals, or the places and batches that they are sampled in."""
     return is_identifier_name(column) or bool(_CLUSTER_NAME.fullmatch(words_of(column)))
-
-
-def names_later_date(column: str) -> bool:
-    """A date that the treatment itself can move, so that adjusting for it would erase the effect."""
-    return bool(_LATER.search(words := words_of(column))) and not re.search(r"\b(week|month|quarter|period)\b", words)
 
 
 def names_categories(column: str) -> bool:

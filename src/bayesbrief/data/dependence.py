@@ -1,15 +1,17 @@
 """Checking the assumption that every model makes: that rows are independent and the groups comparable."""
 
+from dataclasses import replace
+
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.balance import check_drift, check_segments
 from bayesbrief.data.clusters import check_clusters
-from bayesbrief.data.column_names import names_later_date
 from bayesbrief.data.overdispersion import check_overdispersion
 from bayesbrief.data.reading import Table
 from bayesbrief.data.repeats import check_repeats
 from bayesbrief.data.sample import Sample
-from bayesbrief.data.timeline import is_time_column
+from bayesbrief.data.time_columns import time_columns
+from bayesbrief.data.timeline import names_period
 
 
 def check_dependence(sample: Sample, table: Table, analysis: Analysis) -> list[Alarm]:
@@ -23,10 +25,14 @@ def check_dependence(sample: Sample, table: Table, analysis: Analysis) -> list[A
     visit = analysis.visit.column if analysis.visit else None
     modelled = compared | found(analysis.subject, visit, *analysis.covariates, *analysis.model_columns)
     unused = [column for column in table.columns if column not in modelled]
-    times = [column for column in unused if column in found(analysis.order_by) or is_time_column(table, column)]
-    drift = check_drift(sample, table, [column for column in times if not names_later_date(column)])
+    times = [column for column in unused if column in found(analysis.order_by)]
+    times += [column for column in time_columns(sample, table, unused) if column not in times]
+    drift = check_drift(sample, table, times)
+    if not drift:  # a name can prompt a caution, but never withhold
+        named = [column for column in unused if column not in (*times, *found(analysis.by)) and names_period(column)]
+        drift = [replace(alarm, level="warning") for alarm in check_drift(sample, table, named)]
     if analysis.by and found(analysis.by) <= set(unused) - set(times):
-        drift += check_segments(sample, analysis.by)
+        drift = check_segments(sample, analysis.by) + drift
     if analysis.subject:
         return drift
     others = [column for column in table.columns if column not in compared - found(analysis.before)]

@@ -7,6 +7,7 @@ import numpy as np
 from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.sample import Sample
 from bayesbrief.data.tally import Tally
+from bayesbrief.errors import private
 
 LONE_FACTOR = 10
 FEW, FEW_FACTOR = 3, 100_000  # further than any real tail, and enough to break the Normal models' arithmetic
@@ -18,12 +19,13 @@ def set_aside_absurd(sample: Sample, locate: Callable[[int], str]) -> tuple[Samp
     alarms = []
     for values in _numeric_columns(sample):
         for position in (positions := _absurd(values, sample)):
-            shown = "a change of " if sample.before is not None else ""
+            what = "a value" if sample.before is None else "a change"
+            shown = f"{values[position]:,.10g}" if sample.before is None else f"a change of {values[position]:,.10g}"
             how_far = "ten times further from the middle than any other value"
             if len(positions) > 1:
                 how_far = f"{FEW_FACTOR:,} times further from the middle than any ordinary value"
             message = (
-                f"{locate(sample.row[position]).capitalize()} holds {shown}{values[position]:,.10g}, over {how_far}. "
+                f"{locate(sample.row[position]).capitalize()} holds {private(f'{shown},', what)} over {how_far}. "
                 "It is left out of the answer; check it."
             )
             alarms.append((position, Alarm("absurd_value", message)))
@@ -33,7 +35,7 @@ def set_aside_absurd(sample: Sample, locate: Callable[[int], str]) -> tuple[Samp
 
 
 def _numeric_columns(sample: Sample) -> list[np.ndarray]:
-    covariates = [] if sample.covariates is None else list(sample.covariates.T)
+    covariates = [sample.covariate_block(i)[:, 0] for i, each in enumerate(sample.adjusted) if each.columns == 1]
     return [values for values in (sample.y, sample.x, *covariates) if values is not None]
 
 

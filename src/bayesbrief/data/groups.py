@@ -20,7 +20,7 @@ def match_label(wanted: str, labels: Sequence[str], key: str) -> str:
     for label in labels:
         if normalise(label) == normalise(wanted):
             return label
-    raise InputError(f"`{key}` is '{wanted}', which is not in the data. {offer(wanted, labels)}")
+    raise InputError(f"`{key}` is '{wanted}', which is not in the data. {offer(wanted, labels, are_private=False)}")
 
 
 def check_group_count(count: int, column: str, key: str) -> None:

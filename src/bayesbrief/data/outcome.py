@@ -8,7 +8,7 @@ import pandas as pd
 
 from bayesbrief.config.analysis import Analysis, Kind
 from bayesbrief.data.reading import Table, is_missing_spelling, normalise
-from bayesbrief.errors import InputError, offer
+from bayesbrief.errors import InputError, offer, private
 from bayesbrief.records import Record
 
 _YES = {"1", "true", "t", "yes", "y", "success", "converted", "pass", "passed", "won", "positive", "ja", "oui", "si"}
@@ -51,17 +51,20 @@ def read_outcome(table: Table, analysis: Analysis, earlier: Record) -> Outcome:
 def whole_numbers(table: Table, name: str, key: str) -> np.ndarray:
     values = table.numbers(name, key)
     if (bad := np.flatnonzero((values < 0) | (values % 1 > 0))).size:
+        value = private(f"{values[bad[0]]:g}", "another number")
         raise InputError(
-            f"Column '{name}' (`{key}`) must hold counts, but {table.locate(bad[0])} holds {values[bad[0]]:g}. "
+            f"Column '{name}' (`{key}`) must hold counts, but {table.locate(bad[0])} holds {value}. "
             "Counts are whole numbers from 0 up."
         )
     return values
 
 
 def _missing(labels: list[str]) -> list[str]:
-    """Beside one other answer, such as "some", "none" is an answer too."""
+    """Beside answers such as "some", "none" is an answer too. Beside yes and no, it is how Python spells a blank."""
     missing = list(filter(is_missing_spelling, labels))
-    return [label for label in missing if len(labels) - len(missing) != 1 or normalise(label) != "none"]
+    answers = [normalise(label) for label in labels if label not in missing]
+    is_yes_and_no = len(answers) == 2 and any(a in _YES and _NO.fullmatch(b) for a, b in (answers, answers[::-1]))
+    return [label for label in missing if is_yes_and_no or not answers or normalise(label) != "none"]
 
 
 def _up_to_three(values: np.ndarray) -> list[float]:
@@ -82,14 +85,16 @@ def _binary(
         name, column = next((n, c) for n, c in zip(names, columns, strict=True) if odd in c.categories)
         was = "was yes-or-no in the last run" if earlier.get("kind") == "binary" else "is read as yes-or-no"
         row = table.locate(int(np.argmax(column == odd)))
+        usual, third = private(f"'{first}' and '{second}'", "two values"), private(f"'{odd}'", "a third")
         raise InputError(
-            f"Column '{name}' {was}, but besides '{first}' and '{second}', {row} "
-            f"holds '{odd}'. Correct it, leave it out with `where`, or, for numbers, set `kind: continuous`."
+            f"Column '{name}' {was}, but besides {usual}, {row} holds {third}. Correct it, leave it out with "
+            "`where`, or, for numbers, set `kind: continuous`."
         )
     event = analysis.event or (earlier.get("event") if _could_be(earlier.get("event"), spellings) else None)
     event = event or _likely_event(spellings)
     if not _could_be(event, spellings):
-        raise InputError(f"`event` is '{event}', which '{names[0]}' never holds. {offer(event, spellings.values())}")
+        choices = offer(event, spellings.values(), are_private=False)
+        raise InputError(f"`event` is '{event}', which '{names[0]}' never holds. {choices}")
     flags = [np.append([normalise(c) == normalise(event) for c in column.categories], np.nan) for column in columns]
     coded = [flag[column.codes] for flag, column in zip(flags, columns, strict=True)]
     return Outcome("binary", coded, spellings.get(normalise(event), event))

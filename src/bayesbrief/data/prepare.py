@@ -1,7 +1,8 @@
 """A table and its settings to a checked sample, with all that the reader should know about the data."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,18 +12,24 @@ from bayesbrief.config.rope import parse_rope
 from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.arrange import Arranged, arrange
 from bayesbrief.data.balance import check_allocation
-from bayesbrief.data.count_tables import refuse_unmarked_counts
+from bayesbrief.data.count_tables import refuse_means, refuse_unmarked_counts
+from bayesbrief.data.covariates import Basis, choose_bases, expand
 from bayesbrief.data.curvature import check_curvature
 from bayesbrief.data.dependence import check_dependence
 from bayesbrief.data.extremes import set_aside_absurd
 from bayesbrief.data.filters import filter_rows
 from bayesbrief.data.fingerprint import Fingerprint
+from bayesbrief.data.heteroscedasticity import temper_uneven_spread
 from bayesbrief.data.inferred import still_applying
-from bayesbrief.data.outcome import read_outcome
+from bayesbrief.data.outcome import Outcome, read_outcome
 from bayesbrief.data.provenance import take_fingerprint
 from bayesbrief.data.reading import Table
 from bayesbrief.data.recency import Recency, find_recency
+from bayesbrief.data.rows import EMPTY
+from bayesbrief.data.running_totals import refuse_running_totals
 from bayesbrief.data.sample import Sample
+from bayesbrief.data.snapshots import SUPERSEDED
+from bayesbrief.data.stray_groups import check_stray_groups
 from bayesbrief.data.suspect_values import check_values
 from bayesbrief.data.ties import handle_ties
 from bayesbrief.data.uneven_counts import handle_uneven_counts
@@ -43,6 +50,7 @@ class Prepared:
     alarms: list[Alarm]
     fingerprint: Fingerprint
     recency: Recency
+    totals_until: Callable[[float], Sample | None] | None  # running totals as they stood at a time
 
 
 def prepare(whole: Table, analysis: Analysis, earlier: Record | None = None) -> Prepared:
@@ -53,23 +61,30 @@ def prepare(whole: Table, analysis: Analysis, earlier: Record | None = None) -> 
     is_kept[filter_rows(whole, analysis.where)] = True
     table = whole if is_kept.all() else whole.take(np.flatnonzero(is_kept))
     refuse_unmarked_counts(table, analysis)
+    refuse_means(table, analysis)
+    refuse_running_totals(table, analysis)
     outcome = read_outcome(table, analysis, earlier)
     arranged = arrange(table, analysis, outcome, earlier.get("baseline"))
     complete = arranged.sample
     _check_settings_suit(complete, analysis, is_rate=outcome.kind == "binary")
-
-    sample, screened = screen_values(complete, analysis, table.locate)
-    suspect = check_values(_rows_still_in(arranged, sample), table, analysis)
-    alarms = [*check_dependence(complete, table, analysis), *suspect, *screened]
-    alarms += check_curvature(sample, analysis) + arranged.alarms
-    alarms += check_allocation(complete, analysis.allocation) + _many_dropped(arranged)
-
-    dropped = {"left out by the filter": len(whole) - len(table), **arranged.dropped}
+    sample, screened = _screen_outcome(complete, analysis, table.locate)
+    still_in = _rows_still_in(arranged, sample)
+    bases = choose_bases(sample)
+    sample, complete = expand(sample, bases), expand(complete, bases)
+    sample, uneven = _screen_fit(sample, analysis)
+    suspect = check_values(still_in, table, analysis)
+    alarms = [*check_dependence(complete, table, analysis), *suspect, *screened, *uneven]
+    alarms += check_curvature(sample, analysis) + arranged.alarms + check_stray_groups(complete, analysis)
+    alarms += check_allocation(complete, analysis) + _many_dropped(arranged)
+    absurd = round(complete.weight.sum() - sample.weight.sum())
+    if analysis.subject:
+        absurd = arranged.frame["row"].nunique() - still_in["row"].nunique()
+    dropped = {"left out by the filter": len(whole) - len(table), **arranged.dropped, "an absurd value": absurd}
     rows = {
-        "read": arranged.used + sum(dropped.values()),
-        "used": arranged.used,
+        "read": arranged.used - absurd + sum(dropped.values()),
+        "used": arranged.used - absurd,
         "dropped": [{"reason": reason, "n": count} for reason, count in dropped.items() if count],
-        "observations": int(complete.weight.sum()),
+        "observations": round(sample.weight.sum()),
     }
     baseline = complete.labels[0] if source["group"] else None
     inferred = {"kind": outcome.kind, "event": outcome.event, "baseline": baseline, "rounding": sample.step}
@@ -81,16 +96,40 @@ def prepare(whole: Table, analysis: Analysis, earlier: Record | None = None) -> 
         inferred | {"source": source},
         arranged.segments,
         alarms,
-        take_fingerprint(arranged.frame, table, is_kept),
+        take_fingerprint(arranged.frame, table, is_kept, is_cumulative=analysis.cumulative),
         find_recency(table, analysis),
+        partial(_totals_until, table, analysis, outcome, sample, bases) if analysis.cumulative else None,
     )
 
 
-def screen_values(sample: Sample, analysis: Analysis, locate: Callable[[int], str] = str) -> tuple[Sample, list[Alarm]]:
+def screen_values(sample: Sample, analysis: Analysis) -> tuple[Sample, list[Alarm]]:
+    sample, screened = _screen_outcome(sample, analysis, str)
+    sample, uneven = _screen_fit(sample, analysis)
+    return sample, screened + uneven
+
+
+def _screen_outcome(sample: Sample, analysis: Analysis, locate: Callable[[int], str]) -> tuple[Sample, list[Alarm]]:
     sample, extremes = set_aside_absurd(sample, locate)
     sample, ties = handle_ties(sample, analysis)
-    sample, uneven = handle_uneven_counts(sample, analysis)
-    return sample, extremes + ties + uneven
+    return sample, extremes + ties
+
+
+def _screen_fit(sample: Sample, analysis: Analysis) -> tuple[Sample, list[Alarm]]:
+    sample, counts = handle_uneven_counts(sample, analysis)
+    sample, spread = temper_uneven_spread(sample, analysis)
+    return sample, counts + spread
+
+
+def _totals_until(
+    table: Table, analysis: Analysis, outcome: Outcome, last: Sample, bases: dict[int, Basis], until: float
+) -> Sample | None:
+    """None while some group has too few rows."""
+    try:
+        sample = arrange(table, analysis, outcome, last.labels[0], until).sample
+    except InputError:
+        return None
+    choices = {name: getattr(last, name) for name in ("step", "heavy_tails", "fits_count_models", "power")}
+    return replace(expand(sample, bases), **choices) if sample.labels == last.labels else None
 
 
 def _rows_still_in(arranged: Arranged, sample: Sample) -> pd.DataFrame:
@@ -118,7 +157,8 @@ def _check_settings_suit(sample: Sample, analysis: Analysis, is_rate: bool) -> N
 
 
 def _many_dropped(arranged: Arranged) -> list[Alarm]:
-    share = arranged.dropped.total() / (arranged.dropped.total() + arranged.used)
+    unusable = sum(n for reason, n in arranged.dropped.items() if reason != SUPERSEDED and not reason.endswith(EMPTY))
+    share = unusable / (unusable + arranged.used)
     message = (
         f"{min(share, 0.99):.0%} of the rows could not be used. The answer holds only for rows like those that remain."
     )

@@ -14,14 +14,14 @@ from bayesbrief.data.timeline import holds_dates, is_time_column, read_order
 from bayesbrief.errors import InputError
 
 
-def take_fingerprint(frame: pd.DataFrame, table: Table, is_kept: np.ndarray) -> Fingerprint:
+def take_fingerprint(frame: pd.DataFrame, table: Table, is_kept: np.ndarray, is_cumulative: bool) -> Fingerprint:
     """From values as read, not as spelt, so that saving a file another way changes nothing."""
     rows, weights = frame["row"].to_numpy(), frame["weight"].to_numpy()
     compared = frame.drop(columns=["row", "weight", "order", "segment", "subject"], errors="ignore")
     spelt = {name: _comparable(column) for name, column in compared.items()}
     values = hash_rows({str(name): column for name, column in spelt.items() if column is not None})
     identifiers = {}
-    for column in table.columns:
+    for column in [] if is_cumulative else table.columns:  # a total holds the earlier cases under a later date
         with contextlib.suppress(InputError):  # an untidy column that the analysis does not use
             if is_time_column(table, column) and holds_dates(table, column):
                 identifiers[normalise(column)] = read_order(table, column, "data")[rows]

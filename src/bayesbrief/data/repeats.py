@@ -68,6 +68,6 @@ def _copied_whole(codes: np.ndarray) -> np.ndarray:
     is_pattern = any(np.array_equal(first[lag:], first[:-lag]) for lag in range(1, min(len(first) // 2, 50) + 1))
     if len(counts) >= 4 and np.array_equal(first, second) and not is_pattern:
         return np.arange(len(codes)) >= len(first)
-    if len(counts) >= 14 and (counts % 2 == 0).all() and counts.min() == 2:
+    if len(counts) >= 14 and np.gcd.reduce(counts) == 2:
         return pd.Series(codes).groupby(codes).cumcount().to_numpy() % 2 == 1
     return np.zeros(len(codes), dtype=bool)

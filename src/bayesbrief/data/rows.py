@@ -7,14 +7,15 @@ import numpy as np
 import pandas as pd
 
 from bayesbrief.config.analysis import Analysis
-from bayesbrief.data.column_names import names_units
 from bayesbrief.data.groups import check_group_count
 from bayesbrief.data.outcome import Outcome, whole_numbers
-from bayesbrief.data.reading import Table
-from bayesbrief.data.timeline import is_time_column, read_order, to_periods
+from bayesbrief.data.reading import Table, is_missing_spelling
+from bayesbrief.data.timeline import read_order, to_periods
 from bayesbrief.errors import InputError
 
 MOST_COVARIATE_LEVELS = 50
+LONGEST_MISSING_SPELLING = 8
+EMPTY = " is 0"  # ends the reason for dropping a row that stands for no observation
 COVARIATE, FORMULA = "covariate:", "formula:"  # prefixes that keep users' names apart from the roles' names
 
 
@@ -48,7 +49,7 @@ def gather_rows(table: Table, analysis: Analysis, outcome: Outcome) -> Rows:
     for role, (column, _) in roles.items():
         rows.drop(rows.frame[role].isna(), f"no value for {column}")
     if "weight" in roles:
-        rows.drop(rows.frame["weight"] == 0, f"{roles['weight'][0]} is 0")
+        rows.drop(rows.frame["weight"] == 0, roles["weight"][0] + EMPTY)
     else:
         rows.frame["weight"] = 1.0
     if rows.frame.empty:
@@ -80,7 +81,7 @@ def _roles(table: Table, analysis: Analysis, outcome: Outcome) -> dict[str, tupl
         roles["group"] = analysis.group, (groups := table.labels(analysis.group, "group"))
         check_group_count(len(groups.remove_unused_categories().categories), analysis.group, "group")
     if analysis.subject:
-        roles["subject"] = analysis.subject, table.labels(analysis.subject, "subject")
+        roles["subject"] = analysis.subject, _identifiers(table.labels(analysis.subject, "subject"))
     if analysis.visit:
         roles["visit"] = analysis.visit.column, table.labels(analysis.visit.column, "visit.column")
     if analysis.predictor:
@@ -88,19 +89,31 @@ def _roles(table: Table, analysis: Analysis, outcome: Outcome) -> dict[str, tupl
     if counts := analysis.trials or analysis.row_count:
         roles["weight"] = counts, whole_numbers(table, counts, "trials" if analysis.trials else "row_count")
     for name in analysis.covariates:
-        roles[COVARIATE + name] = name, _covariate(table, table.find(name, "covariates"), analysis.by)
+        roles[COVARIATE + name] = name, _covariate(table, table.find(name, "covariates"), analysis)
     for name in analysis.model_columns:
         if name not in (analysis.group, analysis.predictor):
-            is_numeric = table.is_numeric(table.find(name, "models"))
+            is_numeric = table.is_numeric(table.find(name, "models")) and name not in analysis.categories
             roles[FORMULA + name] = name, table.numbers(name, "models") if is_numeric else table.labels(name, "models")
     return roles
 
 
-def _covariate(table: Table, column: str, by: str | None) -> np.ndarray | pd.Categorical:
-    """Numbers enter as a straight line; text, time and numbered labels, which need not, as categories."""
-    if is_time_column(table, column):
-        return pd.Categorical(to_periods(read_order(table, column, "covariates")))
-    if table.is_numeric(column) and not names_units(column) and not (by and table.find(by, "by") == column):
+def _identifiers(labels: pd.Categorical) -> pd.Categorical:
+    """Rows whose subject is spelt NA are not one subject."""
+    short = labels.categories[labels.categories.str.len() <= LONGEST_MISSING_SPELLING]
+    return labels.remove_categories(
+        [label for label in short[~short.str.contains(r"\d")] if is_missing_spelling(label)]
+    )
+
+
+def _covariate(table: Table, column: str, analysis: Analysis) -> np.ndarray | pd.Categorical:
+    """Time enters as periods, and text as categories. How numbers enter is settled once the outcome is known."""
+
+    def is_among(*names: str | None) -> bool:
+        return column in (table.find(name, "categories") for name in names if name)
+
+    if not is_among(*analysis.categories) and (table.is_dates(column) or is_among(analysis.order_by)):
+        return pd.Categorical(to_periods(read_order(table, column, "order_by")))
+    if table.is_numeric(column) and not is_among(*analysis.categories, analysis.by):
         return table.numbers(column, "covariates")
     labels = table.labels(column, "covariates").remove_unused_categories()
     if len(labels.categories) > MOST_COVARIATE_LEVELS:

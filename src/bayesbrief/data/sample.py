@@ -13,6 +13,13 @@ from bayesbrief.data.tally import Tally, robust_sd
 type Design = Literal["groups", "paired", "one_sample", "regression"]
 
 
+@dataclass(frozen=True)
+class Covariate:
+    name: str
+    form: Literal["line", "log", "curve", "categories", "periods"]
+    columns: int = 1
+
+
 @dataclass(frozen=True, eq=False)
 class Sample:
     """Every array has one entry per observation."""
@@ -31,6 +38,8 @@ class Sample:
     segment: np.ndarray | None = None
     frame: pd.DataFrame | None = None  # the columns that the user's formulas name
     target: float = 0.0
+    adjusted: tuple[Covariate, ...] = ()  # what the columns of `covariates` are, in order
+    power: float = field(default=1.0, kw_only=True)  # that the likelihood is tempered by
     step: float | None = field(default=None, kw_only=True)  # of the rounded likelihood
     heavy_tails: bool = field(default=True, kw_only=True)  # whether Student-t models may compete
     fits_count_models: bool = field(default=True, kw_only=True)  # if not, counts are judged by their averages
@@ -48,6 +57,11 @@ class Sample:
         """The predictor, then the covariates, as columns."""
         given = [values for values in (self.x, self.covariates) if values is not None]
         return np.column_stack([np.empty((len(self.y), 0)), *given])
+
+    def covariate_block(self, index: int) -> np.ndarray:
+        assert self.covariates is not None
+        first = sum(each.columns for each in self.adjusted[:index])
+        return self.covariates[:, first : first + self.adjusted[index].columns]
 
     @cached_property
     def tallies(self) -> list[Tally]:
@@ -77,6 +91,12 @@ class Sample:
     def thinned(self, most: int) -> Self:
         """Evenly spaced rows, for checks that need no more."""
         return self if len(self.y) <= most else self.take(np.linspace(0, len(self.y) - 1, most).astype(int))
+
+    def one_row_each(self, most: int) -> Self:
+        """A frequency table written out, or evenly spaced observations of it."""
+        count = int(min(self.weight.sum(), most))
+        spaced = np.searchsorted(np.cumsum(self.weight), (np.arange(count) + 0.5) / count * self.weight.sum())
+        return replace(self.take(spaced), weight=np.ones(count))
 
     def without_one_each(self, positions: list[int]) -> Self:
         """Less one observation at each position, which for a table of counts is not a whole row."""

@@ -1,6 +1,5 @@
 """Rows that belong to one subject: averaged within a group, paired across groups or visits."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,15 +7,12 @@ import pandas as pd
 
 from bayesbrief.config.analysis import Analysis, Visit
 from bayesbrief.data.groups import baseline_first, match_label
-from bayesbrief.data.reading import Table, normalise
 from bayesbrief.data.rows import MOST_COVARIATE_LEVELS, Rows
-from bayesbrief.data.timeline import is_time_column, words_of
 from bayesbrief.data.units import Units
 from bayesbrief.errors import InputError
 
 MOSTLY_PAIRED, FEW_STRAYS = 0.5, 0.1
 OVERRULE = "If the rows really are unrelated, set `independent_rows: true`."
-_VISIT_WORDS = re.compile(r"\b(visit|time|timepoint|occasion|pre|post|before|after|baseline|follow|followup|t0)\b")
 
 
 def how_to_allow_for(units: Units, analysis: Analysis) -> str:
@@ -51,7 +47,7 @@ def _varies_within(x: np.ndarray, unit: np.ndarray) -> bool:
 def _compare_within(column: str, count: int) -> str:
     if count > MOST_COVARIATE_LEVELS:
         return f"Give each '{column}' a level of its own, with `(1|{column})` in the formulas of `models`."
-    return f"Set `covariates: [{column}]` to compare each '{column}' with itself."
+    return f"Set `categories: [{column}]` to compare each '{column}' with itself."
 
 
 def is_paired(rows: Rows, analysis: Analysis) -> bool:
@@ -90,7 +86,7 @@ def average_subjects(frame: pd.DataFrame) -> pd.DataFrame:
     """One row per subject in each group and visit. It takes the time of the subject's last row."""
     keys = [key for key in ("subject", "group", "visit") if key in frame]
     once = {role: how for role, how in {"row": "min", "order": "max", "segment": "first"}.items() if role in frame}
-    measured = frame.columns.difference([*keys, *once, "weight"])
+    measured = frame.columns.difference([*keys, *once, "weight"], sort=False)
     weighted = frame.assign(**{name: frame[name] * frame["weight"] for name in measured})
     totals = weighted.groupby(keys, observed=True).agg(dict.fromkeys([*measured, "weight"], "sum") | once)
     totals[measured] = totals[measured].div(totals["weight"], axis=0)
@@ -102,21 +98,3 @@ def pair_up(frame: pd.DataFrame, column: str, labels: list[str]) -> pd.DataFrame
     earlier, later = (frame[frame[column] == label].drop(columns=column) for label in labels)
     keys = [key for key in ("subject", "group") if key in later]
     return later.merge(earlier[[*keys, "y"]].rename(columns={"y": "before"}), on=keys)
-
-
-def refuse_pooled_visits(frame: pd.DataFrame, table: Table, analysis: Analysis) -> None:
-    """Averaging a subject's before and after would halve a treatment's effect."""
-    named = {table.find(name, "data") for name in analysis.columns if name not in (analysis.order_by, *analysis.where)}
-    units = frame.groupby([key for key in ("subject", "group") if key in frame], observed=True).ngroup().to_numpy()
-    for column in (column for column in table.columns if column not in named):
-        values = table.labels(column, "data")[frame["row"].to_numpy()].remove_unused_categories()
-        labels = list(values.categories)
-        if len(labels) > 12 or np.mean(pd.Series(values).groupby(units).nunique() > 1) < 0.5:
-            continue
-        by_label = any(_VISIT_WORDS.search(normalise(words_of(label))) for label in labels)
-        if by_label or (len(labels) == 2 and (_VISIT_WORDS.search(words_of(column)) or is_time_column(table, column))):
-            raise InputError(
-                f"Each '{analysis.subject}' has rows for several values of '{column}' ({', '.join(labels)}), which "
-                f"look like before and after. Set `visit: {{column: {column}, before: ..., after: ...}}`, or keep one "
-                "visit with `where`."
-            )

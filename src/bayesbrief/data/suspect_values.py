@@ -12,9 +12,11 @@ from bayesbrief.data.lines import Line
 from bayesbrief.data.reading import Table, normalise
 from bayesbrief.data.rows import COVARIATE, FORMULA
 from bayesbrief.data.tally import Tally
+from bayesbrief.errors import private
 
-MISSING_CODES = (-999999, -99999, -9999, -999, -99, -9, 99, 999, 9999, 99999, 999999, 9999999)
+MISSING_CODES = (-999999, -99999, -9999, -999, -99, -9, -1, 99, 999, 9999, 99999, 999999, 9999999)
 FAR_FACTOR = 3
+SPIKE = 10
 MANY_DISTINCT = 20  # among so many values, a tie beyond all the others is no accident
 MOST_FAR_OFF = 0.1  # a larger share is part of the design, as a placebo is among doses
 TOLERABLE_PULL = 2  # in standard errors of the slope
@@ -54,19 +56,39 @@ def _missing_code(
     is_code = np.isin(values, MISSING_CODES)
     if not is_code.any() or weight[~is_code].sum() <= FEWEST_OTHERS:
         return None
-    real, codes = np.unique(values[~is_code]), Tally.of(values[is_code], weight[is_code])
+    real, codes = Tally.of(values[~is_code], weight[~is_code]), Tally.of(values[is_code], weight[is_code])
     for code, count in zip(codes.values, codes.counts, strict=True):
-        limit: Limit = "min" if code < real[0] else "max"
-        if limit in limits and _stands_apart(code, count, real):
+        limit: Limit = "min" if code < real.values[0] else "max"
+        is_inside = real.values[0] < code < real.values[-1]
+        stands_apart = _is_lone_negative(count, real) if code == -1 else _stands_apart(code, count, real.values)
+        if _is_spike(code, count, real) if is_inside else limit in limits and stands_apart:
             first = frame.iloc[int(np.argmax(values == code))]
             name = column or first["group"]
+            vouch = "ignore: missing_code" if is_inside else f"where: {{{name}: {{{limit}: {code:.0f}}}}}"
             message = (
                 f"The value {code:.0f} in '{name}', first in {table.locate(int(first['row']))}, looks like a code for "
                 f"missing. Blank those cells or set `where: {{{name}: {{not: {code:.0f}}}}}`. If it is real, set "
-                f"`where: {{{name}: {{{limit}: {code:.0f}}}}}`."
+                f"`{vouch}`."
             )
             return Alarm("missing_code", message, "withhold")
     return None
+
+
+def _is_lone_negative(count: float, real: Tally) -> bool:
+    """-1 below a scale that starts above 0, or repeated where measurements that go negative would take other values."""
+    if real.values[0] < 0 or len(real.values) < 3:
+        return False
+    if (real.values % 1).any():
+        return count > 1 and len(real.values) >= MANY_DISTINCT
+    return (count > 1 and real.values[0] > 0) or (count >= SPIKE and len(real.values) >= SPIKE)
+
+
+def _is_spike(code: float, count: float, real: Tally) -> bool:
+    """Far more often than any value near it. Prices end in 9 on purpose, and -1 is an ordinary number."""
+    if code in (-1, -9) or len(real.values) < MANY_DISTINCT or np.mean(real.values % 10 == 9) >= 0.25:
+        return False
+    nearest = np.argsort(np.abs(real.values - code))[:SPIKE]
+    return count >= max(SPIKE, SPIKE / 2 * real.counts[nearest].max())
 
 
 def _stands_apart(code: float, count: float, real: np.ndarray) -> bool:
@@ -89,11 +111,13 @@ def _far_off(frame: pd.DataFrame, role: str, column: str, limits: list[Limit], t
         whole, rest = _line(frame, role), _line(frame[~is_far], role)
         if abs(whole.slopes[0] - rest.slopes[0]) > TOLERABLE_PULL * rest.errors[0]:
             rows = frame["row"][is_far]
+            example = private(f"{values[is_far][0]:,.10g}", "one")
+            furthest = private(f"{getattr(values, limit)():.15g}", "the furthest of them")
             message = (
                 f"'{column}' lies far from its other values in {rows.nunique():,} of the rows, which would steer the "
-                f"answer: {table.locate(int(rows.iloc[0]))} holds {values[is_far][0]:,.10g}. Correct such values or "
+                f"answer: {table.locate(int(rows.iloc[0]))} holds {example}. Correct such values or "
                 f"set `where: {{{column}: {{{limit}: {sign * cut:.10g}}}}}`. If they are real, set that limit to "
-                f"{getattr(values, limit)():.15g}."
+                f"{furthest}."
             )
             return Alarm("far_off_values", message, "withhold")
     return None

@@ -8,7 +8,7 @@ import pandas as pd
 from bayesbrief.data.reading import Table
 from bayesbrief.data.reading.dates import MONTHS, WEEKDAYS
 from bayesbrief.data.sources import natural_order
-from bayesbrief.errors import InputError
+from bayesbrief.errors import InputError, private
 
 PERIODS = 8
 _TIME_NAME = re.compile(
@@ -21,6 +21,10 @@ _NUMBERING_NAME = re.compile(r"(.* )?(id|no|nr|num|number|index|row|seq|sequence
 def words_of(column: str) -> str:
     """`userId`, `user_id` and `User ID` all give 'user id'."""
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column))).casefold()
+
+
+def names_period(column: str) -> bool:
+    return bool(re.fullmatch(r"(\w+ )?(day|week|month|quarter|year|period|wave|phase|batch|cohort)", words_of(column)))
 
 
 def is_time_column(table: Table, column: str) -> bool:
@@ -49,8 +53,9 @@ def read_order(table: Table, column: str, key: str) -> np.ndarray:
         if all(words_of(label) in calendar for label in labels.categories):
             return _calendar_order(labels, calendar)
     if key == "order_by" and all(MONTHS.keys() & words_of(label).split() for label in labels.categories):
+        example = private(f", such as '{labels.categories[0]}',")
         raise InputError(
-            f"`order_by` is '{column}', whose values, such as '{labels.categories[0]}', are not whole dates. "
+            f"`order_by` is '{column}', whose values{example} are not whole dates. "
             "Write them like 2026-01-31 or 2026-01."
         )
     ranks = {label: rank for rank, label in enumerate(sorted(labels.categories, key=natural_order))}

@@ -9,7 +9,8 @@ from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.prior import Prior
 from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.clusters import FALSE_ALARM_RATE
-from bayesbrief.data.pilot import pilot_fit
+from bayesbrief.data.lack_of_fit import misses_means
+from bayesbrief.data.pilot import MOST_ROWS, pilot_fit
 from bayesbrief.data.points import to_points
 from bayesbrief.data.sample import Sample
 
@@ -22,14 +23,26 @@ def handle_uneven_counts(sample: Sample, analysis: Analysis) -> tuple[Sample, li
         return sample, []
     ratios, freedom = variance_ratios(sample), sample.sizes.sum() - sample.group_count
     is_steady = ratios.max() < LEAST_RATIO and special.chdtr(freedom, freedom * ratios.max()) < FALSE_ALARM_RATE
-    if ratios.max() <= MOST_RATIO and not (is_steady and sample.robust_sd):
+    misses_totals = sample.is_adjusted and _misses_totals(sample)
+    if ratios.max() <= MOST_RATIO and not misses_totals and not (is_steady and sample.robust_sd):
         return sample, []
     found = f"The counts vary {'less' if is_steady else 'more'} than the usual models of counts allow"
+    if misses_totals:
+        found = "The usual models of counts do not reproduce the averages seen"
     if analysis.prior != Prior():
         fix = "so a `prior` on their ratio cannot be used. Remove it, or set `kind: continuous`."
         return sample, [Alarm("uneven_counts", f"{found}, {fix}", "withhold")]
     note = Alarm("uneven_counts", f"{found}, so the answer comes from models of their plain averages.", "note")
     return replace(sample, fits_count_models=False), [note]
+
+
+def _misses_totals(sample: Sample) -> bool:
+    """Through a log link, a line in a skewed column can predict thousands where the data have tens."""
+    few = sample.thinned(MOST_ROWS)
+    design = np.hstack([np.eye(few.group_count)[few.group], few.predictors - few.predictors.mean(axis=0)])
+    design /= np.abs(design).max(axis=0).clip(1e-300)
+    mean = np.exp((design @ pilot_fit(design, few.y, few.weight, "count")).clip(-25, 25))
+    return bool(few.sizes.all() and misses_means(np.bincount(few.group, few.weight * mean) / few.sizes, few.tallies, 2))
 
 
 def variance_ratios(sample: Sample) -> np.ndarray:

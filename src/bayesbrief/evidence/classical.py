@@ -8,7 +8,7 @@ from scipy import integrate, special, stats
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.prior import Prior
 from bayesbrief.data.sample import Sample
-from bayesbrief.evidence.jzs import Moments, jzs_log_bf10
+from bayesbrief.evidence.jzs import Moments, jzs_log_bf10, regression_log_bf10
 from bayesbrief.models.continuous import default_scale
 from bayesbrief.models.linear import LinearDesign, linear_design
 from bayesbrief.records import Record
@@ -30,9 +30,13 @@ def classical_results(sample: Sample, analysis: Analysis) -> Record:
     design = linear_design(sample, Prior(), default_scale(sample))
     moments = Moments.of(design)
     scale = default_scale(sample)
-    results = {"jzs_log_bf10": jzs_log_bf10(moments, scale)}
-    if analysis.hypothesis and moments.effects == 1:
-        results["jzs_one_sided_log_bf10"] = jzs_log_bf10(moments, scale, SIDES[analysis.hypothesis])
+    results: Record = {"jzs_log_bf10": None}
+    log_bf10 = regression_log_bf10 if sample.design == "regression" else jzs_log_bf10
+    # BayesFactor gives each factor a prior of its own, and has no default for a curve.
+    if all(each.form in ("line", "log") for each in sample.adjusted):
+        results["jzs_log_bf10"] = log_bf10(moments, scale)
+        if analysis.hypothesis and moments.effects == 1:
+            results["jzs_one_sided_log_bf10"] = log_bf10(moments, scale, SIDES[analysis.hypothesis])
     is_two_groups = sample.group_count == 2 and not sample.is_adjusted
     with np.errstate(divide="ignore", invalid="ignore"):
         return (welch(sample) if is_two_groups else _least_squares(design, moments)) | results

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.prior import Prior
 from bayesbrief.data.sample import Sample
-from bayesbrief.evidence.ensemble import Ensemble, has_difference
+from bayesbrief.evidence.ensemble import Ensemble, follows_the_mean, has_difference
 from bayesbrief.evidence.posterior import Posterior
 from bayesbrief.evidence.prior_free import median_interval, prior_free_interval
 from bayesbrief.evidence.small_group import cautious_log_bf
@@ -17,14 +18,11 @@ from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.fit import Fit
 from bayesbrief.inference.weights import normalised
 from bayesbrief.models import competing_models
-from bayesbrief.models.candidate import SHARINGS, Candidate
+from bayesbrief.models.candidate import SHARINGS
 from bayesbrief.records import Record
 
+MISSES_LEVELS = "the levels that the models predict are far from those observed"
 NOTABLE_PULL, WIDENING = 0.7, 5
-
-
-def follows_the_mean(candidate: Candidate) -> bool:
-    return candidate.likelihood not in ("student_t", "laplace")
 
 
 @dataclass(frozen=True)
@@ -34,15 +32,25 @@ class Comparison:
     ensemble: Ensemble
     for_average: Ensemble | None  # models whose centre is the mean; None for rates, and counts that fit their models
     for_size: Ensemble | None = None  # under a wider prior, where the default one would hold back a huge effect
+    misfit: str | None = None  # how the fitted models contradict the data, if they do
 
     @classmethod
     def fit(cls, sample: Sample, analysis: Analysis, engine: Engine, finished: Mapping[str, Fit] | None = None) -> Self:
         ensemble = Ensemble.fit(competing_models(sample, analysis), engine, finished)
+        if ensemble.problem:
+            return cls(sample, analysis, ensemble, None)
         for_average = _for_average(sample, analysis, ensemble, engine)
         return cls(sample, analysis, ensemble, for_average, _for_size(sample, analysis, ensemble, engine))
 
+    @cached_property
+    def problem(self) -> str | None:
+        problems = (each.problem for each in (self.ensemble, self.for_average, self.for_size) if each)
+        return next(filter(None, problems), self.misfit)
+
     @property
     def is_about_average(self) -> bool:
+        if self.problem:
+            return self.analysis.focus == "average" or not self.sample.heavy_tails
         only_means = all(follows_the_mean(member.candidate) for member in self.ensemble.only(has_difference).members)
         return self.for_average is not None and (self.analysis.focus == "average" or only_means)
 
@@ -68,17 +76,18 @@ class Comparison:
 
     def evidence(self) -> Record:
         """All that a verdict needs, apart from the ROPE."""
+        if self.problem:
+            return no_evidence(self.problem)
         average = None
         if self.for_average:
             average = self._summary(self._estimating_average(), self._log_bf_of_average(), self.for_average)
         main = average if self.is_about_average else self._summary(self.estimating, self.log_bf10, self.ensemble)
-        problems = (each.problem for each in (self.ensemble, self.for_average, self.for_size) if each)
         return {
             **(main or {}),
             "prior_free": prior_free_interval(self.sample),
             "medians": self._medians(),
             "average": average,
-            "problem": next(filter(None, problems), None),
+            "problem": None,
         }
 
     def _summary(self, estimating: Ensemble, log_bf10: float | None, weighed: Ensemble) -> Record:
@@ -110,7 +119,13 @@ class Comparison:
         if self.analysis.models:
             return self.for_average.log_bf(has_difference)
         pairs = [self.for_average.having(spreads=spreads) for spreads in SHARINGS]
-        return min(log_bf for pair in pairs if (log_bf := pair.log_bf(has_difference)) is not None)
+        factors = [log_bf for pair in pairs if (log_bf := pair.log_bf(has_difference)) is not None]
+        return min(factors) if factors else self.for_average.log_bf(has_difference)
+
+
+def no_evidence(problem: str) -> Record:
+    keys = "posterior", "log_bf10", "cautious_log_bf10", "prior_free", "medians", "average"
+    return dict.fromkeys(keys) | {"problem": problem}
 
 
 def _for_average(sample: Sample, analysis: Analysis, ensemble: Ensemble, engine: Engine) -> Ensemble | None:
@@ -144,6 +159,8 @@ def _for_size(sample: Sample, analysis: Analysis, ensemble: Ensemble, engine: En
         return None
     models = competing_models(sample, analysis.model_copy(update={"prior": Prior(effect_scale=WIDENING * scale)}))
     wide = Ensemble.fit(replace(models, candidates=list(filter(has_difference, models.candidates))), engine)
+    if wide.problem:
+        return wide
     pairs = zip(*(_gaps(each, max(sample.group_count, 2)) for each in (default, wide)), strict=True)
     return wide if any(not 0.025 < held.p_below(free.median) < 0.975 for held, free in pairs) else None
 

@@ -1,7 +1,7 @@
 """Fitted models weighed by their posterior probabilities (Hinne et al. 2020, on Bayesian model averaging)."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -15,11 +15,16 @@ from bayesbrief.models.candidate import Candidate, ModelSet, Quantities
 
 type Feature = Callable[[Candidate], bool]
 
-HOPELESS = 25  # a model this many nats behind cannot matter, even if its fit is poor
+HOPELESS = 25  # a model this many nats behind cannot matter, even if its fit failed
+HEAVIEST = 32
 
 
 def has_difference(candidate: Candidate) -> bool:
     return candidate.has_difference
+
+
+def follows_the_mean(candidate: Candidate) -> bool:
+    return candidate.likelihood not in ("student_t", "laplace")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,28 +38,52 @@ class Member:
 
     @property
     def log_score(self) -> float:
-        """A fit that gave no number gets no weight; it still counts as failing."""
-        return np.log(self.candidate.weight) + (self.fit.log_ml if np.isfinite(self.fit.log_ml) else -1e12)
+        return np.log(self.candidate.weight) + self.fit.log_ml
+
+    @cached_property
+    def highest_log_likelihood(self) -> float:
+        """Among the starts and the heaviest draws. Unlike the evidence, a failed fit can still show it."""
+        target, heaviest = self.candidate.target, np.argsort(-self.fit.log_weights)[:HEAVIEST]
+        batches = target.batches(np.vstack([target.starts, self.fit.points[heaviest]]))
+        with np.errstate(invalid="ignore"):
+            return float(np.fmax.reduce(np.concatenate([pointwise @ target.weights for _, pointwise in batches])))
+
+    def is_far_behind(self, other: Self) -> bool:
+        """A failed fit understates its evidence, so its likelihood must be far behind as well."""
+        is_less_probable = -np.inf < self.log_score < other.log_score - HOPELESS
+        return is_less_probable and self.highest_log_likelihood < other.highest_log_likelihood - HOPELESS
 
 
 @dataclass(frozen=True)
 class Ensemble:
+    """Every number comes from `members`, whose fits passed their checks."""
+
     models: ModelSet
     members: list[Member]
+    failed: list[Member] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, models: ModelSet, fitted: list[Member]) -> Self:
+        return cls(models, [m for m in fitted if not m.fit.problem], [m for m in fitted if m.fit.problem])
 
     @classmethod
     def fit(cls, models: ModelSet, engine: Engine, finished: Mapping[str, Fit] | None = None) -> Self:
         """`finished` holds the fits that had jobs of their own."""
-        fits = [
-            (finished or {}).get(each.name) or engine.fit(each.target, each.needs_nuts) for each in models.candidates
+        fitted = [
+            Member(each, (finished or {}).get(each.name) or engine.fit(each.target, each.needs_nuts))
+            for each in models.candidates
         ]
-        first = cls(models, list(map(Member, models.candidates, fits)))
-        retry = [each for each in first.failing if each.fit.engine == "importance" and engine.nuts == "fallback"]
-        again = {each: Member(each.candidate, engine.fall_back(each.candidate.target)) for each in retry}
-        return cls(models, [again.get(member, member) for member in first.members])
+        first = cls.of(models, fitted)
+        # The average is answered by the models that follow the mean, however far behind the others they are.
+        missed = [*first.missed, *first.only(follows_the_mean).missed]
+        retry = {each for each in missed if each.fit.engine == "importance" and engine.nuts == "fallback"}
+        return cls.of(
+            models, [Member(m.candidate, engine.fall_back(m.candidate.target)) if m in retry else m for m in fitted]
+        )
 
     def only(self, feature: Feature) -> Self:
-        return replace(self, members=[member for member in self.members if feature(member.candidate)])
+        members, failed = ([each for each in some if feature(each.candidate)] for some in (self.members, self.failed))
+        return replace(self, members=members, failed=failed)
 
     def having(self, **traits: str) -> Self:
         return self.only(lambda candidate: all(getattr(candidate, name) == value for name, value in traits.items()))
@@ -90,11 +119,15 @@ class Ensemble:
         return Posterior.of(*self.draws(quantity), is_discrete=self.best.fit.is_discrete)
 
     @property
-    def failing(self) -> list[Member]:
-        """Those that failed a check and could matter."""
-        floor = self.best.log_score - HOPELESS
-        return [member for member in self.members if member.fit.problem and not -np.inf < member.fit.log_ml < floor]
+    def missed(self) -> list[Member]:
+        """The failed fits that could matter, or without which no model speaks for one side."""
+        sides = {member.candidate.has_difference for member in self.members}
+        return [
+            member
+            for member in self.failed
+            if member.candidate.has_difference not in sides or not member.is_far_behind(self.best)
+        ]
 
     @property
     def problem(self) -> str | None:
-        return next((f"in the model {each.candidate.name}, {each.fit.problem}" for each in self.failing), None)
+        return next((f"in the model {each.candidate.name}, {each.fit.problem}" for each in self.missed), None)

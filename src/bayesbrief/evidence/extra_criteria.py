@@ -16,7 +16,9 @@ def wbic(candidate: Candidate, engine: Engine) -> float:
     """Watanabe (2013): minus the mean log-likelihood at temperature log n. It estimates minus the log evidence."""
     target = candidate.target
     tempered = replace(target, weights=target.weights / np.log(target.weights.sum()))
-    points, log_weights = engine.fit(tempered, candidate.needs_nuts).leading(2 * DRAWS)
+    if (fit := engine.fit(tempered, candidate.needs_nuts)).problem:
+        return np.nan
+    points, log_weights = fit.leading(2 * DRAWS)
     totals = np.concatenate([pointwise @ target.weights for _, pointwise in target.batches(points)])
     return float(-normalised(log_weights) @ totals)
 
@@ -27,9 +29,9 @@ def kfold(candidate: Candidate, engine: Engine) -> np.ndarray:
     held_out = _deal(target.weights, np.random.default_rng(engine.seed))
     total = np.zeros(len(target.weights))
     for fold in held_out[held_out.any(axis=1)]:
-        points, log_weights = engine.fit(replace(target, weights=target.weights - fold), candidate.needs_nuts).leading(
-            DRAWS
-        )
+        if (fit := engine.fit(replace(target, weights=target.weights - fold), candidate.needs_nuts)).problem:
+            return np.full(np.count_nonzero(target.weights), np.nan)
+        points, log_weights = fit.leading(DRAWS)
         log_weights, done, sums = log_weights - log_sum_exp(log_weights), 0, []
         for _, pointwise in target.batches(points, at_least=64):
             sums.append(log_sum_exp(pointwise[:, fold > 0] + log_weights[done : done + len(pointwise), None]))

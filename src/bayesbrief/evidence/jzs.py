@@ -63,6 +63,23 @@ def jzs_log_bf10(moments: Moments, scale: float, side: int = 0) -> float:
     return float(log_sum_exp(np.array(with_effect)) - log_sum_exp(np.array(without)))
 
 
+def regression_log_bf10(moments: Moments, scale: float, side: int = 0) -> float:
+    """The same for a slope. All continuous predictors then share one g, as in Liang et al. (2008)."""
+    log_g, log_prior = _g_grid(scale, step=0.1)
+    g, total, freedom = np.exp(log_g) * (moments.freedom + 1), moments.products[-1, -1], moments.freedom
+    (information, score), (_, left_by_covariates) = moments.adjusted()[0]
+    left_by_all = max(left_by_covariates - score**2 / information, 1e-15 * total)
+
+    def log_joint(terms: int, left: float) -> np.ndarray:
+        return log_prior + (freedom - terms) / 2 * np.log1p(g) - freedom / 2 * np.log1p(g * left / total)
+
+    with_slope = log_joint(moments.covariates + 1, left_by_all)
+    if side:
+        variance = (total + g * left_by_all) / (1 + g) / freedom
+        with_slope += np.log(2) + _t_log_cdf(side * score * np.sqrt(g / (1 + g) / information / variance), freedom)
+    return float(log_sum_exp(with_slope) - log_sum_exp(log_joint(moments.covariates, left_by_covariates)))
+
+
 def _g_grid(scale: float, step: float) -> tuple[np.ndarray, np.ndarray]:
     """Nodes in log g, and their masses under InverseGamma(1/2, scale^2 / 2)."""
     log_g = 2 * np.log(scale) + np.arange(-6, 45, step)

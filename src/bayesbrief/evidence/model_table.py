@@ -10,25 +10,38 @@ from bayesbrief.evidence.extra_criteria import kfold, wbic
 from bayesbrief.inference.engine import Engine
 from bayesbrief.records import Record
 
+CRITERIA = (
+    *("elpd_loo", "elpd_loo_se", "p_loo", "elpd_diff", "elpd_diff_se", "max_pareto_k", "elpd_waic", "elpd_waic_se"),
+    *("p_waic", "mean_deviance", "dic", "p_d", "dic_pv", "p_v", "log_ml", "log_ml_error", "probability"),
+)
+NO_NUMBERS = dict.fromkeys(CRITERIA) | {"loo_refits": 0, "loo_unreliable": 0, "waic_unreliable": 0}
+
 
 def model_table(ensemble: Ensemble, extra: Sequence[str], engine: Engine) -> Record:
-    members, units = ensemble.members, ensemble.models.units
+    """A failed fit gets a row with no numbers. If it could matter, no model gets a probability."""
+    members, units, is_sound = ensemble.members, ensemble.models.units, not ensemble.problem
     criteria = [compute_criteria(member.candidate.target, member.fit, engine) for member in members]
-    best = max(criteria, key=lambda each: each.total(each.elpd_loo)[0])
-    # Densities of standardised values exceed those in the user's units by log(scale) each.
-    shift = -best.weights.sum() * np.log(units.scale) if units.is_density else 0.0
-    total_weight = sum(member.candidate.weight for member in members)
-    rows = []
-    for member, own, probability in zip(members, criteria, ensemble.probabilities, strict=True):
+    rows = {member.candidate: _describe(member, 0) | NO_NUMBERS for member in ensemble.failed}
+    for index, (member, own) in enumerate(zip(members, criteria, strict=True)):
+        best = max(criteria, key=lambda each: each.total(each.elpd_loo)[0])
+        # Densities of standardised values exceed those in the user's units by log(scale) each.
+        shift = -best.weights.sum() * np.log(units.scale) if units.is_density else 0.0
         row = _describe(member, shift) | _criteria(own, best, shift)
-        row |= {"probability": probability, "prior_probability": member.candidate.weight / total_weight}
+        row["probability"] = ensemble.probabilities[index] if is_sound else None
         if "wbic" in extra:
             row["wbic"] = wbic(member.candidate, engine) - shift
         if "kfold" in extra:
             elpd, error = own.total(kfold(member.candidate, engine))
             row |= {"elpd_kfold": elpd + shift, "elpd_kfold_se": error}
-        rows.append(row)
-    return {"models": rows, "inclusion": _inclusion(ensemble), "loo_gain": _loo_gain(members, criteria)}
+        rows[member.candidate] = row
+    total_weight = sum(candidate.weight for candidate in rows)
+    return {
+        "models": [
+            rows[each] | {"prior_probability": each.weight / total_weight} for each in ensemble.models.candidates
+        ],
+        "inclusion": _inclusion(ensemble if is_sound else Ensemble(ensemble.models, [])),
+        "loo_gain": _loo_gain(members, criteria) if is_sound else None,
+    }
 
 
 def _describe(member: Member, shift: float) -> Record:

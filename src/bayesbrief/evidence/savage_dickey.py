@@ -1,4 +1,4 @@
-"""The Savage-Dickey density ratio, as a check on bridge sampling that uses only the larger model.
+"""The Savage-Dickey density ratio, as a check on the marginal likelihoods that uses only the larger model.
 
 A kernel density estimate is far off in the tails. This is Chen's (1994) importance-weighted marginal
 density, with the prior's density at zero taken inside the average (Verdinelli and Wasserman 1995).
@@ -24,7 +24,8 @@ def nested_pairs(ensemble: Ensemble) -> Iterator[Record]:
             if ensemble.models.prior_p_higher is None or parameter not in larger.candidate.target.function.parameters:
                 continue
             wanted = _traits(larger) | {trait: "equal"}
-            smaller = next(member for member in ensemble.members if _traits(member) == wanted)
+            if not (smaller := next((member for member in ensemble.members if _traits(member) == wanted), None)):
+                continue
             bridge = larger.fit.log_ml - smaller.fit.log_ml
             log_bf10, error = savage_dickey(larger, parameter)
             allowed = 4 * np.linalg.norm([error, larger.fit.log_ml_error, smaller.fit.log_ml_error]) + 0.02

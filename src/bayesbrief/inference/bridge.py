@@ -1,4 +1,4 @@
-"""The marginal likelihood by optimal bridge sampling (Meng and Wong 1996), for both engines."""
+"""The marginal likelihood by optimal bridge sampling (Meng and Wong 1996), from the draws of NUTS."""
 
 import numpy as np
 from scipy.special import expit

@@ -61,7 +61,8 @@ class Engine:
 
         starts = np.vstack([start, target.starts])
         starts[:, column] = np.log(_posterior_scale(target))
-        return sample_importance(log_density, _modes(log_density, starts, target), self.effort, self.seed).log_ml
+        fit = sample_importance(log_density, _modes(log_density, starts, target), self.effort, self.seed)
+        return np.nan if fit.problem else fit.log_ml
 
     def _effort_for(self, target: Target) -> Effort:
         if len(target.weights) <= FEW_CELLS or target.weights.sum() <= FEW_OBSERVATIONS:

@@ -4,11 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bayesbrief.inference.bridge import bridge
 from bayesbrief.inference.fit import Fit
 from bayesbrief.inference.mixture import Mixture
 from bayesbrief.inference.modes import LogDensity, Mode
-from bayesbrief.inference.weights import HIGHEST_PARETO_K, effective_size, is_bounded, normalised, pareto_smooth
+from bayesbrief.inference.weights import (
+    HIGHEST_PARETO_K,
+    effective_size,
+    is_bounded,
+    log_sum_exp,
+    normalised,
+    pareto_smooth,
+)
 
 BLOCKS = 8
 MOST_ADAPTATIONS = 8
@@ -43,11 +49,7 @@ def _weigh(log_density: LogDensity, mixture: Mixture, effort: Effort, seed: int,
         points = mixture.draw(2 * len(ratios) or effort.draws, seed)
         fresh = points[len(ratios) :]
         ratios = np.append(ratios, log_density(fresh) - mixture.log_density(fresh))
-        # Each block is a sample of the proposal and, weighted, a sample of the posterior for its neighbour.
-        # Blocks of one Sobol sequence make up for each other's gaps, so the error is, if anything, overstated.
-        proposal = ratios.reshape(BLOCKS, -1)
-        posterior = np.roll(proposal, 1, axis=0)
-        log_ml, error = bridge(posterior, posterior, proposal)
+        log_ml, error = _log_mean_weight(ratios)
         pareto_k = pareto_smooth(ratios[np.isfinite(ratios)])[1]
         has_heavy_tail = pareto_k > HIGHEST_PARETO_K and not is_bounded(ratios)
         if error <= effort.log_ml_error or len(points) >= effort.most_draws or (has_heavy_tail and may_give_up):
@@ -62,6 +64,15 @@ def _weigh(log_density: LogDensity, mixture: Mixture, effort: Effort, seed: int,
         problem = f"only {effective:.0f} draws are effective"
     diagnostics = {"draws": len(points), "effective_draws": effective, "pareto_k": pareto_k}
     return Fit("importance", points, ratios, log_ml, error, diagnostics, problem)
+
+
+def _log_mean_weight(log_weights: np.ndarray) -> tuple[float, float]:
+    """The importance-sampling estimate of the log marginal likelihood, and its error from the scatter of blocks.
+
+    Blocks of one Sobol sequence make up for each other's gaps, so the error is, if anything, overstated.
+    """
+    blocks = log_sum_exp(log_weights.reshape(BLOCKS, -1), axis=1) - np.log(len(log_weights) / BLOCKS)
+    return float(log_sum_exp(blocks) - np.log(BLOCKS)), float(np.std(blocks, ddof=1) / np.sqrt(BLOCKS))
 
 
 def _adapt(log_density: LogDensity, modes: list[Mode], effort: Effort, seed: int) -> Mixture:

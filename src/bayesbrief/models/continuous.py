@@ -18,6 +18,7 @@ from bayesbrief.models.candidate import SHARINGS, Candidate, ModelSet, Sharing
 from bayesbrief.models.distributions import rounded, spherical_cauchy
 from bayesbrief.models.linear import (
     Given,
+    LinearDesign,
     Shape,
     describe_normal_effect,
     linear_design,
@@ -28,6 +29,7 @@ from bayesbrief.models.starts import Starts
 
 EFFECT_SCALE = np.sqrt(2) / 2
 SLOPE_SCALE = np.sqrt(2) / 4
+LEAST_FREEDOM = 2
 NU_SHAPE, NU_RATE = 2, 0.1
 WIDEST_USUAL_RATIO, TOLERABLE_SHRINKAGE = 3, 0.07
 
@@ -55,12 +57,21 @@ def continuous_models(sample: Sample, prior: Prior) -> ModelSet:
     }
     starts, candidates = Starts(design), []
     likelihoods = ("normal", "student_t") if sample.heavy_tails else ("normal",)
-    for likelihood, spreads, means in product(likelihoods, SHARINGS[: sample.group_count], SHARINGS):
+    for likelihood, spreads, means in product(likelihoods, SHARINGS[: 1 + _can_tell_spreads(design)], SHARINGS):
         structure = (design.shape(means), likelihood, spreads, is_informed)
         target = design.target(_declare, structure, starts.for_model(likelihood, means, spreads))
         name = f"{likelihood}_{means}_means_{spreads}_spreads"
         candidates.append(Candidate(name, likelihood, means, spreads, target, priors))
     return design.model_set(candidates)
+
+
+def _can_tell_spreads(design: LinearDesign) -> bool:
+    """Covariates that can fit a group all but exactly, as subjects do in a crossover, leave it no spread to show."""
+    sample, covariates = design.sample, design.points.covariates
+    if sample.group_count == 1 or not covariates.size:
+        return sample.group_count > 1
+    ranks = np.linalg.matrix_rank(covariates - covariates[:, :1], rtol=1e-8)
+    return bool((sample.sizes - 1 - ranks >= LEAST_FREEDOM).all())
 
 
 def _ratio_sd(sample: Sample) -> float:

@@ -67,7 +67,9 @@ class LinearDesign:
         function = shared_function(build, self.data, *structure)
         points = np.array([function.flatten(start) for start in starts])
         solve = enumerated(np.zeros((1, 1))) if "nothing" in function.parameters else None
-        return Target(function, self.data, self.points.weights.ravel(), points, solve, self._cases or dict)
+        return Target(
+            function, self.data, self.sample.power * self.points.weights.ravel(), points, solve, self._cases or dict
+        )
 
     @cached_property
     def _cases(self) -> Cases | None:

@@ -48,11 +48,12 @@ def render_brief(results: Record, style: ReportStyle) -> Brief:
 def _figures(voice: Voice, featured: Record, lead: Record) -> dict[str, Picture]:
     results, comparisons = voice.results, voice.results["comparisons"]
     figures = {
-        "models": evidence.models_figure(voice),
         "predictive": checks.predictive_figure(voice.unstepped),
         "updating": checks.updating_figure(voice, lead),
         "diagram": checks.diagram_figure(voice),
     }
+    if results["levels"]:
+        figures["models"] = evidence.models_figure(voice)
     if len(comparisons) > 1:
         figures["difference"] = forest_figure(
             voice, [voice.name(each["group"]) for each in comparisons], comparisons, featured
@@ -64,10 +65,8 @@ def _figures(voice: Voice, featured: Record, lead: Record) -> dict[str, Picture]
     if widths := results["sensitivity"]["prior_widths"]:
         figures["prior_width"] = evidence.prior_width_figure(widths)
     for name in ("looks", "trend"):
-        if len(results[name]) > 1:
-            figures[f"{name}_size"], figures[f"{name}_evidence"] = evidence.over_time_figures(
-                voice, results[name], lead
-            )
+        if len(looks := [look for look in results[name] if look["hdi"]]) > 1:
+            figures[f"{name}_size"], figures[f"{name}_evidence"] = evidence.over_time_figures(voice, looks, lead)
     if segments := results["segments"]:
         labels = [f"{voice.name(each['label'], 24)} ({each['n']:,})" for each in segments]
         figures["segments"] = forest_figure(voice, labels, segments, lead, width=5.6)

@@ -29,7 +29,7 @@ def without_influential(comparison: Comparison, locate: Callable[[int], str], en
             evidence = _without(comparison, cells[:count], engine).evidence()
             named = list(dict.fromkeys(rows[:count]))
             variants.append({"change": "without_rows", "count": count, "rows": named, "evidence": evidence})
-    return [variant for variant in variants if not variant["evidence"]["problem"]]
+    return variants
 
 
 def _most_influential(comparison: Comparison, count: int) -> np.ndarray:
@@ -45,12 +45,14 @@ def _most_influential(comparison: Comparison, count: int) -> np.ndarray:
     for _, pointwise in target.batches(points):
         pull += deviations[done : done + len(pointwise)] @ pointwise
         done += len(pointwise)
-    cells = np.argsort(np.where(target.weights >= 1, -pull, np.inf))[:count]
-    return np.repeat(cells, target.weights[cells].clip(max=count).astype(int))[:count]
+    cells = np.argsort(np.where(target.weights >= 0.999 * comparison.sample.power, -pull, np.inf))[:count]
+    return np.repeat(cells, (target.weights[cells] / comparison.sample.power + 1e-9).clip(max=count).astype(int))[
+        :count
+    ]
 
 
 def _without(comparison: Comparison, cells: np.ndarray, engine: Engine) -> Comparison:
-    source = comparison.estimating.models
+    source, power = comparison.estimating.models, comparison.sample.power
 
     def change(member: Member, models: ModelSet) -> Member:
         old, own = member.candidate.target, cells
@@ -59,10 +61,10 @@ def _without(comparison: Comparison, cells: np.ndarray, engine: Engine) -> Compa
             own = np.where((models.group == source.group[cells, None]) & (old.weights > 0), distance, np.inf).argmin(
                 axis=1
             )
-        weights = (old.weights - np.bincount(own, minlength=len(old.weights))).clip(0)
+        weights = (old.weights - power * np.bincount(own, minlength=len(old.weights))).clip(0)
 
         def log_ratio(points: np.ndarray) -> np.ndarray:
-            return -np.concatenate([pointwise[:, own].sum(axis=1) for _, pointwise in old.batches(points)])
+            return -power * np.concatenate([pointwise[:, own].sum(axis=1) for _, pointwise in old.batches(points)])
 
         return reweighted(member, replace(old, weights=weights), log_ratio, DRAWS, engine)
 

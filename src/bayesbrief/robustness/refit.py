@@ -7,13 +7,14 @@ from bayesbrief.errors import InputError
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.inference.engine import Engine
 from bayesbrief.records import Record
+from bayesbrief.robustness.residuals import checked
 
 
 def refit(sample: Sample, analysis: Analysis, engine: Engine) -> Record | None:
     """The evidence, or None where these rows cannot answer."""
     try:
         check_size(sample)
-        evidence = Comparison.fit(sample, analysis, engine.quick).evidence()
+        evidence = checked(Comparison.fit(sample, analysis, engine.quick), engine.seed)[0].evidence()
     except InputError:
         return None
     return None if evidence["problem"] else evidence

@@ -21,7 +21,7 @@ def with_each_member(comparison: Comparison, change: Callable[[Member, ModelSet]
     def changed(ensemble: Ensemble) -> Ensemble:
         for member in ensemble.members:
             done[member] = done.get(member) or change(member, ensemble.models)
-        return replace(ensemble, members=[done[member] for member in ensemble.members])
+        return Ensemble.of(ensemble.models, [*(done[member] for member in ensemble.members), *ensemble.failed])
 
     for_average, for_size = (each and changed(each) for each in (comparison.for_average, comparison.for_size))
     return replace(comparison, ensemble=changed(comparison.ensemble), for_average=for_average, for_size=for_size)

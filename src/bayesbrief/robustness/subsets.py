@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from bayesbrief.data.prepare import screen_values
+from bayesbrief.data.prepare import Prepared, screen_values
 from bayesbrief.data.tally import Tally
-from bayesbrief.data.timeline import as_day
+from bayesbrief.data.timeline import as_day, read_order
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.inference.engine import Engine
 from bayesbrief.records import Record
@@ -13,17 +13,26 @@ from bayesbrief.robustness.refit import refit
 LOOKS = 8
 
 
-def earlier_looks(comparison: Comparison, order_is_dates: bool, engine: Engine) -> list[Record]:
+def earlier_looks(
+    comparison: Comparison, prepared: Prepared, lead: int, order_is_dates: bool, engine: Engine
+) -> list[Record]:
     """Rows with the same time enter together, and rows without a time only at the last look."""
     sample = comparison.sample
     if sample.order is None or np.isnan(sample.order).all():
         return []
     times = Tally.of(sample.order[~np.isnan(sample.order)], sample.weight[~np.isnan(sample.order)])
+    if prepared.totals_until:
+        every = read_order(prepared.table, str(comparison.analysis.order_by), "order_by")
+        times = Tally.of(np.unique(every[~np.isnan(every)]))
     ends = np.unique(times.values[np.searchsorted(np.cumsum(times.counts), np.arange(1, LOOKS + 1) / LOOKS * times.n)])
     looks = []
     for end in ends:
         is_last = end == ends[-1]
         so_far = sample if is_last else sample.take(sample.order <= end)
+        if prepared.totals_until and not is_last:
+            if not (totals := prepared.totals_until(end)):
+                continue
+            so_far = totals.against_baseline(lead + 1)
         if evidence := comparison.evidence() if is_last else refit(so_far, comparison.analysis, engine):
             looks.append(
                 {"n": int(so_far.weight.sum()), "until": as_day(end) if order_is_dates else None, "evidence": evidence}

@@ -18,6 +18,9 @@ def with_earlier_posterior(
     if prepared.fingerprint.shares_rows_with(earlier_rows, is_same_file):
         raise InputError(f"{source}, which uses some of the same rows; they would count twice. Keep only new rows.")
     contrast, *others = earlier["contrasts"]
+    standing = [alarm for alarm in earlier["alarms"] if alarm["code"] not in earlier["ignore"]]
+    if contrast["evidence"]["problem"] or any(alarm["level"] == "withhold" for alarm in standing):
+        raise InputError(f"{source}, whose verdict is withheld. Settle that first.")
     if others or "effect" not in contrast["quantities"]:
         raise InputError(
             f"{source}, which must make one comparison with the built-in models and a Normal or default prior."
@@ -26,9 +29,6 @@ def with_earlier_posterior(
         raise InputError(
             f"{source}, whose effect is on another scale: both need the same `kind` and sort of comparison."
         )
-    if contrast["evidence"]["problem"] or any(alarm["level"] == "withhold" for alarm in earlier["alarms"]):
-        raise InputError(f"{source}, whose verdict is withheld. Settle that first.")
-
     effect = Posterior.from_record(contrast["quantities"]["effect"])
     was, now = [normalise(contrast[role] or "") for role in ("baseline", "group")], list(map(normalise, sample.labels))
     is_swapped = len(now) > 1 and (was[0] in now[1:] or was[1] == now[0])

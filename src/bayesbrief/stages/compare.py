@@ -12,12 +12,35 @@ from bayesbrief.records import FORMAT_VERSION, Record, plain
 from bayesbrief.robustness.outlook import across_ropes, forecast
 from bayesbrief.verdict import LOG_STRONG, Judge, log_multiplicity_odds
 
-CARRIED = ("kind", "design", "inferred", "data", "rows", "groups", "models", "inclusion", "loo_gain", "savage_dickey")
+CARRIED = (
+    "kind",
+    "design",
+    "inferred",
+    "data",
+    "rows",
+    "covariates",
+    "groups",
+    "models",
+    "inclusion",
+    "loo_gain",
+    "savage_dickey",
+)
+FROM_THE_POSTERIOR = (
+    *("p_below_rope", "p_in_rope", "p_above_rope", "p_higher", "p_lower", "share_of_baseline", "prior_free_interval"),
+    *("directions", "prior_needed", "one_sided", "non_zero_share", "curve"),
+)
 
 
 def compare(name: str, fit: Record, analysis: Analysis, today: date, further: Sequence[Record] = ()) -> Record:
     """`further` holds the alarms, each a code, a message and a level, that come from comparing with earlier runs."""
-    raised = [*fit["alarms"], *further, *_age(fit, analysis, today), *_cross_check(fit)]
+    labelled = {label.strip().casefold() for label in analysis.labels}
+    found = [alarm for alarm in fit["alarms"] if (alarm["unless_labelled"] or "").casefold() not in labelled - {""}]
+    raised = [
+        *(_without(alarm, "unless_labelled") for alarm in found),
+        *further,
+        *_age(fit, analysis, today),
+        *_cross_check(fit),
+    ]
     alarms = [alarm for alarm in raised if alarm["code"] not in analysis.ignore]
     problem = " ".join(alarm["message"] for alarm in alarms if alarm["level"] == "withhold") or None
     judges = [_judge(contrast, fit, analysis, problem) for contrast in fit["contrasts"]]
@@ -56,7 +79,9 @@ def compare(name: str, fit: Record, analysis: Analysis, today: date, further: Se
             "sensitivity": {
                 "prior_widths": judged(fit["prior_widths"]),
                 "variants": judged(fit["variants"]),
-                "ropes": across_ropes(lead["evidence"], judge, comparisons[fit["lead"]]["rope"]),
+                "ropes": across_ropes(lead["evidence"], judge, comparisons[fit["lead"]]["rope"])
+                if fit["checks"]
+                else None,
             },
             "forecast": forecast(lead["evidence"], judge, fit["rows"]["observations"]) if is_open else None,
             "looks": judged(fit["looks"]),
@@ -90,16 +115,18 @@ def _judge(contrast: Record, fit: Record, analysis: Analysis, problem: str | Non
 
 def _comparison(contrast: Record, judge: Judge, analysis: Analysis) -> Record:
     evidence = contrast["evidence"]
-    judged, posterior = judge(evidence), Posterior.from_record(evidence["posterior"])
+    judged = judge(evidence)
     rope = judge.rope or (-contrast["conventional_rope"], contrast["conventional_rope"])
+    named = {key: contrast[key] for key in ("group", "baseline", "estimand", "levels")}
+    named |= judged | {"rope": rope, "rope_is_conventional": judge.rope is None}
+    if evidence["problem"]:
+        return named | dict.fromkeys(FROM_THE_POSTERIOR) | {"quantities": {}}
+    posterior = Posterior.from_record(evidence["posterior"])
     below, above = posterior.p_below(rope[0]), posterior.p_above(rope[1])
     levels, share = contrast["levels"], contrast["non_zero_share"]
     has_percentage = contrast["has_true_zero"] and levels["baseline"] > 0 and contrast["estimand"] != "slope"
     return {
-        **{key: contrast[key] for key in ("group", "baseline", "estimand", "levels")},
-        **judged,
-        "rope": rope,
-        "rope_is_conventional": judge.rope is None,
+        **named,
         "p_below_rope": below,
         "p_in_rope": max(0.0, 1 - below - above),
         "p_above_rope": above,
@@ -120,10 +147,14 @@ def _from_bayes_factor(log_bf10: float | None, contrast: Record, posterior: Post
         return {"directions": None, "prior_needed": None, "one_sided": None}
     prior = contrast["prior_p_difference"]
     differs = _probability(log_bf10 + log(prior / (1 - prior)))
-    one_sided = analysis.hypothesis and {
-        "hypothesis": analysis.hypothesis,
-        "log_bf10": log_bf10 + contrast["log_side_ratio"],
-    }
+    one_sided = (
+        None
+        if contrast["log_side_ratio"] is None
+        else {
+            "hypothesis": analysis.hypothesis,
+            "log_bf10": log_bf10 + contrast["log_side_ratio"],
+        }
+    )
     return {
         "directions": {
             "higher": differs * posterior.p_above(0),
@@ -161,9 +192,9 @@ def _age(fit: Record, analysis: Analysis, today: date) -> list[Record]:
 
 def _cross_check(fit: Record) -> list[Record]:
     """Doubts about models that carry weight, short of those that withhold a verdict."""
-    probability = {model["name"]: model["probability"] for model in fit["models"]}
-    if len(fit["contrasts"]) > 1 and any(model["problem"] and model["probability"] > 0.01 for model in fit["models"]):
-        message = "The test of all groups at once failed its checks, so do not rely on the chances of being best."
+    probability = {model["name"]: model["probability"] or 0 for model in fit["models"]}
+    if len(fit["contrasts"]) > 1 and not fit["levels"]:
+        message = "The test of all groups at once failed its checks, so the chances of being best are left out."
         return [{"code": "cross_check", "message": message, "level": "warning"}]
     for pair in fit["savage_dickey"]:
         carries_weight = probability[pair["larger"]] + probability[pair["smaller"]] > 0.1

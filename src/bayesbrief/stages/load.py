@@ -5,7 +5,6 @@ from pathlib import Path
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.prepare import Prepared, prepare
 from bayesbrief.data.reading import read_table
-from bayesbrief.data.running_totals import refuse_running_totals
 from bayesbrief.data.sources import hash_files, last_modified
 from bayesbrief.errors import InputError
 from bayesbrief.records import Record
@@ -19,7 +18,6 @@ def load_files(
     if hash_files(files) != sha256:
         raise InputError("The data changed while they were being read. The next run will pick that up.")
     prepared = prepare(table, analysis, last and last["inferred"])
-    refuse_running_totals(prepared.table, analysis)  # after `where`, which may pick one export
     # Touching or copying a file does not make its data any newer.
     is_unchanged = last and last["data"]["sha256"] == sha256 and not last["data"]["has_dates"]
     changed_on = last["data"]["runs_to"] if last and is_unchanged else last_modified(files)

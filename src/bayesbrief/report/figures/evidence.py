@@ -25,7 +25,7 @@ from bayesbrief.report.figures.canvas import (
     x_axis,
     y_axis,
 )
-from bayesbrief.report.words.explanations import model_in_words
+from bayesbrief.report.words.explanations import model_in_words, sound_models
 from bayesbrief.report.words.numbers import chance, factor, odds, rough, strength
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.verdict import LOG_STRONG
@@ -35,7 +35,7 @@ LOG_EDGE = log(1000)
 
 
 def models_figure(voice: Voice) -> Picture:
-    models = sorted(voice.results["models"], key=lambda model: -model["probability"])
+    models = sorted(sound_models(voice), key=lambda model: -model["probability"])
     labels = [model_in_words(voice, model) for model in models]
     characters, left = label_room(labels, 50)
     canvas = Canvas(WIDE, 0.95 + 0.27 * len(models), min(left, 2.8), top=0.42)

@@ -6,6 +6,13 @@ from bayesbrief.report.words.numbers import counted, day, listed
 from bayesbrief.report.words.voice import Voice
 
 KINDS = {"continuous": "a measurement", "binary": "yes or no", "count": "a count"}
+FORMS = {
+    "line": "as a straight line",
+    "log": "on a log scale",
+    "curve": "as a curve",
+    "categories": "as categories",
+    "periods": "as periods of time",
+}
 
 
 def rows_sentence(voice: Voice) -> str:
@@ -38,6 +45,14 @@ def reading_sentence(voice: Voice) -> str:
         pairs = ", within pairs" if voice.design == "paired" else ""
         return f"{sentence}. Differences are measured from {voice.baseline(first)}{pairs}."
     return f"{sentence}."
+
+
+def covariates_sentence(voice: Voice) -> str:
+    by_form: dict[str, list[str]] = {}
+    for covariate in voice.results["covariates"]:
+        by_form.setdefault(covariate["entered_as"], []).append(voice.quoted(covariate["name"]))
+    parts = [f"{listed(names)} {FORMS[form]}" for form, names in by_form.items()]
+    return f"The models allow for {'; '.join(parts)}." if parts else ""
 
 
 def changes_sentences(voice: Voice) -> str | None:

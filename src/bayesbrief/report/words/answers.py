@@ -212,6 +212,9 @@ def _other_groups(voice: Voice) -> list[str]:
         f"{kind} for {listed(names) if len(names) <= 4 else counted(len(names), 'group')}"
         for kind, names in sorted(kinds.items())
     ]
+    summary = f"Against {voice.baseline(comparisons[0])}, the result is {'; '.join(parts)}."
+    if not voice.results["levels"]:
+        return [summary]
     side = "lowest" if voice.settings["better"] == "lower" else "highest"
     top, group = max(
         zip(voice.results["levels"], voice.results["groups"], strict=True), key=lambda pair: pair[0][f"p_{side}"]
@@ -222,7 +225,7 @@ def _other_groups(voice: Voice) -> list[str]:
     is_unproven = clear and group["label"] not in (*clear, comparisons[0]["baseline"])
     doubt = f", though it does not yet differ clearly from {voice.baseline(comparisons[0])}" if is_unproven else ""
     return [
-        f"Against {voice.baseline(comparisons[0])}, the result is {'; '.join(parts)}.",
+        summary,
         *([weighing(voice, overall).replace("The data", "Across all groups, the data")] if overall is not None else []),
         f"If the groups differ, {voice.quoted(group['label'])} is likeliest to be {best} "
         f"({chance(top[f'p_{side}'])}){doubt}.",

@@ -39,6 +39,10 @@ def model_in_words(voice: Voice, model: Record) -> str:
     return ", ".join(parts)
 
 
+def sound_models(voice: Voice) -> list[Record]:
+    return [model for model in voice.results["models"] if not model["problem"]]
+
+
 def tied_on_prediction(models: list[Record]) -> int:
     """How many others are tied with the best."""
     return sum(_is_tie(model["elpd_diff"], model["elpd_diff_se"]) for model in models) - 1
@@ -143,6 +147,9 @@ def _named(judged: Record) -> str:
 
 def fit_sentence(voice: Voice) -> str:
     """Whether the data's ranges are ones that the fitted model could produce."""
+    raised = [alarm["code"] for alarm in (*voice.results["alarms"], *voice.results["ignored"])]
+    if "bent_line" in raised:
+        return "The line does not fit: the results follow a curve, so it runs above them in parts and below in others."
     misses = []
     for group in voice.results["checks"]["predictive"]:
         seen, expected = group["observed"], group["posterior"]

@@ -114,7 +114,8 @@ def average_sentence(voice: Voice, comparison: Record) -> str:
         found = f"anywhere {_span(voice, average['hdi'])}"
     verb = "came out" if average_is_clear(comparison) else "could be"
     subject = "each step" if voice.design == "regression" else "it"
-    return f"Counting the extreme cases in full, {subject} {verb} {found} on average, and totals follow the average."
+    cases = "the other extreme cases" if voice.leaves_out_absurd else "the extreme cases"
+    return f"Counting {cases} in full, {subject} {verb} {found} on average, and totals follow the average."
 
 
 def _signed(voice: Voice, value: float, like: list[float]) -> str:
@@ -130,7 +131,8 @@ def _span(voice: Voice, hdi: list[float]) -> str:
 
 def _against(voice: Voice, comparison: Record) -> str:
     like = None if voice.design == "one_sample" else comparison["hdi"]
-    return f"{voice.baseline(comparison)} ({voice.level(comparison['levels']['baseline'], like)})"
+    adjusted = " after adjusting" if comparison["levels"]["is_adjusted"] else ""
+    return f"{voice.baseline(comparison)} ({voice.level(comparison['levels']['baseline'], like)}{adjusted})"
 
 
 def _finding(voice: Voice, comparison: Record) -> str:

@@ -45,6 +45,10 @@ class Voice:
         return self.results["kind"] == "binary"
 
     @property
+    def leaves_out_absurd(self) -> bool:
+        return any(alarm["code"] == "absurd_value" for alarm in (*self.results["alarms"], *self.results["ignored"]))
+
+    @property
     def step(self) -> float:
         """How much of the predictor a slope is quoted for: 1, unless that is huge or tiny beside its range."""
         shown = self.results["plots"]["x"] if self.design == "regression" and self.is_stepped else None
@@ -98,6 +102,8 @@ class Voice:
     def adjustment(self) -> str:
         names = [name for name in (self.settings["before"], *self.settings["covariates"]) if name]
         terms = [self.quoted(name) for name in names if self.design != "paired"]
+        if self.settings["models"] and self.results["comparisons"][0]["levels"]["is_adjusted"]:
+            terms = ["the other columns in the models"]
         if self.settings["visit"] and self.design == "groups":
             terms.insert(0, "the earlier visit")
         return f", allowing for {listed(terms)}" if terms else ""

@@ -1,0 +1,35 @@
+"""Rows that hold running totals: the last of each series counts, and the earlier ones are the looks."""
+
+import pandas as pd
+
+from bayesbrief.config.analysis import Analysis
+from bayesbrief.data.reading import Table
+from bayesbrief.data.rows import COVARIATE, FORMULA, Rows
+from bayesbrief.errors import InputError
+
+SUPERSEDED = "an earlier running total"
+
+
+def keep_latest_totals(rows: Rows, table: Table, analysis: Analysis, until: float | None) -> None:
+    rows.drop(rows.frame["order"].isna(), f"no value for {analysis.order_by}")
+    if until is not None:
+        rows.drop(rows.frame["order"] > until, "a later running total")
+    frame = rows.frame
+    roles = ["group", "subject", "segment", "x", *([] if analysis.trials else ["y"])]
+    keys = [frame[name] for name in frame if name in roles or name.startswith((COVARIATE, FORMULA))]
+    series = frame.groupby(keys or pd.Series(0, frame.index), observed=True, dropna=False).ngroup()
+    rows.drop(frame["order"] < frame["order"].groupby(series).transform("max"), SUPERSEDED)
+    _refuse_repeats(rows.frame, table, analysis)
+
+
+def _refuse_repeats(frame: pd.DataFrame, table: Table, analysis: Analysis) -> None:
+    """Two totals for one moment can be added up only if some label, such as a country, tells them apart."""
+    counted = {table.find(name, "data") for name in (analysis.trials, analysis.row_count) if name}
+    counted |= {table.find(name, "outcome") for name in analysis.outcome_columns if analysis.trials}
+    labels = pd.DataFrame({name: table.hashes(name, "data") for name in table.columns if name not in counted})
+    rows = frame["row"].unique()
+    if len(repeated := rows[labels.iloc[rows].duplicated()]):
+        raise InputError(
+            f"{table.locate(repeated[0]).capitalize()} is a second running total for the same '{analysis.order_by}'. "
+            "Keep one, or set `order_by` to a column that tells which is later."
+        )
