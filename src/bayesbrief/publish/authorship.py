@@ -13,6 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 PAGE_MARK = '<meta name="generator" content="bayesbrief">'
+DRAWS_MARK = "written_by_bayesbrief"
 SUMMARY_START = b"analysis,status,produced,group,baseline,estimand,verdict,"
 # Release 0.1 put no mark in its figures. They are known by these names, with an opening tag that no editor writes.
 UNMARKED_FIGURES = re.compile(
@@ -93,7 +94,8 @@ def _is_our_pdf(path: Path, content: bytes) -> bool:
 
 
 def _is_our_draws(path: Path, content: bytes) -> bool:
-    return content.startswith(b"\x89HDF") and b"by_model" in content
+    """Release 0.1 left no mark, but always wrote the group `by_model`."""
+    return content.startswith(b"\x89HDF") and (DRAWS_MARK.encode() in content or b"by_model" in content)
 
 
 _PROOFS: dict[str, Callable[[Path, bytes], bool]] = {

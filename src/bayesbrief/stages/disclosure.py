@@ -52,7 +52,7 @@ def _without_single_values(results: Record, binned: Record) -> Record:
 
 
 def _summary(group: Record) -> Record:
-    least = {"min": np.inf, "max": np.inf, "median": FEWEST_FOR_QUANTILES, "sd": FEWEST_FOR_SD, "mean": 2}
+    least = {"min": np.inf, "max": np.inf, "median": FEWEST_FOR_QUANTILES, "sd": FEWEST_FOR_SD}
     return group | {key: None for key, n in least.items() if group["n"] < n}
 
 
@@ -64,6 +64,8 @@ def _with_means_if_tiny(comparison: Record, groups: list[Record]) -> Record:
     means = {group["label"]: group["mean"] for group in groups}
     is_against_target = len(groups) == 1 and comparison["baseline"] is not None
     baseline = levels["baseline"] if is_against_target else groups[0]["mean"]
+    if levels.get("is_adjusted"):  # these come from the model; only the plot's bars are observed
+        return comparison | {"levels": levels | {"statistic": "mean"}}
     changed = {"statistic": "mean", "baseline": baseline, "group": means.get(comparison["group"], groups[-1]["mean"])}
     has_share = comparison["share_of_baseline"] is not None and baseline > 0
     share = comparison["estimate"] / baseline if has_share else None

@@ -10,7 +10,7 @@ from bayesbrief.data.prepare import Prepared
 from bayesbrief.models import competing_models
 from bayesbrief.publish import history
 from bayesbrief.publish.atomic import write_atomically
-from bayesbrief.publish.authorship import is_free
+from bayesbrief.publish.authorship import DRAWS_MARK, is_free
 from bayesbrief.records import Record, read_json, to_json
 from bayesbrief.stages.carry_over import with_earlier_posterior
 from bayesbrief.stages.fit import engine_for, fit_analysis
@@ -40,6 +40,7 @@ def fit_all(
     fits = {model: fit for path in finished for model, fit in pickle.loads(path.read_bytes()).items()}
     fitted = fit_analysis(prepared, analysis, fits)
     if is_free(draws := output.with_name("draws.nc")):
+        fitted.draws.attrs[DRAWS_MARK] = 1
         write_atomically(draws, bytes(fitted.draws.to_netcdf(engine="h5netcdf")))
     else:
         say_left_alone(draws)

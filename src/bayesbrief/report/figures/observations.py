@@ -49,18 +49,20 @@ def _rows(voice: Voice) -> tuple[Canvas, list[str], int]:
 def _spread(voice: Voice, comparison: Record) -> tuple[Picture, str]:
     plots, (canvas, labels, characters) = voice.results["plots"], _rows(voice)
     axes, statistic = canvas.panel(), comparison["levels"]["statistic"]
-    levels = {row: group[statistic] for row, group in enumerate(plots["groups"]) if group[statistic] is not None}
+    levels = [group[statistic] for group in plots["groups"]]
     target = [comparison["levels"]["baseline"]] if voice.design == "one_sample" else []
     row_labels(axes, labels, characters)
     bar = f"the bar is the {'middle value' if statistic == 'median' else 'average'}"
-    caption = (_dots if plots["dots"] else _boxes)(axes, voice, [*levels.values(), *target], bar)
-    rows = np.array(list(levels))
-    axes.vlines(list(levels.values()), rows - 0.32, rows + 0.32, color=INK, linewidth=1.8, zorder=3)
-    for row, level in levels.items() if len(levels) <= 3 else []:
+    caption = (_dots if plots["dots"] else _boxes)(axes, voice, [*levels, *target], bar)
+    rows = np.arange(len(levels))
+    axes.vlines(levels, rows - 0.32, rows + 0.32, color=INK, linewidth=1.8, zorder=3)
+    for row, level in enumerate(levels if len(levels) <= 3 else []):
         write(axes, level, row - 0.32, voice.number(level, comparison["hdi"]), shift=(0, 2), ha="center", weight=600)
     _mark_target(axes, target)
     x_axis(axes, outcome_label(voice), most=4, factor=voice.per_unit)
-    found = "; ".join(f"{labels[row]} {voice.level(level, comparison['hdi'])}".strip() for row, level in levels.items())
+    found = "; ".join(
+        f"{labels[row]} {voice.level(level, comparison['hdi'])}".strip() for row, level in enumerate(levels)
+    )
     return canvas.picture(f"The data. {statistic.capitalize()}: {found}."), caption
 
 
