@@ -72,7 +72,8 @@ def _read_file(path: Path, options: ReadOptions, wanted: Sequence[str]) -> Table
     if is_typed:
         return typed_table(_with_wanted(grid, wanted), options)
     table = file_table(_with_wanted(grid, wanted), options)
-    return replace(table, suspects=list(find_suspects(table, wanted)))
+    table.suspects.extend(find_suspects(table, wanted))  # in place, to keep the columns that this converted
+    return table
 
 
 def _is_workbook(stream: IO[bytes], suffix: str) -> bool:

@@ -48,7 +48,7 @@ class Table:
     source_of_row: np.ndarray
     row_numbers: np.ndarray
     empty_rows: int
-    suspects: Sequence[Suspect] = ()
+    suspects: list[Suspect] = field(default_factory=list)
     """Judged by `filter_rows`, since `where` may leave them out."""
     _converted: dict[tuple[str, str, bool], Any] = field(default_factory=dict, init=False)
 
@@ -119,7 +119,7 @@ class Table:
             cells={name: column.take(indices) for name, column in self.cells.items()},
             source_of_row=self.source_of_row[indices],
             row_numbers=self.row_numbers[indices],
-            suspects=(),
+            suspects=[],
         )
 
     def _convert[T](self, name: str, key: str, kind: str, convert: Callable[[Column], T]) -> T:
