@@ -107,8 +107,10 @@ def _opening_total(
         text = column.cells[0].as_py()
         if _SUMMARY.fullmatch(normalise(text)) and _is_used_once(column, text) and (is_largest or name in groups):
             yield 0, _like(text, "a summary")
+    if any(_are_in_groups(codes[::-1], 1) for codes in groups.values()):
+        return
     chance, length = closing_summary([values[::-1] for values in numbers.values()])
-    if chance < TELLING_CHANCE and not any(_are_in_groups(codes[::-1], length) for codes in groups.values()):
+    if chance < TELLING_CHANCE:
         yield length - 1, "looks like a summary (sum, mean or SD) of the rows below"
 
 

@@ -34,12 +34,13 @@ def to_numbers(column: Column, decimal: str | None, point_is_usual: bool) -> np.
         is_text = np.isnan(column.stored)
         parsed = _parse(without_missing(pc.if_else(is_text, column.text(), "")), decimal, point_is_usual)
         values = np.where(is_text, parsed, column.stored)
+        refuse_mixed_units(column, values)
     _refuse(np.isinf(values), "is not a finite number. Correct it, or leave the cell empty if the value is missing.")
     return values
 
 
 def refuse_mixed_units(column: Column, values: np.ndarray) -> None:
-    """Over all files at once, and over text and stored numbers alike, since a workbook stores 12% as 0.12."""
+    """Over text and stored numbers alike, since a workbook stores 12% as 0.12."""
     if column.cells.type != TEXT or column.is_labelled:
         return
     has_unit = np.array(pc.match_substring_regex(column.text(), _UNIT.pattern), bool)
@@ -95,7 +96,9 @@ def _parse(text: pa.ChunkedArray, decimal: str | None, point_is_usual: bool) -> 
     reason = "that `read.decimal` names" if decimal else "of the other rows"
     _refuse(present & ~fits[mark], f"does not use the decimal mark '{mark}' {reason}. Use one mark throughout.")
     bare = pc.replace_substring_regex(digits, f"[{_other(mark)}{_SPACERS}]", "")
-    return signs * np.array(pc.replace_substring(bare, ",", ".").cast(pa.float64()))
+    values = signs * np.array(pc.replace_substring(bare, ",", ".").cast(pa.float64()))
+    refuse_mixed_units(Column(text), values)
+    return values
 
 
 def _may_have_thousands(text: pa.ChunkedArray, point_is_usual: bool) -> bool:

@@ -138,15 +138,15 @@ class Table:
     def _to_numbers(self, column: Column) -> np.ndarray:
         point_is_usual = np.array([source.point_is_usual for source in self.sources])
         if len(set(point_is_usual)) == 1:
-            values = to_numbers(column, self.options.decimal, bool(point_is_usual[0]))
-        else:  # files saved in different locales say nothing about each other's decimal mark
-            values = np.empty(len(self))
-            for usual in (True, False):
-                rows = np.flatnonzero(point_is_usual[self.source_of_row] == usual)
-                try:
-                    values[rows] = to_numbers(column.take(rows), self.options.decimal, usual)
-                except BadCell as bad:
-                    raise BadCell(rows[bad.index], str(bad)) from None
+            return to_numbers(column, self.options.decimal, bool(point_is_usual[0]))
+        # Files saved in different locales say nothing about each other's decimal mark.
+        values = np.empty(len(self))
+        for usual in (True, False):
+            rows = np.flatnonzero(point_is_usual[self.source_of_row] == usual)
+            try:
+                values[rows] = to_numbers(column.take(rows), self.options.decimal, usual)
+            except BadCell as bad:
+                raise BadCell(rows[bad.index], str(bad)) from None
         refuse_mixed_units(column, values)
         return values
 
