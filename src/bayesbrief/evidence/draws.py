@@ -3,11 +3,12 @@
 import numpy as np
 import xarray as xr
 
-from bayesbrief.evidence.ensemble import Ensemble
+from bayesbrief.evidence.ensemble import Ensemble, Member
 from bayesbrief.inference.weights import resample
-from bayesbrief.models.candidate import Quantities
+from bayesbrief.models.candidate import ModelSet, Quantities
 
 DRAWS = 4000
+OUR_NAMES = ("chain", "draw", "model", "level", "difference")
 
 
 def draws_tree(ensemble: Ensemble, estimating: Ensemble, labels: list[str], seed: int) -> xr.DataTree:
@@ -20,7 +21,7 @@ def draws_tree(ensemble: Ensemble, estimating: Ensemble, labels: list[str], seed
 
     def dataset(variables: Quantities, *dims: str, **more_coords: list[str]) -> xr.Dataset:
         arrays = {
-            name.replace("/", "_"): (("chain", *dims, f"{name}_dim".replace("/", "_"))[: values.ndim + 1], values[None])
+            name: (("chain", *dims, f"{name}_dim")[: values.ndim + 1], values[None])
             for name, values in variables.items()
         }
         return xr.Dataset(arrays, coords | more_coords)
@@ -36,14 +37,26 @@ def _resampled(source: Ensemble, groups: int, rng: np.random.Generator) -> Quant
     levels, weights = source.draws(units.levels)
     variables = {"level": levels}
     variables["difference"] = levels[:, 1:] - levels[:, :1] if groups > 2 else source.draws(units.difference)[0]
-    own = source.best.quantities if len(source.members) == 1 else {}
-    if source.models.prior_p_higher is None:
-        variables = own | variables
-    else:  # the built-in models' other parameters are standardised, so they would mislead
-        variables |= {name: own[name] * factor for name, factor in (("spread", units.scale), ("nu", 1)) if name in own}
+    if len(source.members) == 1:
+        variables = _parameters(source.best, source.models) | variables
     with np.errstate(divide="ignore"):
         chosen = resample(np.log(weights), DRAWS, rng)
     return {name: values[chosen] for name, values in variables.items()}
+
+
+def _parameters(member: Member, models: ModelSet) -> Quantities:
+    own = member.quantities
+    if models.prior_p_higher is not None:  # the built-in models' others are standardised, so they would mislead
+        return {name: own[name] * factor for name, factor in (("spread", models.units.scale), ("nu", 1)) if name in own}
+    if not member.candidate.coefficients:
+        return own
+    named: Quantities = {}
+    for variable, coefficient in member.candidate.coefficients.items():
+        name = coefficient.name.replace("/", "_")  # netCDF reads a slash as a folder
+        while name in (*OUR_NAMES, *named) or name.endswith("_dim"):
+            name += "_"
+        named[name] = own[variable]
+    return named
 
 
 def _stack(by_model: list[np.ndarray | None]) -> np.ndarray:

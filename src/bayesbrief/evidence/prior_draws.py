@@ -7,10 +7,12 @@ import numpy as np
 from bayesbrief.evidence.ensemble import Ensemble, Member
 from bayesbrief.evidence.posterior import Posterior
 from bayesbrief.inference.engine import Engine
-from bayesbrief.inference.predictive import simulate
+from bayesbrief.inference.fit import Fit
+from bayesbrief.inference.predictive import independent_prior_points, simulate
 from bayesbrief.inference.weights import normalised, resample
+from bayesbrief.models.candidate import Candidate
 
-PRIOR_DRAWS = 2000
+PRIOR_DRAWS = 4096
 
 
 def simulate_prior(member: Member, what: str, count: int, engine: Engine) -> np.ndarray:
@@ -24,13 +26,16 @@ def simulate_prior(member: Member, what: str, count: int, engine: Engine) -> np.
     return simulate(target, np.tile(centre, (count, 1)), what, engine.seed, from_prior=True)
 
 
+def unfitted(candidate: Candidate, engine: Engine) -> Member:
+    """The model before any data. For Beta and grid priors, and the analyst's own models."""
+    target = candidate.target
+    if target.solve:
+        return Member(candidate, engine.fit(replace(target, weights=0 * target.weights)))
+    points = independent_prior_points(target.function, PRIOR_DRAWS, engine.seed)
+    return Member(candidate, Fit("exact", points, np.zeros(PRIOR_DRAWS), 0.0, 0.0))
+
+
 def prior_difference(estimating: Ensemble, engine: Engine) -> Posterior:
     """The most probable model's prior on the difference."""
-    member, units = estimating.best, estimating.models.units
-    target = member.candidate.target
-    if target.solve:
-        unfitted = Member(member.candidate, engine.fit(replace(target, weights=0 * target.weights)))
-        return replace(estimating, members=[unfitted]).posterior(units.difference)
-    what = "difference" if "difference" in target.function.reported else "level"
-    draws = units.difference({what: simulate_prior(member, what, PRIOR_DRAWS, engine)})
-    return Posterior.of(draws.ravel(), np.ones(PRIOR_DRAWS))
+    before = replace(estimating, members=[unfitted(estimating.best.candidate, engine)])
+    return before.posterior(estimating.models.units.difference)

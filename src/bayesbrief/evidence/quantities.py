@@ -61,14 +61,13 @@ def group_levels(ensemble: Ensemble) -> list[Record]:
 
 
 def coefficients(ensemble: Ensemble) -> list[Record]:
-    """Every parameter of the analyst's own models, under the names that Bambi gives them."""
+    """Every parameter of the analyst's own models."""
     rows = []
     for member in ensemble.members:
-        model, weights = member.candidate.target.function.model, normalised(member.fit.log_weights)
-        for name in member.candidate.target.function.parameters.keys() & member.quantities.keys():
-            dims = model.named_vars_to_dims.get(name)
-            labels = [f"{name}[{level}]" for level in model.coords[dims[0]]] if dims else [name]
-            for label, draws in zip(labels, member.quantities[name].reshape(len(weights), -1).T, strict=True):
+        weights = normalised(member.fit.log_weights)
+        for variable, coefficient in member.candidate.coefficients.items():
+            entries = member.quantities[variable].reshape(len(weights), -1).T
+            for label, draws in zip(coefficient.labels, entries, strict=True):
                 mean = np.average(draws[weights > 0], weights=weights[weights > 0])
                 sd = np.sqrt(np.average((draws[weights > 0] - mean) ** 2, weights=weights[weights > 0]))
                 posterior = Posterior.of(draws, weights).to_record()

@@ -1,5 +1,6 @@
 """Simulated data from a pm.Model, for predictive checks."""
 
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -7,26 +8,57 @@ import numpy as np
 import pymc as pm
 import pytensor
 import pytensor.tensor as pt
+from pymc.distributions.shape_utils import change_dist_size
 from pymc.pytensorf import collect_default_updates, reseed_rngs
 from pytensor.graph import Variable, ancestors, graph_replace
 
 from bayesbrief.inference.function import NUMPY_MODE, ModelFunction
+from bayesbrief.inference.mixture import sobol
 from bayesbrief.inference.target import Target
+
+MOST_ATTEMPTS = 1000
+PRIOR_CELLS = 1_000_000
 
 
 def simulate(target: Target, points: np.ndarray, what: str, seed: int, from_prior: bool = False) -> np.ndarray:
     """Per point: a "replicate" of the observed cells, their "expected" values, or a reported quantity.
 
-    With `from_prior`, every parameter is drawn from its prior, except those whose prior is flat.
+    With `from_prior`, every parameter is drawn from its prior, except those whose prior is flat. A prior can reach
+    values that give no data, such as a negative scale; such a draw is made again.
     """
     function = target.function
     sampler, generators = _sampler(function, what, from_prior)
     reseed_rngs(generators, seed)
     data = [target.data[shared.name] for shared in function.model.data_vars]
+
+    def draw(point: np.ndarray) -> np.ndarray:
+        arguments = [*(each.take(point) for each in function.parameters.values()), *data]
+        for _ in range(MOST_ATTEMPTS if from_prior else 0):
+            with suppress(ValueError):
+                return sampler(*arguments).ravel()
+            reseed_rngs(generators, int(retries.integers(2**32)))
+        return sampler(*arguments).ravel()
+
+    retries = np.random.default_rng(seed)
     with np.errstate(all="ignore"):
-        return np.array(
-            [sampler(*(each.take(point) for each in function.parameters.values()), *data).ravel() for point in points]
-        )
+        return np.array([draw(point) for point in points])
+
+
+def independent_prior_points(function: ModelFunction, count: int, seed: int) -> np.ndarray:
+    """Evenly spread, unconstrained draws from proper priors, none of which depends on another parameter."""
+    model, size = function.model, int(np.clip(PRIOR_CELLS // function.dimension, count, 2**18))
+    outputs = []
+    with pytensor.config.change_flags(mode="FAST_COMPILE"):
+        for name in function.parameters:
+            variable, transform = model[name], model.rvs_to_transforms[model[name]]
+            many = change_dist_size(variable, size, expand=True)
+            outputs.append(transform.forward(many, *many.owner.inputs) if transform else many)
+        sampler = pytensor.function([], outputs, NUMPY_MODE)
+    reseed_rngs(list(collect_default_updates(outputs)), seed)
+    with np.errstate(all="ignore"):
+        ordered = np.sort(np.hstack([draws.reshape(size, -1) for draws in sampler()]), axis=0)
+    ranks = (size * sobol(function.dimension, count, seed)).astype(int)
+    return np.take_along_axis(ordered, ranks, axis=0)
 
 
 def dependencies(model: pm.Model) -> dict[str, list[str]]:

@@ -18,6 +18,18 @@ SHARINGS: tuple[Sharing, Sharing] = ("equal", "separate")
 _FUNCTIONS: dict[Hashable, ModelFunction] = {}
 
 
+@dataclass(frozen=True)
+class Coefficient:
+    """What reports call a variable of the analyst's own model, and each of its entries."""
+
+    name: str
+    levels: list[str] = field(default_factory=list)
+
+    @property
+    def labels(self) -> list[str]:
+        return [f"{self.name}[{level}]" for level in self.levels] or [self.name]
+
+
 @dataclass(frozen=True, eq=False)
 class Candidate:
     """One model. It reports `level`, and may report `effect`, `spread` and `nu`, all standardised."""
@@ -30,6 +42,8 @@ class Candidate:
     priors: dict[str, tuple[str, str]]  # by variable: what it is, and its prior, in words
     weight: float = 1.0
     needs_nuts: bool = False
+    coefficients: dict[str, Coefficient] = field(default_factory=dict)  # by variable; own models only
+    is_partial: bool = False  # the difference is one coefficient, and other terms add to it in some rows
 
     @property
     def has_difference(self) -> bool:

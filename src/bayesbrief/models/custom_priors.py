@@ -10,71 +10,137 @@ import pymc as pm
 from bayesbrief.config.distribution import LIMITS, PARAMETERS, Distribution, parse_distribution
 from bayesbrief.config.user_model import Priors
 from bayesbrief.data.reading import normalise
-from bayesbrief.errors import InputError, offer
+from bayesbrief.errors import InputError, offer, private
+from bayesbrief.models.custom_terms import Path, Slot
+
+WIDE = 5  # in SDs of the outcome, or units of a link, per SD of a column
+SCALES = ("sigma", "b")
+OFFSET_SD = 0.01
 
 
-def bambi_priors(stated: Priors, model: bmb.Model) -> tuple[dict[str, Any], dict[str, tuple[str, str]]]:
-    """The priors to give `model`, and their description by PyMC variable name."""
-    remaining = dict(_flatten(stated))
-    slots = dict(_slots(model))
-    for path in remaining:
-        if not any(path[: len(slot)] == slot for slot in slots):
-            key = ".".join(path)
-            raise InputError(f"`priors` has '{key}', which the model lacks. {offer(key, map('.'.join, slots))}")
+def stated_priors(stated: Priors, slots: list[Slot]) -> tuple[dict[Slot, Distribution], dict[str, tuple[str, str]]]:
+    """The prior of each slot, and their description by PyMC variable name."""
+    given: dict[Slot, dict[Path, str]] = {slot: {} for slot in slots}
+    for path, text in _flatten(stated):
+        slot = next((slot for slot in slots if slot.is_called(path[: len(slot.path)])), None)
+        if slot is None:
+            key, choices = ".".join(path), [".".join(slot.key) for slot in slots]
+            raise InputError(f"`priors` has '{key}', which the model lacks. {offer(key, choices, are_private=False)}")
+        given[slot][path[len(slot.path) :]] = text
 
-    priors: dict[str, Any] = {}
-    words = {}
-    for slot, term in slots.items():
-        own = {path[len(slot) :]: text for path, text in remaining.items() if path[: len(slot)] == slot}
-        key = ".".join(slot)
+    priors, words = {}, {}
+    for slot, own in given.items():
+        key = ".".join(slot.key)
         if not own:
-            example = "Normal(0, HalfNormal(5))" if "|" in key else "Normal(0, 10)" if term else "Gamma(2, 0.1)"
+            example = "Normal(0, HalfNormal(5))" if slot.varies else "Normal(0, 10)" if slot.term else "Gamma(2, 0.1)"
+            nested = ": {".join(f'"{part}"' if "`" in part else part for part in slot.key)
             raise InputError(
                 f"`priors` has nothing for '{key}', and a default prior would make the Bayes factor arbitrary. "
-                f'State one, as in `{": {".join(slot)}: "{example}"{"}" * (len(slot) - 1)}`.'
+                f'State one, as in `{nested}: "{example}"{"}" * (len(slot.key) - 1)}`.'
             )
-        distribution = parse_distribution(own[()]) if () in own else _by_level(key, own, term)
-        if ("|" in key) != isinstance(distribution.arguments.get("sigma"), Distribution) or (
-            "|" in key and distribution.name != "Normal"
-        ):
-            raise InputError(
-                f"Check the prior of '{key}'. Terms such as 1|site, and no others, take Normal(0, HalfNormal(5)) "
-                "or another prior for sigma in that place."
-            )
-        (priors.setdefault(slot[0], {}) if len(slot) > 1 else priors)[slot[-1]] = _to_bambi(distribution)
-        name, text = "_".join(slot), ", ".join(own.values())
-        words[name] = key, text
-        if "|" in key:
-            words |= {f"{name}_sigma": (f"Spread of {key}", text), f"{name}_offset": (key, "Normal(0, 1) × spread")}
+        texts = [own[()]] if () in own else _by_level(slot, own)
+        priors[slot] = _joined(key, [_checked(slot, parse_distribution(text)) for text in texts])
+        text = ", ".join(texts)
+        words[slot.variable] = key, text
+        if slot.varies:
+            words[f"{slot.variable}_sigma"] = f"Spread of {key}", text
+            words[f"{slot.variable}_offset"] = key, "Normal(0, 1) × spread"
     return priors, words
 
 
-def _flatten(stated: Priors, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
-    for key, value in stated.items():
-        name = key.strip("()").replace(" ", "") if "|" in key else key
-        yield from _flatten(value, (*path, name)) if isinstance(value, dict) else [((*path, name), value)]
+def wide_priors(
+    stated: dict[Slot, Distribution], parent: str, links: dict[str, bmb.Link], mean: float, sd: float
+) -> dict[Slot, Distribution]:
+    """Priors scaled by the outcome's `mean` and `sd` that leave the estimate to the data.
+
+    Those of shape parameters stay as stated, as does one that pins an offset.
+    """
+    priors = dict(stated)
+    for parameter, typical in ((parent, mean), *((scale, sd) for scale in SCALES)):
+        slots = [slot for slot in stated if slot.parameter == parameter]
+        if len(slots) == 1 and slots[0].term is None:
+            priors[slots[0]] = Distribution("HalfNormal", {"sigma": WIDE * sd})
+        elif slots:
+            link = links[parameter]
+            free = [slot for slot in slots if not _pins_offset(slot, stated[slot], link.name)]
+            priors |= _wide_terms(free, float(link.link(typical)), sd if link.name == "identity" else 1, slots)
+    return priors
 
 
-def _slots(model: bmb.Model) -> Iterator[tuple[tuple[str, ...], Any]]:
-    """Everything that needs a prior, with its formula term if it has one."""
-    for name, component in model.parameters.items():
-        if not hasattr(component, "terms"):
-            yield (name,), None
+def for_bambi(priors: dict[Slot, Distribution]) -> dict[str, Any]:
+    nested: dict[str, Any] = {}
+    for slot, distribution in priors.items():
+        *outer, name = slot.path
+        (nested.setdefault(outer[0], {}) if outer else nested)[name] = _to_bambi(distribution)
+    return nested
+
+
+def _wide_terms(free: list[Slot], centre: float, unit: float, slots: list[Slot]) -> dict[Slot, Distribution]:
+    intercept = next((slot for slot in free if slot.term.name == "Intercept"), None)
+    # Without an intercept, the other terms must reach the outcome's level themselves.
+    reach = WIDE * (unit if intercept else unit + abs(centre))
+    priors, intercept_sd = {}, reach
+    for slot in (slot for slot in slots if slot is not intercept):
+        columns = np.reshape(slot.term.predictor if slot.varies else slot.term.data, (slot.term.data.shape[0], -1))
+        spreads = np.where(np.ptp(columns, axis=0) > 0, columns.std(axis=0), 1)
+        widths = reach / spreads if slot in free else np.ones(1)
+        if slot.varies:
+            priors[slot] = Distribution(
+                "Normal", {"mu": 0, "sigma": Distribution("HalfNormal", {"sigma": widths.max()})}
+            )
             continue
-        prefix = () if name == model.family.likelihood.parent else (name,)
-        yield from (((*prefix, term_name), term) for term_name, term in component.terms.items())
+        intercept_sd += float(widths @ np.abs(columns.mean(axis=0)))
+        if slot in free:
+            sigma: Any = widths if slot.term.levels else widths[0]
+            priors[slot] = Distribution("Normal", {"mu": 0, "sigma": sigma})
+    if intercept:
+        priors[intercept] = Distribution("Normal", {"mu": centre, "sigma": intercept_sd})
+    return priors
 
 
-def _by_level(key: str, own: dict[tuple[str, ...], str], term: Any) -> Distribution:
-    levels = [str(level) for level in getattr(term, "levels", None) or []]
-    stated = {normalise(".".join(path)): parse_distribution(text) for path, text in own.items()}
+def _pins_offset(slot: Slot, prior: Distribution, link: str) -> bool:
+    """`log(exposure)` with a slope fixed at 1 defines what is estimated, and is no belief."""
+    is_logged = link == "log" and slot.term.name.startswith("log(") and not slot.varies
+    mu, sigma = (np.asarray(prior.arguments.get(name, np.nan)) for name in ("mu", "sigma"))
+    return is_logged and bool(np.all((mu == 1) & (sigma <= OFFSET_SD)))
+
+
+def _flatten(stated: Priors, path: Path = ()) -> Iterator[tuple[Path, str]]:
+    for key, value in stated.items():
+        yield from _flatten(value, (*path, key)) if isinstance(value, dict) else [((*path, key), value)]
+
+
+def _checked(slot: Slot, prior: Distribution) -> Distribution:
+    """Bambi would silently drop the mean and the limits of a term such as 1|site."""
+    nested = {name: value for name, value in prior.arguments.items() if isinstance(value, Distribution)}
+    is_deeper = any(isinstance(each, Distribution) for value in nested.values() for each in value.arguments.values())
+    is_centred = prior.name == "Normal" and prior.arguments == {"mu": 0, "sigma": nested.get("sigma")}
+    if (slot.varies and is_centred and not is_deeper) or not (slot.varies or nested):
+        return prior
+    raise InputError(
+        f"Check the prior of '{'.'.join(slot.key)}'. Terms such as 1|site, and no others, take "
+        "Normal(0, HalfNormal(5)) or another prior for sigma in that place. They vary around 0, with no limits; "
+        "state their mean as the prior of the term before the bar, such as `Intercept`."
+    )
+
+
+def _by_level(slot: Slot, own: dict[Path, str]) -> list[str]:
+    levels = [] if slot.varies else [str(level) for level in getattr(slot.term, "levels", None) or []]
+    stated = {normalise(".".join(path)): text for path, text in own.items()}
     if not levels or any(normalise(level) not in stated for level in levels):
-        wanted = f"one for each of {', '.join(levels)}, or " if levels else ""
-        raise InputError(f"The prior of '{key}' must be {wanted}a single one such as Normal(0, 10).")
-    first, *others = each = [stated[normalise(level)] for level in levels]
+        listed = ", ".join(levels) if levels == slot.levels else private(", ".join(levels), "its levels")
+        wanted = f"one for each of {listed}, or " if levels else ""
+        raise InputError(f"The prior of '{'.'.join(slot.key)}' must be {wanted}a single one such as Normal(0, 10).")
+    return [stated[normalise(level)] for level in levels]
+
+
+def _joined(key: str, by_level: list[Distribution]) -> Distribution:
+    first, *others = by_level
     if any((other.name, other.arguments.keys()) != (first.name, first.arguments.keys()) for other in others):
         raise InputError(f"The priors of the levels of '{key}' must all be the same kind of distribution.")
-    arguments: dict[str, Any] = {name: np.array([one.arguments[name] for one in each]) for name in first.arguments}
+    if not others:
+        return first
+    arguments: dict[str, Any] = {name: np.array([one.arguments[name] for one in by_level]) for name in first.arguments}
     return Distribution(first.name, arguments)
 
 
