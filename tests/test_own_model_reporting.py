@@ -99,7 +99,8 @@ def test_levels_average_over_every_row_under_a_log_link(rng):
     mine = {"formula": "y ~ group + x", "family": "bernoulli", "links": {"p": "log"}, "priors": priors}
     (candidate,) = candidates(frame, models={"mine": mine})
     assert np.isfinite(candidate.target.log_density(candidate.target.starts)).all()
-    level = candidate.target.quantities(np.array([[-2, 0.5, 0.3]]))["level"][0]
+    point = candidate.target.function.flatten({"Intercept": -2, "column1": 0.5, "column2": 0.3})
+    level = candidate.target.quantities(point[None])["level"][0]
     assert level == pytest.approx(np.exp([-2, -1.5]) * np.exp(0.3 * x).mean())
 
 
