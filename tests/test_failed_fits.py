@@ -47,10 +47,7 @@ def test_failed_fits_leave_no_numbers_and_still_render(monkeypatch, failing):
         assert found["estimate"] == pytest.approx(0.2, abs=0.03) and results["alarms"][0]["code"] == "cross_check"
     else:
         assert found["verdict"] == "withheld" and [found[key] for key in ("estimate", "hdi", "log_bf10")] == [None] * 3
-    assert (
-        "the chains disagree" in result.brief.document.html
-        and ">None<" not in result.brief.document.html
-    )
+    assert "the chains disagree" in result.brief.document.html and ">None<" not in result.brief.document.html
 
 
 def test_a_failed_refit_gives_no_criterion(monkeypatch):

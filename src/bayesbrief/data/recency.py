@@ -31,7 +31,7 @@ def find_recency(table: Table, analysis: Analysis) -> Recency:
         try:
             days = [day for name in columns if (day := _last_day(table.readable_dates(name, "data")))]
         except InputError as error:  # no reason to stop an analysis that does not use the column
-            return Recency(problem=str(error))
+            return Recency(problem=error.marked)
         if days:
             return Recency(max(days))
     return Recency()

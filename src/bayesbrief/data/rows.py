@@ -92,7 +92,7 @@ def _roles(table: Table, analysis: Analysis, outcome: Outcome) -> dict[str, tupl
         roles[COVARIATE + name] = name, _covariate(table, table.find(name, "covariates"), analysis)
     for name in analysis.model_columns:
         if name not in (analysis.group, analysis.predictor):
-            is_numeric = table.is_numeric(table.find(name, "models")) and name not in analysis.categories
+            is_numeric = _holds_measurements(table, table.find(name, "models")) and name not in analysis.categories
             roles[FORMULA + name] = name, table.numbers(name, "models") if is_numeric else table.labels(name, "models")
     return roles
 
@@ -105,6 +105,11 @@ def _identifiers(labels: pd.Categorical) -> pd.Categorical:
     )
 
 
+def _holds_measurements(table: Table, column: str) -> bool:
+    """Numbers with value labels, as SPSS and Stata have them, are codes."""
+    return table.is_numeric(column) and not table.is_labelled(column)
+
+
 def _covariate(table: Table, column: str, analysis: Analysis) -> np.ndarray | pd.Categorical:
     """Time enters as periods, and text as categories. How numbers enter is settled once the outcome is known."""
 
@@ -113,7 +118,7 @@ def _covariate(table: Table, column: str, analysis: Analysis) -> np.ndarray | pd
 
     if not is_among(*analysis.categories) and (table.is_dates(column) or is_among(analysis.order_by)):
         return pd.Categorical(to_periods(read_order(table, column, "order_by")))
-    if table.is_numeric(column) and not is_among(*analysis.categories, analysis.by):
+    if _holds_measurements(table, column) and not is_among(*analysis.categories, analysis.by):
         return table.numbers(column, "covariates")
     labels = table.labels(column, "covariates").remove_unused_categories()
     if len(labels.categories) > MOST_COVARIATE_LEVELS:
