@@ -110,6 +110,16 @@ def test_prior_conflict_is_noticed_with_further_columns(trial, prior, expected):
     assert [alarm.code for alarm in prior_alarms(comparison, None)] == expected
 
 
+@pytest.mark.parametrize(("family", "kind"), [("bernoulli", "binary"), ("poisson", "count")])
+def test_prior_conflict_is_noticed_through_a_link(rng, family, kind):
+    frame = two_groups(rng.binomial(1, 0.1, 200), rng.binomial(1, 0.7, 200), x=rng.normal(size=400))
+    priors = {"Intercept": "Normal(0, 2)", "x": "Normal(0, 1)", "group": "Normal(0, 0.02)"}
+    comparison = fitted(
+        frame, kind=kind, models={"mine": {"formula": "y ~ group + x", "family": family, "priors": priors}}
+    )
+    assert [alarm.code for alarm in prior_alarms(comparison, None)] == ["prior_conflict"]
+
+
 def test_one_sided_beta_factor_in_the_wrong_direction_matches_quadrature():
     comparison = fitted(counts((30, 500), (110, 500)), trials="n", prior={"beta": [1, 1]})
     rate, step = np.linspace(0, 1, 20001, retstep=True)

@@ -63,7 +63,8 @@ def wide_priors(
         elif slots:
             link = links[parameter]
             free = [slot for slot in slots if not _pins_offset(slot, stated[slot], link.name)]
-            priors |= _wide_terms(free, float(link.link(typical)), sd if link.name == "identity" else 1, slots)
+            centre = link.link(np.array([typical])).item()
+            priors |= _wide_terms(free, centre, sd if link.name == "identity" else 1, slots)
     return priors
 
 

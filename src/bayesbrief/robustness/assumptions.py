@@ -6,6 +6,7 @@ import numpy as np
 
 from bayesbrief.config.prior import Prior
 from bayesbrief.data.alarm import Alarm
+from bayesbrief.errors import InputError
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.evidence.ensemble import Ensemble, Member
 from bayesbrief.evidence.posterior import Posterior
@@ -115,7 +116,11 @@ def _conflicts_with_wide_priors(comparison: Comparison) -> bool:
     if _data_outweigh_priors(estimating.best, engine):
         return False
     name = estimating.best.candidate.name
-    wide = Ensemble.fit(with_wide_priors(comparison.sample, comparison.analysis, name), engine)
+    models = with_wide_priors(comparison.sample, comparison.analysis, name)
+    try:
+        wide = Ensemble.fit(models, engine)
+    except InputError:  # under a link with limits, wide priors may offer no possible start
+        return False
     if wide.problem:
         return False
     own, free = (
