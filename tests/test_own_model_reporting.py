@@ -87,8 +87,10 @@ def test_no_part_of_a_cluster_prior_is_dropped(trial, prior):
 
 
 def test_levels_of_other_columns_are_numbered(trial):
-    results = analysed(trial, models={"mine": model("y ~ group * site", "group", "site", "group:site")}).results
-    assert {"group[B]", "site[#2]", "group:site[B, #3]"} <= {row["name"] for row in results["coefficients"]}
+    results = analysed(
+        trial, models={"mine": model("y ~ C(group) * site", "C(group)", "site", "C(group):site")}
+    ).results
+    assert {"C(group)[B]", "site[#2]", "C(group):site[B, #3]"} <= {row["name"] for row in results["coefficients"]}
     assert "Chen" not in json.dumps(results)
 
 
@@ -106,7 +108,8 @@ def test_levels_average_over_every_row_under_a_log_link(rng):
 
 @pytest.mark.parametrize(("prior", "expected"), [(WIDE, []), ("Normal(0, 0.05)", ["prior_conflict"])])
 def test_prior_conflict_is_noticed_with_further_columns(trial, prior, expected):
-    comparison = fitted(trial, models={"mine": model("y ~ group + x", "x", group=prior)})
+    mine = model(["y ~ group + x", "sigma ~ 1"], "x", group=prior, sigma={"Intercept": "Normal(0, 1)"})
+    comparison = fitted(trial, models={"mine": mine})
     assert [alarm.code for alarm in prior_alarms(comparison, None)] == expected
 
 

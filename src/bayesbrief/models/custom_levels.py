@@ -73,8 +73,10 @@ class Predictions:
 
 def design_at(slot: Slot, cases: pd.DataFrame, value: str | float) -> Any:
     """The term's columns if every case were in that group, or had that value of the predictor."""
-    moved = cases.assign(**{COMPARED: value}).astype(cases.dtypes)
-    return _as_matrix(slot.term.term.eval_new_data(moved))
+    # `C()` refuses data that lack a level, so a row for each group comes along and is dropped again.
+    groups = list(cases[COMPARED].cat.categories) if slot.has_groups else []
+    moved = cases.iloc[[*range(len(cases)), *[0] * len(groups)]].assign(**{COMPARED: [value] * len(cases) + groups})
+    return _as_matrix(slot.term.term.eval_new_data(moved.astype(cases.dtypes).reset_index(drop=True)))[: len(cases)]
 
 
 def _as_matrix(columns: Any) -> Any:

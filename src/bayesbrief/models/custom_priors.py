@@ -77,7 +77,7 @@ def for_bambi(priors: dict[Slot, Distribution]) -> dict[str, Any]:
 
 
 def _wide_terms(free: list[Slot], centre: float, unit: float, slots: list[Slot]) -> dict[Slot, Distribution]:
-    intercept = next((slot for slot in free if slot.term.name == "Intercept"), None)
+    intercept = next((slot for slot in free if slot.path[-1] == "Intercept"), None)
     # Without an intercept, the other terms must reach the outcome's level themselves.
     reach = WIDE * (unit if intercept else unit + abs(centre))
     priors, intercept_sd = {}, reach
