@@ -124,3 +124,10 @@ def test_hierarchical_models_get_nuts_jobs_of_their_own(study):
         ]
         expected = special.logsumexp(given_tau + stats.halfnorm.logpdf(taus, scale=5)) + np.log(taus[1] - taus[0])
         assert model["log_ml"] == pytest.approx(expected, abs=0.02)
+
+
+def test_the_group_that_a_difference_subtracts_is_the_baseline(rng):
+    frame = pd.DataFrame({"arm": np.repeat(["drug", "usual"], 30), "y": rng.normal(np.repeat([55, 50], 30))})
+    models = {"two": {"formula": "y ~ 0 + arm", "priors": {"arm": "Normal(50, 20)", "sigma": "HalfNormal(10)"}}}
+    (found,) = analysed(frame, group="arm", models=models, difference="arm[drug] - arm[usual]").results["comparisons"]
+    assert (found["group"], found["baseline"]) == ("drug", "usual") and found["estimate"] == pytest.approx(5, abs=0.6)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from bayesbrief.config.analysis import Analysis
+from bayesbrief.config.user_model import subtracted_group
 from bayesbrief.data import subjects
 from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.groups import baseline_first
@@ -44,7 +45,8 @@ def arrange(
     frame, adjusted = _with_indicators(whole, analysis.covariates)
     labels = [analysis.outcome or ""]
     if "group" in frame:
-        labels = baseline_first(list(frame["group"].unique()), analysis.baseline, earlier_baseline)
+        stated = analysis.baseline or subtracted_group(analysis.difference, analysis.group)
+        labels = baseline_first(list(frame["group"].unique()), stated, earlier_baseline)
 
     if analysis.subject and len(averaged := subjects.average_subjects(frame)) < frame["weight"].sum():
         subjects.refuse_flattened_predictor(frame, averaged, analysis.subject)
