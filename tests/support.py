@@ -15,11 +15,11 @@ import yaml
 
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.messages import validate
-from bayesbrief.data.prepare import prepare
-from bayesbrief.data.reading import read_table, table_from_frame
 from bayesbrief.evidence.comparison import Comparison
-from bayesbrief.evidence.posterior import Posterior
 from bayesbrief.inference.engine import Engine
+from bayesbrief.inference.posterior import Posterior
+from bayesbrief.sources.reading import read_table, table_from_frame
+from bayesbrief.stages.prepare import prepare
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "data"

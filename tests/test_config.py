@@ -13,8 +13,8 @@ from bayesbrief.config.project import check_project, json_schema
 from bayesbrief.config.rope import parse_rope
 from bayesbrief.config.yaml_text import parse_yaml
 from bayesbrief.data.groups import baseline_first
-from bayesbrief.data.latest import latest_file
-from bayesbrief.data.sources import find_files
+from bayesbrief.sources.latest import latest_file
+from bayesbrief.sources.locate import find_files
 
 
 def project(text):

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from scipy import integrate, stats
 from support import alarms, analysed, first, fitted, log_mls, prepared, two_groups
 
-from bayesbrief.data.lack_of_fit import LackOfFit
-from bayesbrief.evidence.classical import classical_results
-from bayesbrief.evidence.posterior import Posterior
+from bayesbrief.designs.lack_of_fit import LackOfFit
+from bayesbrief.families.continuous.classical import classical_results
+from bayesbrief.inference.posterior import Posterior
 
 
 def forms(frame, **keys):

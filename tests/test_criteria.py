@@ -6,7 +6,7 @@ import pytest
 from scipy import special, stats
 from support import SMART_DRUG, counts, fitted, two_groups
 
-from bayesbrief.data import points
+from bayesbrief.designs import points
 from bayesbrief.evidence.model_table import model_table
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.weights import resample

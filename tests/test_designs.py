@@ -6,12 +6,12 @@ from scipy import special, stats
 from support import DATA, analysed, counts, difference, first, fitted, log_mls, prepared, two_groups
 
 from bayesbrief import InputError
-from bayesbrief.data.sample import Sample
-from bayesbrief.evidence.classical import classical_results
+from bayesbrief.data.observations import Observations
 from bayesbrief.evidence.comparison import Comparison
-from bayesbrief.evidence.ensemble import Ensemble
+from bayesbrief.families.continuous.classical import classical_results
 from bayesbrief.inference.engine import Engine
 from bayesbrief.models import competing_models
+from bayesbrief.models.ensemble import Ensemble
 from bayesbrief.verdict import CLAIMS, Judge, log_multiplicity_odds
 
 EXERCISE = counts((10, 20), (14, 20))
@@ -188,7 +188,7 @@ def test_the_guard_holds_false_alarms_down_over_many_comparisons(rng):
         events = rng.binomial(60, 0.4, 12)
         furthest = events[[0, 1 + np.abs(events[1:] - events[0]).argmax()]]
         weights = np.append(furthest, 60 - furthest).astype(float)
-        sample = Sample(
+        sample = Observations(
             "binary", "groups", ("A", "B"), np.array([1.0, 1, 0, 0]), weights, np.array([0, 1, 0, 1]), np.arange(4)
         )
         evidence = Comparison.fit(sample, analysis, Engine().quick).evidence()

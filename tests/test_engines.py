@@ -7,14 +7,14 @@ from scipy import stats
 from support import DATA, fitted, log_mls, prepared, two_groups
 
 from bayesbrief.calibration.simulation import ranks_of_truth
-from bayesbrief.evidence.ensemble import Ensemble, Member
-from bayesbrief.evidence.posterior import Posterior
 from bayesbrief.inference import importance
 from bayesbrief.inference.bridge import bridge
 from bayesbrief.inference.engine import Engine
+from bayesbrief.inference.posterior import Posterior
 from bayesbrief.inference.weights import normalised
 from bayesbrief.models import competing_models
 from bayesbrief.models.candidate import ModelSet
+from bayesbrief.models.ensemble import Ensemble, Member
 
 DARWIN = {"data": DATA / "darwin_maize.csv", "outcome": "height", "group": "fertilisation"}
 

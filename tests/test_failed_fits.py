@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from support import analysed, counts, fitted, two_groups
 
-from bayesbrief.evidence.ensemble import Ensemble, Member
 from bayesbrief.inference.engine import Engine
+from bayesbrief.models.ensemble import Ensemble, Member
 
 
 def spoilt(member, lost=60):

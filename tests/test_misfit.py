@@ -9,7 +9,7 @@ from scipy import stats
 from support import alarms, analysed, counts, first, prepared, two_groups
 
 from bayesbrief import InputError
-from bayesbrief.data.uneven_counts import variance_ratios
+from bayesbrief.families.uneven_counts import variance_ratios
 from bayesbrief.report.words import answers
 from bayesbrief.report.words.voice import Voice
 

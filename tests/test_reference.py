@@ -11,12 +11,12 @@ from independent import linear_log_ml
 from support import difference, fitted, log_mls, prepared, shared
 
 from bayesbrief.config.prior import Prior
-from bayesbrief.evidence.classical import classical_results
-from bayesbrief.evidence.jzs import Moments, jzs_log_bf10
+from bayesbrief.designs.linear import linear_design
 from bayesbrief.evidence.model_table import model_table
+from bayesbrief.families.continuous.classical import classical_results
+from bayesbrief.families.continuous.jzs import Moments, jzs_log_bf10
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.weights import normalised
-from bayesbrief.models.linear import linear_design
 
 SIDES = {"two-sided": 0, "greater": 1, "less": -1}
 

@@ -5,8 +5,8 @@ from scipy import stats
 from support import SMART_DRUG, analysed, counts, difference, fitted, prepared, two_groups
 
 from bayesbrief.evidence.comparison import Comparison
-from bayesbrief.evidence.posterior import Posterior
 from bayesbrief.inference.engine import Engine
+from bayesbrief.inference.posterior import Posterior
 from bayesbrief.report.words.explanations import fit_sentence
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.robustness.assumptions import widened

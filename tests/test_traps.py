@@ -7,7 +7,7 @@ import pytest
 from support import analysed, counts, first, fitted, prepared, shared, two_groups
 
 from bayesbrief import InputError
-from bayesbrief.evidence.ensemble import has_difference
+from bayesbrief.models.ensemble import has_difference
 from bayesbrief.records import to_json
 from bayesbrief.report.words import answers
 from bayesbrief.report.words.explanations import disagreement

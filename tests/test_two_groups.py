@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from scipy import stats
 from support import SMART_DRUG, analysed, difference, fitted, log_mls, two_groups
 
-from bayesbrief.evidence.classical import classical_results
-from bayesbrief.evidence.ensemble import has_difference
 from bayesbrief.evidence.savage_dickey import nested_pairs
+from bayesbrief.families.continuous.classical import classical_results
+from bayesbrief.models.ensemble import has_difference
 from bayesbrief.records import to_json
 
 DESIGN_TABLE = [0, -0.443, 12.02, 11.65, 38.60, 40.08, 41.03, 42.03]

@@ -17,19 +17,19 @@ from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.messages import validate
 from bayesbrief.config.project import ReportStyle
 from bayesbrief.data.binned import binned
-from bayesbrief.data.prepare import Prepared, prepare
-from bayesbrief.data.reading import table_from_frame
-from bayesbrief.data.reading.column import cell_text
-from bayesbrief.data.sources import find_files, hash_files
 from bayesbrief.errors import InputError
 from bayesbrief.publish.atomic import write_atomically
 from bayesbrief.records import Record
 from bayesbrief.report.words.headline import with_headlines
+from bayesbrief.sources.locate import find_files, hash_files
+from bayesbrief.sources.reading import table_from_frame
+from bayesbrief.sources.reading.column import cell_text
 from bayesbrief.stages.changes import with_changes
 from bayesbrief.stages.compare import compare as judge_fit
 from bayesbrief.stages.disclosure import disclosed, without_private_causes
 from bayesbrief.stages.fit import fit_analysis
 from bayesbrief.stages.load import describe_data, load_files
+from bayesbrief.stages.prepare import Prepared, prepare
 
 if TYPE_CHECKING:
     from bayesbrief.report.brief import Brief

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import log
 from typing import Literal
 
-from bayesbrief.evidence.posterior import Posterior
+from bayesbrief.inference.posterior import Posterior
 from bayesbrief.records import Record
 
 type Interval = tuple[float, float]

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from bayesbrief.config.read_options import ReadOptions
-from bayesbrief.data.reading import is_missing_spelling, normalise, table_from_frame
 from bayesbrief.errors import InputError
+from bayesbrief.sources.reading import is_missing_spelling, normalise, table_from_frame
 
 
 def table(cells, **options):

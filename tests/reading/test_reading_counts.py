@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from bayesbrief.config.analysis import Analysis
-from bayesbrief.data.sources import hash_files
 from bayesbrief.errors import InputError
+from bayesbrief.sources.locate import hash_files
 from bayesbrief.stages.load import load_files
 
 

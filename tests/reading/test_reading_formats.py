@@ -13,9 +13,9 @@ import pytest
 from support import prepared
 
 from bayesbrief.config.read_options import ReadOptions
-from bayesbrief.data.reading import limits, read_table
-from bayesbrief.data.sources import find_files, hash_files
 from bayesbrief.errors import InputError
+from bayesbrief.sources.locate import find_files, hash_files
+from bayesbrief.sources.reading import limits, read_table
 
 FRAME = pd.DataFrame({"group": list("abab"), "y": [0.3, 1.5, 2.25, 7.1]})
 CSV = FRAME.to_csv(index=False)

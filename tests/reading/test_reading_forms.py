@@ -15,8 +15,8 @@ from support import prepared
 from bayesbrief.cli.init import _guess_roles
 from bayesbrief.config.read_options import ReadOptions
 from bayesbrief.data.filters import filter_rows
-from bayesbrief.data.reading import limits, read_table
 from bayesbrief.errors import InputError
+from bayesbrief.sources.reading import limits, read_table
 
 DATA = Path(__file__).parents[2] / "data"
 SAMPLES = {"smart_drug": ("group", "iq"), "darwin_maize": ("fertilisation", "height"), "sleep": ("group", "extra")}

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bayesbrief.config.read_options import ReadOptions
-from bayesbrief.data.reading import table_from_frame
 from bayesbrief.errors import InputError
+from bayesbrief.sources.reading import table_from_frame
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 AMOUNTS = st.lists(st.integers(-(10**10), 10**10) | st.integers(-3000, 3000), min_size=1, max_size=6)

@@ -8,9 +8,9 @@ import pytest
 
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.filters import filter_rows
-from bayesbrief.data.reading import read_table, table_from_frame
-from bayesbrief.data.sources import find_files
 from bayesbrief.errors import InputError, forwardable
+from bayesbrief.sources.locate import find_files
+from bayesbrief.sources.reading import read_table, table_from_frame
 
 ROWS = "".join(f"{'ab'[index % 2]},{y:.2f}\n" for index, y in enumerate(np.random.default_rng(0).normal(9, 2, 40)))
 COUNTS = "N,a,31,410 N,b,47,395 S,a,52,633 S,b,60,648 Both,a,83,1043 Both,b,107,1043 W,a,9,120 W,b,11,133"

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from bayesbrief.config.read_options import ReadOptions
-from bayesbrief.data.reading import read_table
 from bayesbrief.errors import InputError
+from bayesbrief.sources.reading import read_table
 
 MAIZE = pd.read_csv(Path(__file__).parents[2] / "data" / "darwin_maize.csv").set_axis(["g", "y"], axis=1)
 

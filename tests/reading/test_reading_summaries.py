@@ -6,9 +6,9 @@ import pytest
 
 from bayesbrief.config.read_options import ReadOptions
 from bayesbrief.data.filters import filter_rows
-from bayesbrief.data.reading import read_table
-from bayesbrief.data.reading.summaries import TELLING_CHANCE, closing_summary
 from bayesbrief.errors import InputError
+from bayesbrief.sources.reading import read_table
+from bayesbrief.sources.reading.summaries import TELLING_CHANCE, closing_summary
 
 WIDE = pd.DataFrame(np.random.default_rng(1).normal(50, 9, (30, 2)).round(2), columns=["A", "B"])
 RATINGS = pd.DataFrame(np.random.default_rng(2).integers(1, 6, (30, 2)), columns=["A", "B"])

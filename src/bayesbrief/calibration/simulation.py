@@ -9,15 +9,15 @@ from scipy import stats
 from bayesbrief.calibration.scenarios import LOOK_PARTS, QUICK_SHARE, SCENARIOS, Scenario
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.prior import Prior
-from bayesbrief.data.prepare import screen_values
-from bayesbrief.data.sample import Sample
-from bayesbrief.evidence.classical import classical_results
+from bayesbrief.data.observations import Observations
 from bayesbrief.evidence.comparison import Comparison
-from bayesbrief.evidence.ensemble import Ensemble, Member
+from bayesbrief.families.continuous.classical import classical_results
+from bayesbrief.families.continuous.models import EFFECT_SCALE, NU_RATE, NU_SHAPE, continuous_models
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.weights import normalised
-from bayesbrief.models.continuous import EFFECT_SCALE, NU_RATE, NU_SHAPE, continuous_models
+from bayesbrief.models.ensemble import Ensemble, Member
 from bayesbrief.records import Record
+from bayesbrief.stages.prepare import screen_values
 from bayesbrief.verdict import CLAIMS, LOG_STRONG, Judge, side_of
 
 SKEW = 0.75  # SD of the logs; skewness 3.3
@@ -95,15 +95,15 @@ def ranks_of_truth(rng: np.random.Generator, size: int = 15) -> dict[str, float]
     return {name: float(normalised(member.fit.log_weights) @ (draws < truth)) for name, (draws, truth) in pairs.items()}
 
 
-def judge(sample: Sample, focus: str | None, rng: np.random.Generator) -> tuple[Comparison, Record]:
+def judge(sample: Observations, focus: str | None, rng: np.random.Generator) -> tuple[Comparison, Record]:
     analysis = Analysis.model_validate({"data": "simulated", "outcome": "y", "group": "group", "focus": focus})
     comparison = Comparison.fit(screen_values(sample, analysis)[0], analysis, _engine(rng))
     return comparison, Judge(has_focus=focus is not None)(comparison.evidence())
 
 
-def two_groups(first: np.ndarray, second: np.ndarray) -> Sample:
+def two_groups(first: np.ndarray, second: np.ndarray) -> Observations:
     y, group = np.append(first, second), np.repeat([0, 1], [len(first), len(second)])
-    return Sample("continuous", "groups", ("A", "B"), y, np.ones(len(y)), group, np.arange(len(y)))
+    return Observations("continuous", "groups", ("A", "B"), y, np.ones(len(y)), group, np.arange(len(y)))
 
 
 def draw_groups(scenario: Scenario, rng: np.random.Generator) -> list[np.ndarray]:

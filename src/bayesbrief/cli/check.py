@@ -6,11 +6,11 @@ from argparse import Namespace
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.project import check_project
 from bayesbrief.config.yaml_text import read_yaml
-from bayesbrief.data.points import to_points
-from bayesbrief.data.prepare import Prepared
+from bayesbrief.designs.points import to_points
 from bayesbrief.errors import InputError, in_full
 from bayesbrief.publish import history
 from bayesbrief.stages.load import load_files
+from bayesbrief.stages.prepare import Prepared
 from bayesbrief.workflow.plan import CONFIG, Plan
 
 

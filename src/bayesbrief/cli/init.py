@@ -9,10 +9,10 @@ import numpy as np
 from bayesbrief.config.project import file_name
 from bayesbrief.config.read_options import ReadOptions
 from bayesbrief.data.column_names import is_identifier_name
-from bayesbrief.data.reading import Table, read_table
-from bayesbrief.data.sources import find_files
 from bayesbrief.data.timeline import is_time_column
 from bayesbrief.errors import InputError
+from bayesbrief.sources.locate import find_files
+from bayesbrief.sources.reading import Table, read_table
 
 CONFIG = Path("config.yaml")
 MOST_GROUPS_GUESSED = 12

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from bayesbrief.data.sample import Sample
+from bayesbrief.data.observations import Observations
 from bayesbrief.data.tally import Tally
 from bayesbrief.records import Record, plain
 
 FEWEST_FOR_QUANTILES, FEWEST_IN_BIN, MOST_BINS = 10, 5, 10
 
 
-def binned(sample: Sample) -> Record:
+def binned(sample: Observations) -> Record:
     if sample.x is None:
         return plain({"boxes": [_quartiles(tally) for tally in sample.observed], "bins": None})
     return plain({"boxes": None, "bins": _bin_means(sample.x, sample.y, sample.weight)})

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bayesbrief.data.sample import Sample
+from bayesbrief.data.observations import Observations
 from bayesbrief.data.tally import Tally, robust_sd
 from bayesbrief.records import Record
 
@@ -10,7 +10,7 @@ MOST_DOTS = 150
 CONVENTIONAL_SDS, CONVENTIONAL_SHARE = 0.1, 0.05
 
 
-def describe_groups(sample: Sample) -> list[Record]:
+def describe_groups(sample: Observations) -> list[Record]:
     return [
         {
             "label": label,
@@ -26,7 +26,7 @@ def describe_groups(sample: Sample) -> list[Record]:
     ]
 
 
-def dots(sample: Sample) -> Record:
+def dots(sample: Observations) -> Record:
     """Every value of a small sample; evenly spaced ones of a large sample."""
     groups = []
     for tally in sample.observed:
@@ -43,7 +43,7 @@ def dots(sample: Sample) -> Record:
     return {"groups": groups, "pairs": np.column_stack([first[chosen], second[chosen]])}
 
 
-def observed_levels(sample: Sample, use_medians: bool) -> Record:
+def observed_levels(sample: Observations, use_medians: bool) -> Record:
     """The levels that page one quotes. On a rating scale medians hide the difference, so means stand in."""
     is_rating = sample.step is not None and sample.robust_sd < 1.4 * sample.step
     statistic = "median" if use_medians and not is_rating else "mean"
@@ -52,7 +52,7 @@ def observed_levels(sample: Sample, use_medians: bool) -> Record:
     return {"statistic": statistic, "baseline": baseline, "group": levels[-1]}
 
 
-def conventional_rope(sample: Sample) -> float:
+def conventional_rope(sample: Observations) -> float:
     """Half the width of the band that is drawn, but never judged by, when the analyst sets no ROPE."""
     size = CONVENTIONAL_SDS * sample.robust_sd
     if sample.kind != "continuous":

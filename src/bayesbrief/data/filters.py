@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from bayesbrief.config.analysis import Condition
-from bayesbrief.data.reading import Table, normalise
-from bayesbrief.data.reading.dates import to_span
 from bayesbrief.errors import InputError, offer, private
+from bayesbrief.sources.reading import Table, normalise
+from bayesbrief.sources.reading.dates import to_span
 
 DATE_FORM = "a date such as 2026-01-31"
 ROUNDING_NOISE = 1e-15  # 0.1 + 0.2 is 0.3

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from bayesbrief.data.reading import normalise
-from bayesbrief.data.sources import natural_order
 from bayesbrief.errors import InputError, offer
+from bayesbrief.sources.locate import natural_order
+from bayesbrief.sources.reading import normalise
 
 MOST_GROUPS = 30
 _SURE_WORDS = r"control|ctrl|ctl|placebo|baseline|reference"

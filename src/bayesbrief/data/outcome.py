@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from bayesbrief.config.analysis import Analysis, Kind
-from bayesbrief.data.reading import Table, is_missing_spelling, normalise
 from bayesbrief.errors import InputError, offer, private
 from bayesbrief.records import Record
+from bayesbrief.sources.reading import Table, is_missing_spelling, normalise
 
 _YES = {"1", "true", "t", "yes", "y", "success", "converted", "pass", "passed", "won", "positive", "ja", "oui", "si"}
 _NO = re.compile(r"0|false|f|n|no|nein|fail(ed|ure)?|lost|negative|(no|not|non|un|did ?n).*")

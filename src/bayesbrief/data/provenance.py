@@ -5,13 +5,13 @@ import contextlib
 import numpy as np
 import pandas as pd
 
+from bayesbrief.checks.repeats import hash_rows
 from bayesbrief.data.column_names import is_identifier_name
 from bayesbrief.data.fingerprint import Fingerprint
-from bayesbrief.data.reading import Table, normalise
-from bayesbrief.data.repeats import hash_rows
 from bayesbrief.data.tally import Tally
 from bayesbrief.data.timeline import holds_dates, is_time_column, read_order
 from bayesbrief.errors import InputError
+from bayesbrief.sources.reading import Table, normalise
 
 
 def take_fingerprint(frame: pd.DataFrame, table: Table, is_kept: np.ndarray, is_cumulative: bool) -> Fingerprint:

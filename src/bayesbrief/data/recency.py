@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesbrief.config.analysis import Analysis
-from bayesbrief.data.reading import Table
 from bayesbrief.data.timeline import holds_dates, is_time_column, words_of
 from bayesbrief.errors import InputError
+from bayesbrief.sources.reading import Table
 
 MOST_MISTYPED = 0.05  # a column with more future dates than this holds plans
 _PLAIN_NAME = re.compile(r"date|day|time|date ?time|time ?stamp")

@@ -9,9 +9,9 @@ import pandas as pd
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.groups import check_group_count
 from bayesbrief.data.outcome import Outcome, whole_numbers
-from bayesbrief.data.reading import Table, is_missing_spelling
 from bayesbrief.data.timeline import read_order, to_periods
 from bayesbrief.errors import InputError
+from bayesbrief.sources.reading import Table, is_missing_spelling
 
 MOST_COVARIATE_LEVELS = 50
 LONGEST_MISSING_SPELLING = 8

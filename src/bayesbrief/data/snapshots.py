@@ -3,9 +3,9 @@
 import pandas as pd
 
 from bayesbrief.config.analysis import Analysis
-from bayesbrief.data.reading import Table
 from bayesbrief.data.rows import COVARIATE, FORMULA, Rows
 from bayesbrief.errors import InputError
+from bayesbrief.sources.reading import Table
 
 SUPERSEDED = "an earlier running total"
 

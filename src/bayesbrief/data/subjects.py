@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from bayesbrief.checks.units import Units
 from bayesbrief.config.analysis import Analysis, Visit
 from bayesbrief.data.groups import baseline_first, match_label
 from bayesbrief.data.rows import MOST_COVARIATE_LEVELS, Rows
-from bayesbrief.data.units import Units
 from bayesbrief.errors import InputError
 
 MOSTLY_PAIRED, FEW_STRAYS = 0.5, 0.1

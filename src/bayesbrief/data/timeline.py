@@ -5,10 +5,10 @@ import re
 import numpy as np
 import pandas as pd
 
-from bayesbrief.data.reading import Table
-from bayesbrief.data.reading.dates import MONTHS, WEEKDAYS
-from bayesbrief.data.sources import natural_order
 from bayesbrief.errors import InputError, private
+from bayesbrief.sources.locate import natural_order
+from bayesbrief.sources.reading import Table
+from bayesbrief.sources.reading.dates import MONTHS, WEEKDAYS
 
 PERIODS = 8
 _TIME_NAME = re.compile(

@@ -9,16 +9,16 @@ import numpy as np
 
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.prior import Prior
-from bayesbrief.data.sample import Sample
-from bayesbrief.evidence.ensemble import Ensemble, follows_the_mean, has_difference
-from bayesbrief.evidence.posterior import Posterior
-from bayesbrief.evidence.prior_free import median_interval, prior_free_interval
-from bayesbrief.evidence.small_group import cautious_log_bf
+from bayesbrief.data.observations import Observations
+from bayesbrief.families.continuous.small_group import cautious_log_bf
+from bayesbrief.families.prior_free import median_interval, prior_free_interval
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.fit import Fit
+from bayesbrief.inference.posterior import Posterior
 from bayesbrief.inference.weights import normalised
 from bayesbrief.models import competing_models
 from bayesbrief.models.candidate import SHARINGS
+from bayesbrief.models.ensemble import Ensemble, follows_the_mean, has_difference
 from bayesbrief.records import Record
 
 MISSES_LEVELS = "the levels that the models predict are far from those observed"
@@ -27,7 +27,7 @@ NOTABLE_PULL, WIDENING = 0.7, 5
 
 @dataclass(frozen=True)
 class Comparison:
-    sample: Sample
+    sample: Observations
     analysis: Analysis
     ensemble: Ensemble
     for_average: Ensemble | None  # models whose centre is the mean; None for rates, and counts that fit their models
@@ -35,7 +35,9 @@ class Comparison:
     misfit: str | None = None  # how the fitted models contradict the data, if they do
 
     @classmethod
-    def fit(cls, sample: Sample, analysis: Analysis, engine: Engine, finished: Mapping[str, Fit] | None = None) -> Self:
+    def fit(
+        cls, sample: Observations, analysis: Analysis, engine: Engine, finished: Mapping[str, Fit] | None = None
+    ) -> Self:
         ensemble = Ensemble.fit(competing_models(sample, analysis), engine, finished)
         if ensemble.problem:
             return cls(sample, analysis, ensemble, None)
@@ -128,7 +130,7 @@ def no_evidence(problem: str) -> Record:
     return dict.fromkeys(keys) | {"problem": problem}
 
 
-def _for_average(sample: Sample, analysis: Analysis, ensemble: Ensemble, engine: Engine) -> Ensemble | None:
+def _for_average(sample: Observations, analysis: Analysis, ensemble: Ensemble, engine: Engine) -> Ensemble | None:
     if sample.kind != "continuous":
         plain = replace(sample, kind="continuous", heavy_tails=False)
         return None if sample.fits_count_models else Ensemble.fit(competing_models(plain, analysis), engine)
@@ -145,7 +147,7 @@ def _for_average(sample: Sample, analysis: Analysis, ensemble: Ensemble, engine:
     return Ensemble.fit(competing_models(plain, analysis.model_copy(update={"models": {}})), engine)
 
 
-def _for_size(sample: Sample, analysis: Analysis, ensemble: Ensemble, engine: Engine) -> Ensemble | None:
+def _for_size(sample: Observations, analysis: Analysis, ensemble: Ensemble, engine: Engine) -> Ensemble | None:
     """Used if its estimate lies outside the default's 95% interval.
 
     A Normal prior, unlike a Cauchy, pulls ever harder: by about mean x SD / prior variance, in posterior SDs.

@@ -3,9 +3,9 @@
 import numpy as np
 import xarray as xr
 
-from bayesbrief.evidence.ensemble import Ensemble, Member
 from bayesbrief.inference.weights import resample
 from bayesbrief.models.candidate import ModelSet, Quantities
+from bayesbrief.models.ensemble import Ensemble, Member
 
 DRAWS = 4000
 OUR_NAMES = ("chain", "draw", "model", "level", "difference")

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from bayesbrief.evidence.criteria import WAIC_WARNING, Criteria, compute_criteria
-from bayesbrief.evidence.ensemble import Ensemble, Member, has_difference
 from bayesbrief.evidence.extra_criteria import kfold, wbic
 from bayesbrief.inference.engine import Engine
+from bayesbrief.models.ensemble import Ensemble, Member, has_difference
 from bayesbrief.records import Record
 
 CRITERIA = (

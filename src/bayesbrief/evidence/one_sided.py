@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from bayesbrief.errors import InputError
-from bayesbrief.evidence.classical import SIDES
-from bayesbrief.evidence.ensemble import Ensemble, Member
 from bayesbrief.evidence.prior_draws import unfitted
+from bayesbrief.families.continuous.classical import SIDES
 from bayesbrief.inference.engine import MOST_DIMENSIONS, Engine
 from bayesbrief.inference.modes import LogDensity
 from bayesbrief.inference.tail import log_mass_beyond
 from bayesbrief.inference.weights import effective_size, log_sum_exp, normalised
 from bayesbrief.models.candidate import Units
+from bayesbrief.models.ensemble import Ensemble, Member
 
 TOO_FEW_DRAWS = 0.05  # a side with less probability than this is fitted on its own
 FEWEST_COUNTED = 50  # draws on a side whose own fit failed

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayesbrief.evidence.ensemble import Ensemble, Member
-from bayesbrief.evidence.posterior import Posterior
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.fit import Fit
+from bayesbrief.inference.posterior import Posterior
 from bayesbrief.inference.predictive import independent_prior_points, simulate
 from bayesbrief.inference.weights import normalised, resample
 from bayesbrief.models.candidate import Candidate
+from bayesbrief.models.ensemble import Ensemble, Member
 
 PRIOR_DRAWS = 4096
 

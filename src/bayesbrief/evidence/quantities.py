@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from bayesbrief.evidence.comparison import Comparison
-from bayesbrief.evidence.ensemble import Ensemble
-from bayesbrief.evidence.posterior import Posterior
+from bayesbrief.inference.posterior import Posterior
 from bayesbrief.inference.weights import normalised
 from bayesbrief.models.candidate import Quantities
+from bayesbrief.models.ensemble import Ensemble
 from bayesbrief.records import Record
 
 

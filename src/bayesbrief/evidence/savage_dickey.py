@@ -9,8 +9,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import stats
 
-from bayesbrief.evidence.ensemble import Ensemble, Member
 from bayesbrief.inference.weights import effective_size, log_sum_exp, normalised
+from bayesbrief.models.ensemble import Ensemble, Member
 from bayesbrief.records import Record
 
 DRAWS = 1024

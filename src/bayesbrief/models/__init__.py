@@ -1,17 +1,17 @@
 """The competing pm.Model objects of each design: the only place where a likelihood or prior is written."""
 
 from bayesbrief.config.analysis import Analysis
-from bayesbrief.data.sample import Sample
+from bayesbrief.data.observations import Observations
+from bayesbrief.families.binary.conjugate import beta_models, grid_models
+from bayesbrief.families.binary.models import rate_models
+from bayesbrief.families.continuous.models import continuous_models
+from bayesbrief.families.count import count_models
 from bayesbrief.models.candidate import ModelSet
-from bayesbrief.models.conjugate import beta_models, grid_models
-from bayesbrief.models.continuous import continuous_models
-from bayesbrief.models.counts import count_models
-from bayesbrief.models.rates import rate_models
 
 BUILT_IN = {"continuous": continuous_models, "binary": rate_models, "count": count_models}
 
 
-def competing_models(sample: Sample, analysis: Analysis) -> ModelSet:
+def competing_models(sample: Observations, analysis: Analysis) -> ModelSet:
     if analysis.models:
         from bayesbrief.models.custom import custom_models  # Bambi takes a second to import
 

@@ -11,7 +11,8 @@ from pymc.model.transform.optimization import freeze_dims_and_data
 
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.user_model import UserModel, columns_in, left_side
-from bayesbrief.data.sample import Sample
+from bayesbrief.data.observations import Observations
+from bayesbrief.designs.linear import shown_predictor
 from bayesbrief.errors import InputError, offer, private
 from bayesbrief.inference.function import ModelFunction
 from bayesbrief.inference.modes import find_modes
@@ -22,7 +23,6 @@ from bayesbrief.models.custom_difference import check_difference, coefficient_co
 from bayesbrief.models.custom_levels import Predictions
 from bayesbrief.models.custom_priors import for_bambi, stated_priors, wide_priors
 from bayesbrief.models.custom_terms import COMPARED, OUTCOME, Aliases, Slot
-from bayesbrief.models.linear import shown_predictor
 
 LIKELIHOODS = {"gaussian": "normal", "t": "student_t", "negativebinomial": "negative_binomial"}
 KINDS = {"bernoulli": "binary", "poisson": "count", "negativebinomial": "count"}
@@ -41,7 +41,7 @@ class Rows:
     shown: list  # the groups, or the predictor's values, at which levels are reported
 
 
-def custom_models(sample: Sample, analysis: Analysis) -> ModelSet:
+def custom_models(sample: Observations, analysis: Analysis) -> ModelSet:
     if analysis.difference:
         check_difference(analysis, sample.labels)
     models = _model_set(sample, analysis, list(analysis.models), is_wide=False)
@@ -51,12 +51,12 @@ def custom_models(sample: Sample, analysis: Analysis) -> ModelSet:
     return models
 
 
-def with_wide_priors(sample: Sample, analysis: Analysis, name: str) -> ModelSet:
+def with_wide_priors(sample: Observations, analysis: Analysis, name: str) -> ModelSet:
     """One of the models, with priors that leave its estimate to the data. Its evidence means nothing."""
     return _model_set(sample, analysis, [name], is_wide=True)
 
 
-def _model_set(sample: Sample, analysis: Analysis, names: list[str], is_wide: bool) -> ModelSet:
+def _model_set(sample: Observations, analysis: Analysis, names: list[str], is_wide: bool) -> ModelSet:
     units = Units(x_shown=shown_predictor(sample))
     rows = _distinct_rows(sample, analysis, units)
     candidates = []
@@ -71,7 +71,7 @@ def _model_set(sample: Sample, analysis: Analysis, names: list[str], is_wide: bo
     return ModelSet(candidates, y, np.zeros(len(y), dtype=int), compared.to_numpy(), units)
 
 
-def _distinct_rows(sample: Sample, analysis: Analysis, units: Units) -> Rows:
+def _distinct_rows(sample: Observations, analysis: Analysis, units: Units) -> Rows:
     assert sample.frame is not None
     aliases = Aliases.of(analysis)
     compared = pd.Categorical.from_codes(sample.group, sample.labels) if analysis.group else sample.x
@@ -85,7 +85,7 @@ def _distinct_rows(sample: Sample, analysis: Analysis, units: Units) -> Rows:
     return Rows(rows, counts.to_numpy(), aliases, list(sample.labels if units.x_shown is None else units.x_shown))
 
 
-def _candidate(name: str, analysis: Analysis, sample: Sample, rows: Rows, is_wide: bool) -> Candidate:
+def _candidate(name: str, analysis: Analysis, sample: Observations, rows: Rows, is_wide: bool) -> Candidate:
     spec = analysis.models[name]
     if (kind := KINDS.get(spec.family, "continuous")) != sample.kind:
         raise InputError(f"the family '{spec.family}' is for `kind: {kind}`, but the outcome is {sample.kind}.")

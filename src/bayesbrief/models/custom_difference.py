@@ -7,10 +7,10 @@ import pandas as pd
 
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.user_model import parse_difference
-from bayesbrief.data.reading import normalise
 from bayesbrief.errors import InputError, offer
 from bayesbrief.models.custom_levels import design_at
 from bayesbrief.models.custom_terms import COMPARED, Slot
+from bayesbrief.sources.reading import normalise
 
 _INSTEAD = "The appendix lists every coefficient."
 

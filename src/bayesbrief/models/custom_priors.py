@@ -9,9 +9,9 @@ import pymc as pm
 
 from bayesbrief.config.distribution import LIMITS, PARAMETERS, Distribution, parse_distribution
 from bayesbrief.config.user_model import Priors
-from bayesbrief.data.reading import normalise
 from bayesbrief.errors import InputError, offer, private
 from bayesbrief.models.custom_terms import Path, Slot
+from bayesbrief.sources.reading import normalise
 
 WIDE = 5  # in SDs of the outcome, or units of a link, per SD of a column
 SCALES = ("sigma", "b")

@@ -8,12 +8,12 @@ from bayesbrief.config.prior import Prior
 from bayesbrief.data.alarm import Alarm
 from bayesbrief.errors import InputError
 from bayesbrief.evidence.comparison import Comparison
-from bayesbrief.evidence.ensemble import Ensemble, Member
-from bayesbrief.evidence.posterior import Posterior
 from bayesbrief.evidence.prior_draws import unfitted
 from bayesbrief.inference.engine import Engine
+from bayesbrief.inference.posterior import Posterior
 from bayesbrief.inference.weights import normalised
 from bayesbrief.models.candidate import ModelSet
+from bayesbrief.models.ensemble import Ensemble, Member
 from bayesbrief.records import Record
 from bayesbrief.robustness.refit import refit
 from bayesbrief.robustness.reweighting import reweighted, with_each_member

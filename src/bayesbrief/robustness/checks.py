@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from bayesbrief.data.sample import Sample
+from bayesbrief.data.observations import Observations
 from bayesbrief.data.tally import Tally
 from bayesbrief.evidence.comparison import Comparison
-from bayesbrief.evidence.ensemble import Ensemble
-from bayesbrief.evidence.posterior import Posterior
 from bayesbrief.evidence.prior_draws import prior_difference, simulate_prior
 from bayesbrief.inference.engine import Engine
+from bayesbrief.inference.posterior import Posterior
 from bayesbrief.inference.predictive import dependencies, simulate
 from bayesbrief.inference.weights import normalised, resample
+from bayesbrief.models.ensemble import Ensemble
 from bayesbrief.records import Record
 
 RANGE_PROBABILITIES = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
@@ -35,7 +35,7 @@ def fit_checks(comparison: Comparison, engine: Engine) -> Record:
     }
 
 
-def _predictive_ranges(ensemble: Ensemble, sample: Sample, engine: Engine) -> list[Record]:
+def _predictive_ranges(ensemble: Ensemble, sample: Observations, engine: Engine) -> list[Record]:
     """Per group, quantiles of single values; for yes-or-no outcomes, of the rate in a study of this size."""
     member, models, rng = ensemble.best, ensemble.models, np.random.default_rng(engine.seed)
     target, is_rate = member.candidate.target, sample.kind == "binary"

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayesbrief.data.sample import Sample
+from bayesbrief.data.observations import Observations
 from bayesbrief.evidence.comparison import Comparison
-from bayesbrief.evidence.ensemble import Member
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.weights import normalised
 from bayesbrief.models.candidate import ModelSet
+from bayesbrief.models.ensemble import Member
 from bayesbrief.records import Record
 from bayesbrief.robustness.reweighting import reweighted, with_each_member
 
@@ -71,7 +71,7 @@ def _without(comparison: Comparison, cells: np.ndarray, engine: Engine) -> Compa
     return with_each_member(comparison, change)
 
 
-def _nearest_rows(sample: Sample, models: ModelSet, cells: np.ndarray) -> list[int]:
+def _nearest_rows(sample: Observations, models: ModelSet, cells: np.ndarray) -> list[int]:
     remaining, positions = sample.weight.copy(), []
     for cell in cells:
         distance = np.abs(sample.y - models.y[cell]) / (sample.robust_sd or 1)

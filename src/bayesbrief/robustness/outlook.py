@@ -5,7 +5,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from bayesbrief.evidence.posterior import Posterior
+from bayesbrief.inference.posterior import Posterior
 from bayesbrief.records import Record
 from bayesbrief.verdict import SETTLED, Interval, Judge, decide, is_real
 

@@ -1,8 +1,8 @@
 """The same comparison on other rows."""
 
 from bayesbrief.config.analysis import Analysis
-from bayesbrief.data.arrange import check_size
-from bayesbrief.data.sample import Sample
+from bayesbrief.data.observations import Observations
+from bayesbrief.designs.arrange import check_size
 from bayesbrief.errors import InputError
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.inference.engine import Engine
@@ -10,7 +10,7 @@ from bayesbrief.records import Record
 from bayesbrief.robustness.residuals import checked
 
 
-def refit(sample: Sample, analysis: Analysis, engine: Engine) -> Record | None:
+def refit(sample: Observations, analysis: Analysis, engine: Engine) -> Record | None:
     """The evidence, or None where these rows cannot answer."""
     try:
         check_size(sample)

@@ -10,12 +10,12 @@ import pytensor.tensor as pt
 from pymc.distributions.moments.means import mean
 from pytensor.graph import graph_replace
 
-from bayesbrief.data.clusters import FALSE_ALARM_RATE
-from bayesbrief.data.lack_of_fit import LackOfFit, linear_spline, misses_means, spline_knots, winsorised
+from bayesbrief.checks.clusters import FALSE_ALARM_RATE
+from bayesbrief.designs.lack_of_fit import LackOfFit, linear_spline, misses_means, spline_knots, winsorised
 from bayesbrief.evidence.comparison import MISSES_LEVELS, Comparison
-from bayesbrief.evidence.ensemble import follows_the_mean
 from bayesbrief.inference.function import NUMPY_MODE, ModelFunction
 from bayesbrief.inference.weights import resample
+from bayesbrief.models.ensemble import follows_the_mean
 
 DRAWS = 24
 MOST_ERRORS = 4

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from bayesbrief.evidence.comparison import Comparison
-from bayesbrief.evidence.ensemble import Ensemble, Member
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.target import Target
 from bayesbrief.inference.weights import effective_size, log_sum_exp
 from bayesbrief.models.candidate import ModelSet
+from bayesbrief.models.ensemble import Ensemble, Member
 
 LEAST_EFFECTIVE_SHARE = 0.3
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from bayesbrief.data.prepare import Prepared, screen_values
 from bayesbrief.data.tally import Tally
 from bayesbrief.data.timeline import as_day, read_order
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.inference.engine import Engine
 from bayesbrief.records import Record
 from bayesbrief.robustness.refit import refit
+from bayesbrief.stages.prepare import Prepared, screen_values
 
 LOOKS = 8
 

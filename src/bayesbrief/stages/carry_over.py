@@ -3,11 +3,11 @@
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.prior import Prior
 from bayesbrief.data.fingerprint import Fingerprint
-from bayesbrief.data.prepare import Prepared
-from bayesbrief.data.reading import normalise
 from bayesbrief.errors import InputError
-from bayesbrief.evidence.posterior import Posterior
+from bayesbrief.inference.posterior import Posterior
 from bayesbrief.records import Record
+from bayesbrief.sources.reading import normalise
+from bayesbrief.stages.prepare import Prepared
 
 
 def with_earlier_posterior(

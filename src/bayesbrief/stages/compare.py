@@ -7,7 +7,7 @@ from math import exp, log
 
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.rope import parse_rope
-from bayesbrief.evidence.posterior import Posterior
+from bayesbrief.inference.posterior import Posterior
 from bayesbrief.records import FORMAT_VERSION, Record, plain
 from bayesbrief.robustness.outlook import across_ropes, forecast
 from bayesbrief.verdict import LOG_STRONG, Judge, log_multiplicity_odds

@@ -11,21 +11,20 @@ import xarray as xr
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.description import conventional_rope, describe_groups, dots, observed_levels
-from bayesbrief.data.prepare import Prepared
-from bayesbrief.data.sample import Sample
-from bayesbrief.data.ties import is_mostly_zero
+from bayesbrief.data.observations import Observations
 from bayesbrief.data.timeline import holds_dates
 from bayesbrief.evidence import quantities
-from bayesbrief.evidence.classical import classical_results
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.evidence.draws import draws_tree
-from bayesbrief.evidence.ensemble import Ensemble
 from bayesbrief.evidence.model_table import model_table
 from bayesbrief.evidence.one_sided import log_side_ratio
 from bayesbrief.evidence.savage_dickey import nested_pairs
+from bayesbrief.families.continuous.classical import classical_results
+from bayesbrief.families.continuous.ties import is_mostly_zero
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.fit import Fit
 from bayesbrief.models import competing_models
+from bayesbrief.models.ensemble import Ensemble
 from bayesbrief.records import Record, plain
 from bayesbrief.resources import NUMERICAL_LIBRARIES
 from bayesbrief.robustness import assumptions
@@ -34,6 +33,7 @@ from bayesbrief.robustness.influence import without_influential
 from bayesbrief.robustness.refit import refit
 from bayesbrief.robustness.residuals import Residuals, checked
 from bayesbrief.robustness.subsets import by_segment, earlier_looks
+from bayesbrief.stages.prepare import Prepared
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ def _bend(residuals: list[Residuals], analysis: Analysis) -> list[Alarm]:
     return [Alarm("bent_line", message)] if any(each.bends for each in residuals) else []
 
 
-def _all_groups(sample: Sample, analysis: Analysis, finished: Mapping[str, Fit] | None) -> Comparison:
+def _all_groups(sample: Observations, analysis: Analysis, finished: Mapping[str, Fit] | None) -> Comparison:
     """The test of any difference at all, about which an informed prior on one difference says nothing."""
     prior = analysis.prior.model_copy(update={"effect_centre": None, "effect_width": None})
     return Comparison.fit(sample, analysis.model_copy(update={"prior": prior}), engine_for(analysis), finished)

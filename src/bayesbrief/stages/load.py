@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from bayesbrief.config.analysis import Analysis
-from bayesbrief.data.prepare import Prepared, prepare
-from bayesbrief.data.reading import read_table
-from bayesbrief.data.sources import hash_files, last_modified
 from bayesbrief.errors import InputError
 from bayesbrief.records import Record
+from bayesbrief.sources.locate import hash_files, last_modified
+from bayesbrief.sources.reading import read_table
+from bayesbrief.stages.prepare import Prepared, prepare
 
 
 def load_files(

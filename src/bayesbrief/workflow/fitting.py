@@ -6,7 +6,6 @@ from pathlib import Path
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.binned import binned
 from bayesbrief.data.fingerprint import Fingerprint
-from bayesbrief.data.prepare import Prepared
 from bayesbrief.models import competing_models
 from bayesbrief.publish import history
 from bayesbrief.publish.atomic import write_atomically
@@ -15,6 +14,7 @@ from bayesbrief.records import Record, read_json, to_json
 from bayesbrief.stages.carry_over import with_earlier_posterior
 from bayesbrief.stages.fit import engine_for, fit_analysis
 from bayesbrief.stages.load import load_files
+from bayesbrief.stages.prepare import Prepared
 from bayesbrief.workflow.console import say_left_alone
 
 

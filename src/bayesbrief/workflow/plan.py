@@ -21,19 +21,20 @@ from bayesbrief.calibration.scenarios import PARTS
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.project import RESERVED_NAMES, Project, ReportStyle, check_project
 from bayesbrief.config.yaml_text import read_yaml
-from bayesbrief.data.sources import find_files, hash_files
 from bayesbrief.errors import InputError
 from bayesbrief.publish import history
 from bayesbrief.publish.authorship import is_ours
 from bayesbrief.publish.reports import REPORTS, read_published, report_files
 from bayesbrief.records import Record
 from bayesbrief.resources import NUMERICAL_LIBRARIES, PACKAGE, TEMPLATES
+from bayesbrief.sources.locate import find_files, hash_files
 
 CONFIG, RESULTS, STATE = Path("config.yaml"), Path("results"), Path(".snakemake")
 LAST_NOTIFY = STATE / "bayesbrief-notify"
 FIT_CODE = (
-    *("config", "data", "models", "inference", "evidence", "robustness"),
-    *("stages/load.py", "stages/fit.py", "stages/carry_over.py", "records.py", "workflow/fitting.py"),
+    *("config", "sources", "data", "checks", "designs", "families", "models", "inference", "evidence", "robustness"),
+    *("stages/load.py", "stages/prepare.py", "stages/fit.py", "stages/carry_over.py", "records.py"),
+    "workflow/fitting.py",
 )
 REPORT_CODE = ("report", "publish", "stages", "verdict.py", "workflow/reporting.py")
 

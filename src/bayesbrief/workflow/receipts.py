@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from bayesbrief.data.sources import hash_files
 from bayesbrief.publish.atomic import write_atomically
 from bayesbrief.records import Record, read_json, to_json
+from bayesbrief.sources.locate import hash_files
 
 
 def write_receipt(output: str, files: Iterable[Path], choices: Sequence[Record | None] = (None,)) -> None:

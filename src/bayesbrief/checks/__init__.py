@@ -1,0 +1,1 @@
+"""Faults in the data that no model can mend."""

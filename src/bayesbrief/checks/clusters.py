@@ -1,0 +1,99 @@
+"""Columns that show rows to be repeated measurements, which would overstate or hide the evidence."""
+
+import numpy as np
+
+from bayesbrief.checks.intraclass import p_intraclass
+from bayesbrief.checks.units import Units, first_labels, holds_labels, read_units
+from bayesbrief.config.analysis import Analysis
+from bayesbrief.data import column_names
+from bayesbrief.data.alarm import Alarm
+from bayesbrief.data.observations import Observations
+from bayesbrief.data.subjects import how_to_allow_for
+from bayesbrief.data.timeline import is_time_column, words_of
+from bayesbrief.designs.compression import number_cells
+from bayesbrief.designs.pilot import MOST_ROWS
+from bayesbrief.sources.reading import Table
+
+FEW_REPEATS = 0.02
+FALSE_ALARM_RATE = 0.001
+MANY_UNITS = 8  # fewer labels than this are more often kinds than units
+MANY_ROWS_EACH = 50
+
+
+def check_clusters(sample: Observations, table: Table, columns: list[str], analysis: Analysis) -> list[Alarm]:
+    if analysis.row_count:
+        sample = sample.one_row_each(MOST_ROWS)
+    candidates = (read_units(sample, table, column) for column in columns if holds_labels(table, column))
+    alarms = [alarm for units in candidates if (alarm := _check(units, table, analysis))]
+    return sorted(alarms, key=lambda alarm: alarm.level != "withhold")[:1]
+
+
+def _check(units: Units, table: Table, analysis: Analysis) -> Alarm | None:
+    sample, column = units.sample, units.column
+    names_individuals = column_names.names_individuals(column)
+    is_certain = names_individuals and not _could_be_shared(units, table)
+    rows = sample.weight.sum() if is_certain or analysis.row_count else int(np.count_nonzero(np.bincount(sample.row)))
+    if len(sample.y) < 4 or units.count == rows or units.count <= max(sample.group_count, 3 - names_individuals):
+        return None
+    repeats = 1 - units.count / rows
+    if not is_certain:
+        if not (_act_as_individuals(units, repeats) if names_individuals else _act_as_clusters(units, table, rows)):
+            return None
+    elif sample.design == "groups" and sample.group_count == 2 and repeats < FEW_REPEATS:
+        message = f"{rows - units.count:,.0f} rows repeat an earlier '{column}'. That is too few to sway the answer."
+        return Alarm("repeated_identifier", message)
+    fix = how_to_allow_for(units, analysis)
+    if units.crossing < 0.5:
+        found = f"{rows:,.0f} rows come from only {units.count:,} values of '{column}', so they are not independent."
+        return Alarm("repeated_identifier", f"{found} {fix}", "withhold" if repeats >= FEW_REPEATS else "warning")
+    return Alarm("unmarked_pairs", f"The same '{column}' appears in more than one group. {fix}", "withhold")
+
+
+def _could_be_shared(units: Units, table: Table) -> bool:
+    """People share names. Under `customer`, plain words or a few labels on hundreds of rows may be kinds."""
+    if column_names.is_bare_noun(units.column):
+        labels = first_labels(table, units.column).categories
+        is_broad = units.count < MANY_UNITS and len(units.index) > MANY_ROWS_EACH * units.count
+        return is_broad or not any(letter.isdigit() for label in labels for letter in label)
+    return words_of(units.column).endswith("name")
+
+
+def _act_as_individuals(units: Units, repeats: float) -> bool:
+    """Chance would not keep many repeats within their groups, nor put everyone once in each group."""
+    if units.sample.design == "groups" and repeats >= 0.4:
+        is_paired = units.have_one_row_per_group and units.crossing > 0.9
+        if units.lie_within_groups or is_paired:
+            return True
+    is_enough = min(units.count, len(units.index) - units.count) >= MANY_UNITS  # a few repeats can tie by chance
+    return is_enough and p_intraclass(units.sample, units.index) < FALSE_ALARM_RATE
+
+
+def _act_as_clusters(units: Units, table: Table, rows: float) -> bool:
+    """Any other column counts only if it holds pairs, or clusters within the groups, that really are alike."""
+    if units.have_one_row_per_group and units.count >= 5:  # itself telling, so less evidence will do
+        return p_intraclass(units.sample, units.index) < 10 * FALSE_ALARM_RATE
+    if not units.lie_within_groups:
+        return False
+    if column_names.is_identifier_name(units.column) and units.count >= 10 and rows < 10 * units.count:
+        return True
+    could_be_units = _are_several(units) if units.sample.design == "groups" else _look_sampled(units, table)
+    return could_be_units and p_intraclass(units.sample, units.index) < FALSE_ALARM_RATE
+
+
+def _are_several(units: Units) -> bool:
+    """Where a group has one label, the labels are its subdivisions, such as doses, not a sample of units."""
+    sample = units.sample
+    fewest = min(len(np.unique(units.index[sample.group == index])) for index in range(sample.group_count))
+    return fewest >= 2
+
+
+def _look_sampled(units: Units, table: Table) -> bool:
+    """Without groups to lie within, only its name or layout tells a cluster from a trait such as species."""
+    if column_names.names_units(units.column):
+        return True
+    if units.count < MANY_UNITS or column_names.names_categories(units.column) or is_time_column(table, units.column):
+        return False
+    index, x = units.index, units.sample.x
+    come_in_blocks = np.count_nonzero(np.diff(index[np.argsort(units.sample.row, kind="stable")])) < units.count
+    share_predictor = x is not None and number_cells(index, x).max() < units.count
+    return bool(come_in_blocks or share_predictor or np.ptp(np.bincount(index)) == 0)

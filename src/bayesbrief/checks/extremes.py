@@ -1,0 +1,54 @@
+"""Values too absurd to be measurements."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from bayesbrief.data.alarm import Alarm
+from bayesbrief.data.observations import Observations
+from bayesbrief.data.tally import Tally
+from bayesbrief.errors import private
+
+LONE_FACTOR = 10
+FEW, FEW_FACTOR = 3, 100_000  # further than any real tail, and enough to break the Normal models' arithmetic
+FEWEST_OTHERS = 5  # with fewer values away from the median, a tenfold gap is ordinary
+
+
+def set_aside_absurd(sample: Observations, locate: Callable[[int], str]) -> tuple[Observations, list[Alarm]]:
+    """In each numeric column, leave out a lone value far beyond the others, or a few that are wildly so."""
+    alarms = []
+    for values in _numeric_columns(sample):
+        for position in (positions := _absurd(values, sample)):
+            what = "a value" if sample.before is None else "a change"
+            shown = f"{values[position]:,.10g}" if sample.before is None else f"a change of {values[position]:,.10g}"
+            how_far = "ten times further from the middle than any other value"
+            if len(positions) > 1:
+                how_far = f"{FEW_FACTOR:,} times further from the middle than any ordinary value"
+            message = (
+                f"{locate(sample.row[position]).capitalize()} holds {private(f'{shown},', what)} over {how_far}. "
+                "It is left out of the answer; check it."
+            )
+            alarms.append((position, Alarm("absurd_value", message)))
+    if alarms:
+        sample = sample.without_one_each(list({position for position, _ in alarms}))
+    return sample, [alarm for _, alarm in alarms]
+
+
+def _numeric_columns(sample: Observations) -> list[np.ndarray]:
+    covariates = [sample.covariate_block(i)[:, 0] for i, each in enumerate(sample.adjusted) if each.columns == 1]
+    return [values for values in (sample.y, sample.x, *covariates) if values is not None]
+
+
+def _absurd(values: np.ndarray, sample: Observations) -> list[int]:
+    members = [sample.group == index for index in range(sample.group_count)]
+    tallies = sample.tallies if values is sample.y else [Tally.of(values[m], sample.weight[m]) for m in members]
+    distance = np.abs(values - np.array([tally.median for tally in tallies])[sample.group])
+    others = sample.weight[distance > 0].sum() - 1
+    furthest: list[int] = []
+    absurd = []
+    while len(furthest) < FEW and others - len(furthest) >= FEWEST_OTHERS and sample.weight[distance.argmax()] == 1:
+        furthest.append(int(distance.argmax()))
+        nearest, distance[furthest[-1]] = distance[furthest[-1]], 0
+        if nearest >= (LONE_FACTOR if len(furthest) == 1 else FEW_FACTOR) * distance.max():
+            absurd = furthest.copy()
+    return absurd

@@ -1,0 +1,111 @@
+"""Checked observations, arranged so that every design looks alike to the models."""
+
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Literal, Self
+
+import numpy as np
+import pandas as pd
+
+from bayesbrief.config.analysis import Kind
+from bayesbrief.data.tally import Tally, robust_sd
+
+type Design = Literal["groups", "paired", "one_sample", "regression"]
+
+
+@dataclass(frozen=True)
+class Covariate:
+    name: str
+    form: Literal["line", "log", "curve", "categories", "periods"]
+    columns: int = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    """Every array has one entry per observation."""
+
+    kind: Kind
+    design: Design
+    labels: tuple[str, ...]  # the groups or the two visits, baseline first; otherwise the outcome's name
+    y: np.ndarray  # for pairs, after minus before
+    weight: np.ndarray
+    group: np.ndarray  # index into `labels` for groups; otherwise 0
+    row: np.ndarray  # position in the table
+    x: np.ndarray | None = None
+    covariates: np.ndarray | None = None
+    before: np.ndarray | None = None
+    order: np.ndarray | None = None
+    segment: np.ndarray | None = None
+    frame: pd.DataFrame | None = None  # the columns that the user's formulas name
+    target: float = 0.0
+    adjusted: tuple[Covariate, ...] = ()  # what the columns of `covariates` are, in order
+    power: float = field(default=1.0, kw_only=True)  # that the likelihood is tempered by
+    step: float | None = field(default=None, kw_only=True)  # of the rounded likelihood
+    heavy_tails: bool = field(default=True, kw_only=True)  # whether Student-t models may compete
+    fits_count_models: bool = field(default=True, kw_only=True)  # if not, counts are judged by their averages
+
+    @property
+    def group_count(self) -> int:
+        return len(self.labels) if self.design == "groups" else 1
+
+    @property
+    def is_adjusted(self) -> bool:
+        return self.x is not None or self.covariates is not None
+
+    @property
+    def predictors(self) -> np.ndarray:
+        """The predictor, then the covariates, as columns."""
+        given = [values for values in (self.x, self.covariates) if values is not None]
+        return np.column_stack([np.empty((len(self.y), 0)), *given])
+
+    def covariate_block(self, index: int) -> np.ndarray:
+        assert self.covariates is not None
+        first = sum(each.columns for each in self.adjusted[:index])
+        return self.covariates[:, first : first + self.adjusted[index].columns]
+
+    @cached_property
+    def tallies(self) -> list[Tally]:
+        members = (self.group == index for index in range(self.group_count))
+        return [Tally.of(self.y[member], self.weight[member]) for member in members]
+
+    @cached_property
+    def observed(self) -> list[Tally]:
+        """The outcome as measured, for each of `labels`."""
+        if self.before is None:
+            return self.tallies
+        return [Tally.of(self.before, self.weight), Tally.of(self.before + self.y, self.weight)]
+
+    @cached_property
+    def robust_sd(self) -> float:
+        return robust_sd(self.tallies)
+
+    @property
+    def sizes(self) -> np.ndarray:
+        return np.bincount(self.group, self.weight, self.group_count)
+
+    def take(self, chosen: np.ndarray) -> Self:
+        arrays = {each.name: getattr(self, each.name) for each in fields(self)}
+        taken = {name: array[chosen] for name, array in arrays.items() if isinstance(array, np.ndarray)}
+        return replace(self, frame=None if self.frame is None else self.frame.iloc[chosen], **taken)
+
+    def thinned(self, most: int) -> Self:
+        """Evenly spaced rows, for checks that need no more."""
+        return self if len(self.y) <= most else self.take(np.linspace(0, len(self.y) - 1, most).astype(int))
+
+    def one_row_each(self, most: int) -> Self:
+        """A frequency table written out, or evenly spaced observations of it."""
+        count = int(min(self.weight.sum(), most))
+        spaced = np.searchsorted(np.cumsum(self.weight), (np.arange(count) + 0.5) / count * self.weight.sum())
+        return replace(self.take(spaced), weight=np.ones(count))
+
+    def without_one_each(self, positions: list[int]) -> Self:
+        """Less one observation at each position, which for a table of counts is not a whole row."""
+        weight = self.weight.copy()
+        np.subtract.at(weight, positions, 1)
+        return replace(self, weight=weight).take(weight > 0)
+
+    def against_baseline(self, index: int) -> Self:
+        if self.group_count <= 2:
+            return self
+        pair = self.take((self.group == 0) | (self.group == index))
+        return replace(pair, labels=(self.labels[0], self.labels[index]), group=pair.group.clip(max=1))

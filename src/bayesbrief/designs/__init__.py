@@ -1,0 +1,1 @@
+"""Layouts of a study, and the linear predictor that they share."""

@@ -1,0 +1,128 @@
+"""A sample standardised and compressed into the arrays that models take."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesbrief.data.observations import Observations
+from bayesbrief.data.tally import Tally, robust_sd
+from bayesbrief.designs.compression import FEW_POINTS, cell_width, merge_cells, merge_equal, number_cells
+from bayesbrief.designs.pilot import least_squares, pilot_fit, typical_size
+from bayesbrief.errors import InputError
+
+MOST_ADJUSTED_POINTS = 6000
+EXACT = 1e-8  # in robust SDs
+
+type Block = tuple[np.ndarray, np.ndarray]  # one group's points x (y, predictor, covariates), and their weights
+
+
+@dataclass(frozen=True)
+class Points:
+    """Arrays are groups x points, so that a group's centre and spread broadcast. Padding has weight 0."""
+
+    y: np.ndarray
+    weights: np.ndarray
+    x: np.ndarray  # groups x points x (1 with a predictor, else 0)
+    covariates: np.ndarray  # groups x points x columns, whitened
+    centre: float  # the outcome is centre + scale * y
+    scale: float
+    x_centre: float
+    x_scale: float
+
+
+def to_points(sample: Observations, compress: bool = True) -> Points:
+    centre, scale = _standardisation(sample)
+    x_centre, x_scale, columns = 0.0, 1.0, [np.empty((len(sample.y), 0))]
+    if sample.x is not None:
+        x_centre = float(np.average(sample.x, weights=sample.weight))
+        x_scale = float(np.sqrt(np.average((sample.x - x_centre) ** 2, weights=sample.weight)))
+        columns.append((sample.x[:, None] - x_centre) / (x_scale or 1))
+    if sample.covariates is not None:
+        columns.append(_whiten(sample.covariates, sample.weight))
+    if sample.is_adjusted:
+        blocks = _adjusted_blocks(sample, (sample.y - centre) / scale, np.hstack(columns), compress)
+    else:
+        compress &= sample.kind == "continuous"
+        n = sample.weight.sum()
+        blocks = [_plain_block(Tally((t.values - centre) / scale, t.counts), n, compress) for t in sample.tallies]
+
+    longest = max(len(weights) for _, weights in blocks)
+    values = np.stack([np.pad(block, ((0, longest - len(block)), (0, 0)), "edge") for block, _ in blocks])
+    weights = np.stack([np.pad(weights, (0, longest - len(weights))) for _, weights in blocks])
+    y, x, covariates = map(np.ascontiguousarray, np.split(values, [1, 1 + (sample.x is not None)], axis=2))
+    return Points(y[..., 0], weights, x, covariates, centre, scale, x_centre, x_scale)
+
+
+def _standardisation(sample: Observations) -> tuple[float, float]:
+    if sample.kind != "continuous":
+        return 0.0, 1.0
+    if not sample.robust_sd:
+        what = "change from before to after" if sample.design == "paired" else "outcome"
+        raise InputError(f"The {what} never varies within a group, so there is no spread to judge a difference by.")
+    if sample.design in ("paired", "one_sample"):
+        return sample.target, sample.robust_sd
+    return float(np.median([tally.median for tally in sample.tallies])), sample.robust_sd
+
+
+def _whiten(covariates: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Uncorrelated columns of unit variance, on which a spherical prior is Zellner's g prior."""
+    varying = covariates[:, np.ptp(covariates, axis=0) > 0]
+    centred = varying - np.average(varying, axis=0, weights=weights)
+    centred /= np.sqrt(np.average(centred**2, axis=0, weights=weights))
+    variances, directions = np.linalg.eigh((centred.T * weights) @ centred / weights.sum())
+    kept = variances > 1e-9
+    return centred @ (directions[:, kept] / np.sqrt(variances[kept]))
+
+
+def _plain_block(tally: Tally, n: float, compress: bool) -> Block:
+    if not compress or len(tally.values) <= FEW_POINTS / 2:
+        return tally.values[:, None], tally.counts
+    key = _cell_key(tally.values - tally.median, robust_sd([tally]), cell_width(n))
+    return merge_cells(tally.values[:, None], tally.counts, number_cells(key))
+
+
+def _adjusted_blocks(sample: Observations, y: np.ndarray, columns: np.ndarray, compress: bool) -> list[Block]:
+    members = [sample.group == index for index in range(sample.group_count)]
+    design = np.column_stack([*members, columns])
+    if np.linalg.matrix_rank(design.T @ design, hermitian=True, rtol=1e-11) < design.shape[1]:
+        compared = "predictor" if sample.x is not None else "groups"
+        raise InputError(f"The {compared} never vary apart from the covariates, so their effects cannot be told apart.")
+    if sample.kind == "continuous" and np.abs(y - design @ least_squares(design, y, sample.weight)).max() < EXACT:
+        raise InputError("The outcome follows exactly from the other columns, so there is no uncertainty to weigh.")
+    if not compress or len(y) <= FEW_POINTS:
+        return [merge_equal(np.column_stack([y, columns])[member], sample.weight[member]) for member in members]
+
+    # Cells must be narrow in what the likelihood sees, both with the effect and without it.
+    slopes = pilot_fit(design, y, sample.weight, sample.kind)
+    fitted, slopes = design @ slopes, slopes[len(members) :]
+    design = np.column_stack([np.ones(len(y)), columns[:, sample.x is not None :]])
+    without_effect = design @ pilot_fit(design, y, sample.weight, sample.kind)
+    del design
+    width = cell_width(sample.weight.sum())
+    leverage = np.log2(np.mean(columns**2, axis=1).clip(4)).astype(int) if columns.size else np.zeros(len(y))
+    if sample.kind == "continuous":
+        spread = typical_size(y - fitted)
+        first = number_cells(leverage, _cell_key(y - fitted, 1.5 * spread, width))
+    else:
+        spread, slopes = 1.0, 0 * slopes
+        first = number_cells(leverage, y, np.floor(fitted / (2 * width)))
+    # Where the effect is large that takes too many cells; then the model without it has lost anyway.
+    for widening in 2.0 ** np.arange(12):
+        cell = number_cells(first, _cell_key(fitted - without_effect, 1.5 * spread, width * widening))
+        if np.bincount(cell).clip(max=2 + 2 * columns.shape[1]).sum() <= MOST_ADJUSTED_POINTS:
+            break
+
+    blocks = []
+    for member in members:
+        # With the residual as the first column, the other columns' points leave it unchanged.
+        rows = np.column_stack([y[member] - columns[member] @ slopes, columns[member]])
+        values, weights = merge_cells(rows, sample.weight[member], number_cells(cell[member]))
+        values[:, 0] += values[:, 1:] @ slopes
+        if sample.kind != "continuous":
+            values[:, 0] = values[:, 0].round()
+        blocks.append(merge_equal(values, weights))
+    return blocks
+
+
+def _cell_key(offsets: np.ndarray, scale: float, width: float) -> np.ndarray:
+    return np.round(np.arcsinh(offsets / scale) / width).astype(np.int64)

@@ -1,0 +1,122 @@
+"""Continuous outcomes: {Normal, Student-t} x {equal, separate means} x {equal, separate spreads}.
+
+The Normal models with equal spreads are those of R's BayesFactor, at its default scales.
+"""
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pymc as pm
+import pytensor.tensor as pt
+
+from bayesbrief.config.prior import Prior
+from bayesbrief.data.observations import Observations
+from bayesbrief.data.tally import robust_sd
+from bayesbrief.designs.linear import (
+    Given,
+    LinearDesign,
+    Shape,
+    describe_normal_effect,
+    linear_design,
+    linear_predictor,
+    normal_effect,
+)
+from bayesbrief.families.continuous.starts import Starts
+from bayesbrief.families.continuous.ties import working_step
+from bayesbrief.models.candidate import SHARINGS, Candidate, ModelSet, Sharing
+from bayesbrief.models.distributions import rounded, spherical_cauchy
+
+EFFECT_SCALE = np.sqrt(2) / 2
+SLOPE_SCALE = np.sqrt(2) / 4
+LEAST_FREEDOM = 2
+NU_SHAPE, NU_RATE = 2, 0.1
+WIDEST_USUAL_RATIO, TOLERABLE_SHRINKAGE = 3, 0.07
+
+
+def default_scale(sample: Observations) -> float:
+    return SLOPE_SCALE if sample.design == "regression" else EFFECT_SCALE
+
+
+def continuous_models(sample: Observations, prior: Prior) -> ModelSet:
+    design = linear_design(sample, prior, default_scale(sample)).with_data(ratio_sd=_ratio_sd(sample))
+    if step := working_step(sample):
+        design = design.with_data(step=step / design.units.scale)
+    design = replace(design, units=replace(design.units, is_density=not step))
+    is_informed = prior.effect_width is not None
+    priors = {
+        "common": ("Common level", "flat"),
+        "effect": (
+            "Slope" if sample.design == "regression" else "Difference",
+            describe_normal_effect(design) if is_informed else f"Cauchy(0, {design.data['effect_scale']:.3g} × scale)",
+        ),
+        "slopes": ("Covariate slopes", f"Cauchy(0, {SLOPE_SCALE:.3g} × scale)"),
+        "log_scale": ("Log scale", "flat"),
+        "log_scale_ratio": ("Log ratio of scales", f"Normal(0, {design.data['ratio_sd']:.2g})"),
+        "nu_above_1": ("Tail weight nu", f"1 + Gamma({NU_SHAPE}, {NU_RATE})"),
+    }
+    starts, candidates = Starts(design), []
+    likelihoods = ("normal", "student_t") if sample.heavy_tails else ("normal",)
+    for likelihood, spreads, means in product(likelihoods, SHARINGS[: 1 + _can_tell_spreads(design)], SHARINGS):
+        structure = (design.shape(means), likelihood, spreads, is_informed)
+        target = design.target(_declare, structure, starts.for_model(likelihood, means, spreads))
+        name = f"{likelihood}_{means}_means_{spreads}_spreads"
+        candidates.append(Candidate(name, likelihood, means, spreads, target, priors))
+    return design.model_set(candidates)
+
+
+def _can_tell_spreads(design: LinearDesign) -> bool:
+    """Covariates that can fit a group all but exactly, as subjects do in a crossover, leave it no spread to show."""
+    sample, covariates = design.sample, design.points.covariates
+    if sample.group_count == 1 or not covariates.size:
+        return sample.group_count > 1
+    ranks = np.linalg.matrix_rank(covariates - covariates[:, :1], rtol=1e-8)
+    return bool((sample.sizes - 1 - ranks >= LEAST_FREEDOM).all())
+
+
+def _ratio_sd(sample: Observations) -> float:
+    """1, unless a small group is plainly far noisier than that prior allows.
+
+    The prior would then shrink the group's scale, by about log ratio / (2n - 1), and overstate how
+    well its centre is known.
+    """
+    spreads = np.array([tally.sd * robust_sd([tally]) for tally in sample.tallies]) ** 0.5
+    if not spreads.all():
+        return 1.0
+    harmless = max(np.log(WIDEST_USUAL_RATIO), TOLERABLE_SHRINKAGE * (2 * sample.sizes[spreads.argmax()] - 1))
+    return 1 + 3 * max(0, np.ptp(np.log(spreads)) - harmless)
+
+
+def _declare(shape: Shape, likelihood: str, spreads: Sharing, is_informed: bool, given: Given) -> None:
+    # Location and log scale are common to all models, so their flat priors cancel in every Bayes factor.
+    common = pm.Flat("common") if shape.has_level else pt.constant(0.0, dtype="float64")
+    log_scale = pm.Flat("log_scale")
+    if spreads == "separate":
+        log_ratio = pm.Normal("log_scale_ratio", 0, given["ratio_sd"], shape=shape.effects)
+        scales = pt.exp(log_scale + given["shown"] @ log_ratio)
+        scale, sigma = pt.sqrt(pt.sum(scales**2) / (shape.effects + 1)), scales[:, None]
+        pm.Deterministic("spread", scales)
+    else:
+        scale = sigma = pt.exp(log_scale)
+        pm.Deterministic("spread", scale[None])
+
+    levels, mu = linear_predictor(
+        shape,
+        given,
+        common,
+        effect=lambda: (
+            normal_effect(shape, given)
+            if is_informed
+            else spherical_cauchy("effect", given["effect_scale"] * scale, shape.effects)
+        ),
+        slopes=lambda: spherical_cauchy("slopes", SLOPE_SCALE * scale, shape.covariates),
+    )
+    pm.Deterministic("level", levels)
+
+    family, freedom = pm.Normal, []
+    if likelihood == "student_t":
+        family, freedom = pm.StudentT, [pm.Deterministic("nu", 1 + pm.Gamma("nu_above_1", NU_SHAPE, NU_RATE))]
+    if "step" in given:
+        rounded("outcome", family, [*freedom, mu, sigma], given["step"], given["observed"])
+    else:
+        family("outcome", *freedom, mu=mu, sigma=sigma, observed=given["observed"])

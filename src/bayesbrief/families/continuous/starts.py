@@ -1,0 +1,59 @@
+"""Where to look for the modes of a continuous model. One start can miss the main mode without any sign."""
+
+from itertools import product
+
+import numpy as np
+
+from bayesbrief.data.tally import Tally
+from bayesbrief.designs.linear import LinearDesign
+from bayesbrief.designs.pilot import least_squares, pilot_fit
+from bayesbrief.models.candidate import Sharing
+
+
+class Starts:
+    def __init__(self, design: LinearDesign) -> None:
+        self._design = design
+        self._y, self._weights = design.points.y, design.points.weights
+        self._smallest_scale = max(1e-9, float(design.data.get("step", 0)) / 3)
+
+    def for_model(self, likelihood: str, means: Sharing, spreads: Sharing) -> list[dict]:
+        """Unconstrained values by variable name."""
+        y, weights = self._y, self._weights
+        blocks = self._design.matrix(means)
+        matrix = np.hstack(list(blocks.values()))
+
+        def aiming_at(fitted: np.ndarray, nu: float) -> dict:
+            coefficients = least_squares(matrix, np.broadcast_to(fitted, y.shape).ravel(), weights.ravel())
+            ends = np.cumsum([block.shape[1] for block in blocks.values()])
+            values = dict(zip(blocks, np.split(coefficients, ends[:-1]), strict=True))
+            residuals = y - (matrix @ coefficients).reshape(y.shape)
+            return values | self._scales(residuals, spreads, nu) | {"nu_above_1": np.log(nu - 1)}
+
+        starts = [aiming_at(y, nu=30)]
+        fitted = np.zeros(y.shape)
+        if self._design.sample.is_adjusted and likelihood == "student_t" and matrix.size:
+            fitted = (matrix @ pilot_fit(matrix, y.ravel(), weights.ravel(), "continuous")).reshape(y.shape)
+        low, median, high = self._quantiles(y - fitted, np.array([0.25, 0.5, 0.75])).T
+        if means == "equal" and len(y) > 1 and (spreads == "separate" or likelihood == "student_t"):
+            starts += [aiming_at(fitted + centre, nu=30 if likelihood == "normal" else 2) for centre in median]
+        if likelihood == "student_t":
+            # A heavy-tailed model can settle on any tight cluster and treat the rest as outliers.
+            corners = [low, high] if len(y) != 2 else list(product(*zip(low, high, strict=True)))
+            if means == "equal":
+                corners = [np.full(len(y), centre) for centre in (*low[:2], *high[:2])]
+            starts += [aiming_at(fitted + median[:, None], nu=3)]
+            starts += [aiming_at(fitted + np.array(corner)[:, None], nu=1.3) for corner in corners]
+        return starts
+
+    def _scales(self, residuals: np.ndarray, spreads: Sharing, nu: float) -> dict:
+        if nu >= 30:
+            scales = np.sqrt(np.average(residuals**2, axis=1, weights=self._weights))
+        else:
+            scales = self._quantiles(np.abs(residuals), np.array([0.5 if nu >= 2 else 0.3]))[:, 0]
+        scales = scales.clip(max(self._smallest_scale, 1e-3 * scales.max()))
+        if spreads == "equal":
+            return {"log_scale": np.log(np.average(scales**2, weights=self._weights.sum(axis=1))) / 2}
+        return {"log_scale": np.log(scales).mean(), "log_scale_ratio": 2 * np.log(scales) @ self._design.data["shown"]}
+
+    def _quantiles(self, values: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
+        return np.array([Tally.of(*group).quantile(probabilities) for group in zip(values, self._weights, strict=True)])

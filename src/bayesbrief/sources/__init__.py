@@ -1,0 +1,1 @@
+"""From files to a table. Only `reading` needs NumPy, so the Snakefile can import the rest."""

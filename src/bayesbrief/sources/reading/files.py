@@ -1,0 +1,127 @@
+"""The two ways in: data files, combined by column name, and a data frame."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from bayesbrief.config.read_options import ReadOptions
+from bayesbrief.errors import InputError, offer
+from bayesbrief.sources.locate import PARQUET_SUFFIXES, partition_of
+from bayesbrief.sources.reading.column import TEXT, Column
+from bayesbrief.sources.reading.delimited import read_delimited
+from bayesbrief.sources.reading.footer import find_suspects
+from bayesbrief.sources.reading.grid import Grid, file_table, typed_table
+from bayesbrief.sources.reading.limits import check_shape
+from bayesbrief.sources.reading.overlap import refuse_overlap
+from bayesbrief.sources.reading.packing import check_unpacked_size, read_utf8, unpacked
+from bayesbrief.sources.reading.spreadsheet import read_spreadsheet
+from bayesbrief.sources.reading.table import Table, matching
+from bayesbrief.sources.reading.typed import read_feather, read_frame, read_json_lines, read_labelled, read_parquet
+
+WORKBOOK_SIGNATURES = (b"PK", b"\xd0\xcf")
+
+
+def read_table(paths: Sequence[Path], options: ReadOptions, wanted: Sequence[str]) -> Table:
+    """Read one or more files. The `wanted` column names pick out the sheet, the separator and the header row."""
+    source = paths[0].name if len(paths) == 1 else f"The set of {len(paths)} files"
+    check_unpacked_size(source, paths)
+    tables, rows = [], 0
+    for path in paths:
+        partition = partition_of(path)
+        table = _read_file(path, options, [name for name in wanted if not matching(name, partition)])
+        added = {name: _filled(table, text) for name, text in partition.items() if not matching(name, table.cells)}
+        tables.append(replace(table, cells=table.cells | added) if added else table)
+        rows += len(table)
+        check_shape(source, rows, 0)
+    if not any(map(len, tables)):
+        raise InputError(f"{source} has no rows of data.")
+    if len(tables) == 1:
+        return tables[0]
+    table = _combine(tables)
+    if not options.allow_overlap:
+        refuse_overlap(table)
+    return table
+
+
+def table_from_frame(frame: pd.DataFrame, options: ReadOptions) -> Table:
+    """Rows are numbered from 1. The frame's index is not a column."""
+    return typed_table(read_frame(frame), options)
+
+
+def _read_file(path: Path, options: ReadOptions, wanted: Sequence[str]) -> Table:
+    file = path.name
+    with unpacked(path) as (stream, suffix):
+        is_typed = True
+        if suffix in PARQUET_SUFFIXES:
+            grid = read_parquet(file, stream)
+        elif suffix in (".feather", ".arrow"):
+            grid = read_feather(file, stream)
+        elif suffix in (".sav", ".zsav", ".dta"):
+            grid = read_labelled(file, stream, is_stata=suffix == ".dta")
+        elif suffix in (".jsonl", ".ndjson"):
+            grid = read_json_lines(file, read_utf8(file, stream, options.encoding))
+        elif _is_workbook(stream, suffix):
+            grid, is_typed = read_spreadsheet(file, stream, options, wanted), False
+        else:
+            grid, is_typed = read_delimited(file, read_utf8(file, stream, options.encoding), options, wanted), False
+    if is_typed:
+        return typed_table(_with_wanted(grid, wanted), options)
+    table = file_table(_with_wanted(grid, wanted), options)
+    table.suspects.extend(find_suspects(table, wanted))  # in place, to keep the columns that this converted
+    return table
+
+
+def _is_workbook(stream: IO[bytes], suffix: str) -> bool:
+    """Many programs name their text exports .xls, so that Excel opens them."""
+    signature = stream.read(2)
+    stream.seek(0)
+    return suffix in (".xlsx", ".xlsm", ".xlsb", ".ods") or (suffix == ".xls" and signature in WORKBOOK_SIGNATURES)
+
+
+def _with_wanted(grid: Grid, wanted: Sequence[str]) -> Grid:
+    names = grid.distinct_names
+    for name in wanted:
+        if len(matching(name, names)) == 1:
+            continue
+        if alike := [each for each, given in zip(names, grid.names, strict=True) if matching(name, [given])]:
+            raise InputError(f"{grid.source.name} has more than one column named '{name}'. {offer('', alike)}")
+        raise InputError(f"{grid.source.name} has no column '{name}'. {offer(name, names)}")
+    return grid
+
+
+def _combine(tables: Sequence[Table]) -> Table:
+    """Columns are matched by name, and are blank for the files that lack them."""
+    parts: dict[str, dict[int, Column]] = {}
+    for index, table in enumerate(tables):
+        for name, column in table.cells.items():
+            unfilled = (known for known in matching(name, parts) if index not in parts[known])
+            parts.setdefault(next(unfilled, name), {})[index] = column
+    cells = {
+        name: Column.join(
+            [found[index] if index in found else _filled(table, "") for index, table in enumerate(tables)]
+        )
+        for name, found in parts.items()
+    }
+    starts = np.cumsum([0, *map(len, tables[:-1])])
+    return Table(
+        cells,
+        tables[0].options,
+        sources=[table.sources[0] for table in tables],
+        source_of_row=np.repeat(np.arange(len(tables), dtype=np.int32), [len(table) for table in tables]),
+        row_numbers=np.concatenate([table.row_numbers for table in tables]),
+        empty_rows=sum(table.empty_rows for table in tables),
+        suspects=[
+            replace(each, rows=each.rows + start)
+            for table, start in zip(tables, starts, strict=True)
+            for each in table.suspects
+        ],
+    )
+
+
+def _filled(table: Table, text: str) -> Column:
+    return Column(pa.chunked_array([pa.repeat(pa.scalar(text, TEXT), len(table))]))

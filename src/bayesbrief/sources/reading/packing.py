@@ -1,0 +1,89 @@
+"""A data file's bytes and text, whether it is stored plain, gzipped or alone in a zip archive."""
+
+import codecs
+import gzip
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path, PurePath
+from typing import IO, cast
+from zipfile import BadZipFile, ZipFile, ZipInfo
+
+import webencodings
+
+from bayesbrief.errors import InputError, private
+from bayesbrief.sources.reading.limits import check_shape, check_size
+
+BYTES_AT_ONCE = 1 << 22
+_DOCUMENTS = (".md", ".pdf", ".html", ".docx")
+_ENCODING_FIX = "Save it as CSV UTF-8, or set `read.encoding` to its encoding, such as cp1252 or utf-16-le."
+
+
+@contextmanager
+def unpacked(path: Path) -> Iterator[tuple[IO[bytes], str]]:
+    """The content, and the suffix that names its format."""
+    try:
+        if path.suffix.lower() == ".zip":
+            with ZipFile(path) as archive, archive.open(member := _only_member(path, archive)) as stream:
+                yield stream, PurePath(member.filename).suffix.lower()
+        elif path.suffix.lower() == ".gz":
+            with gzip.open(path) as inflated:
+                yield cast(IO[bytes], inflated), PurePath(path.stem).suffix.lower()
+        else:
+            with path.open("rb") as stream:
+                yield stream, path.suffix.lower()
+    except (BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError):
+        raise InputError(f"{path.name} is cut short, damaged or packed in an unknown way. Export it again.") from None
+    except OSError as error:
+        raise InputError(f"{path.name} cannot be read: {error.strerror or 'it is damaged'}.") from None
+
+
+def check_unpacked_size(source: str, paths: Sequence[Path]) -> None:
+    """Holds nothing in memory, and stops as soon as a limit is passed."""
+    size = lines = 0
+    for path in paths:
+        with unpacked(path) as (stream, _):
+            if path.suffix.lower() == ".zip":
+                with ZipFile(path) as archive:
+                    check_size(source, size + _only_member(path, archive).file_size)
+            elif path.suffix.lower() != ".gz":
+                size += path.stat().st_size
+                check_size(source, size)
+                continue
+            lines -= 1  # the header
+            while chunk := stream.read(BYTES_AT_ONCE):  # gzip records its size only modulo 4 GB
+                size, lines = size + len(chunk), lines + chunk.count(b"\n")
+                check_size(source, size)
+                check_shape(source, lines, 0)
+
+
+def read_utf8(file: str, stream: IO[bytes], encoding: str) -> bytes:
+    """The text, with every kind of line end turned into a line feed. A byte-order mark overrules `encoding`."""
+    stated = webencodings.Encoding(encoding, codecs.lookup(encoding))  # Python's names and codecs, not the web's
+    try:
+        data = webencodings.decode(stream.read(), stated, errors="strict")[0].encode()
+    except UnicodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1 if isinstance(error, UnicodeDecodeError) else 1
+        raise InputError(
+            f"Line {line} of {file} is not {encoding.removesuffix('-sig')} text. {_ENCODING_FIX}"
+        ) from None
+    if b"\0" in data:
+        raise InputError(f"{file} holds zero bytes, which text does not. {_ENCODING_FIX}")
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data
+
+
+def _only_member(path: Path, archive: ZipFile) -> ZipInfo:
+    members = [member for member in archive.infolist() if not member.is_dir() and _may_be_data(member.filename)]
+    if len(members) != 1:
+        names = private(f" ({', '.join(member.filename for member in members[:5])})") if members else ""
+        raise InputError(f"{path.name} holds {len(members)} data files{names}, not one. Unpack it, and name the files.")
+    if members[0].flag_bits & 1:
+        raise InputError(f"{path.name} needs a password. Unpack it first.")
+    return members[0]
+
+
+def _may_be_data(member: str) -> bool:
+    name = PurePath(member).name.lower()
+    return not name.startswith((".", "readme", "license", "licence")) and not name.endswith(_DOCUMENTS)
