@@ -21,3 +21,12 @@ def study(tmp_path):
     from support import Study
 
     return Study(tmp_path)
+
+
+@pytest.fixture
+def leaning(rng):
+    from scipy import stats
+    from support import two_groups
+
+    noise = stats.zscore(rng.normal(size=(2, 40)), axis=1)
+    return two_groups(noise[0], noise[1] + 0.5)

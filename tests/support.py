@@ -15,9 +15,11 @@ import yaml
 
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.messages import validate
+from bayesbrief.errors import InputError
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.posterior import Posterior
+from bayesbrief.report.words.findings import message
 from bayesbrief.sources.reading import read_table, table_from_frame
 from bayesbrief.stages.prepare import prepare
 
@@ -58,7 +60,7 @@ def prepared(data, earlier=None, **keys):
 
 def fitted(data, **keys):
     ready, analysis = prepared(data, **keys)
-    return Comparison.fit(ready.sample, analysis, Engine(analysis.seed))
+    return Comparison.fit(ready.setup, Engine(analysis.seed))
 
 
 def log_mls(comparison):
@@ -66,7 +68,7 @@ def log_mls(comparison):
 
 
 def difference(comparison):
-    return Posterior.from_record(comparison.evidence()["posterior"])
+    return Posterior.from_stored(comparison.evidence().main.posterior)
 
 
 def analysed(data, **keys):
@@ -80,16 +82,40 @@ def first(data, **keys):
 
 
 def alarms(data, **keys):
-    return {alarm.code: alarm for alarm in prepared(data, **keys)[0].alarms}
+    """The findings about the data, by code and with their sentences."""
+    return {each.code: each.changed(message=message(each)) for each in prepared(data, **keys)[0].findings}
 
 
 def withholds(data, **keys):
-    return [code for code, alarm in alarms(data, **keys).items() if alarm.level == "withhold"]
+    return [code for code, alarm in alarms(data, **keys).items() if alarm.effect == "withhold"]
 
 
-def advice(message):
+def advice(text):
     """The settings that a message spells out, in order."""
-    return [yaml.safe_load(setting) for setting in re.findall(r"`(\w+: [^`]+)`", message)]
+    return [yaml.safe_load(setting) for setting in re.findall(r"`(\w+: [^`]+)`", text)]
+
+
+def classical(comparison):
+    return comparison.setup.family.classical(comparison.setup).model_dump()
+
+
+def clustered(rng, units=10, rows=8):
+    unit = np.repeat(np.arange(2 * units), rows)
+    return unit, (rng.normal(0, 2, 2 * units)[unit] + rng.normal(size=len(unit))).reshape(2, -1)
+
+
+def with_typo(frame, value=1e7):
+    return pd.concat([frame, pd.DataFrame({"group": ["A"], "y": [value]})], ignore_index=True)
+
+
+def refusal(frame, **keys):
+    with pytest.raises(InputError) as caught:
+        prepared(frame, **keys)
+    return str(caught.value)
+
+
+def codes(entries):
+    return [each["code"] for each in entries]
 
 
 class Study:

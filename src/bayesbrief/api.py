@@ -16,11 +16,11 @@ import xarray as xr
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.messages import validate
 from bayesbrief.config.project import ReportStyle
-from bayesbrief.data.binned import binned
 from bayesbrief.errors import InputError
 from bayesbrief.publish.atomic import write_atomically
 from bayesbrief.records import Record
 from bayesbrief.report.words.headline import with_headlines
+from bayesbrief.results.data import DataSource
 from bayesbrief.sources.locate import find_files, hash_files
 from bayesbrief.sources.reading import table_from_frame
 from bayesbrief.sources.reading.column import cell_text
@@ -30,6 +30,7 @@ from bayesbrief.stages.disclosure import disclosed, without_private_causes
 from bayesbrief.stages.fit import fit_analysis
 from bayesbrief.stages.load import describe_data, load_files
 from bayesbrief.stages.prepare import Prepared, prepare
+from bayesbrief.stages.untyped import as_record
 
 if TYPE_CHECKING:
     from bayesbrief.report.brief import Brief
@@ -98,9 +99,10 @@ def compare(
     if analysis.outcomes or analysis.prior.earlier:
         raise InputError("`outcomes` and `prior.from` link several analyses, so they need a config and the workflow.")
     prepared, description = _from_files(analysis) if frame is None else _from_frame(frame, analysis)
-    fitted = fit_analysis(prepared, analysis)
-    results = judge_fit(name, without_private_causes(fitted.record | {"data": description}), analysis, date.today())
-    results = disclosed(results, binned(prepared.sample), style.show_values)
+    fitted = fit_analysis(prepared, description, analysis)
+    record = as_record(fitted.record)
+    results = judge_fit(name, without_private_causes(record), analysis, date.today())
+    results = disclosed(results, record["binned"], style.show_values)
     return Result(with_headlines(with_changes(results, None, None)), fitted.draws, style)
 
 
@@ -120,13 +122,13 @@ def _as_frame(data: Any) -> pd.DataFrame:
         raise InputError(f"`data` must be a data frame, a dict of equally long columns or a path ({error}).") from None
 
 
-def _from_frame(frame: pd.DataFrame, analysis: Analysis) -> tuple[Prepared, Record]:
+def _from_frame(frame: pd.DataFrame, analysis: Analysis) -> tuple[Prepared, DataSource]:
     table = table_from_frame(frame, analysis.read)
     prepared = prepare(table, analysis)
     content = b"".join(table.hashes(column, "data").tobytes() for column in analysis.columns)
     return prepared, describe_data(prepared, [analysis.data], hashlib.sha256(content).hexdigest(), None)
 
 
-def _from_files(analysis: Analysis) -> tuple[Prepared, Record]:
+def _from_files(analysis: Analysis) -> tuple[Prepared, DataSource]:
     files = find_files(analysis.data, latest_only=analysis.files == "latest")
     return load_files(files, hash_files(files), analysis)

@@ -6,6 +6,7 @@ from typing import Literal
 
 from bayesbrief.inference.posterior import Posterior
 from bayesbrief.records import Record
+from bayesbrief.results.fit import StoredPosterior
 
 type Interval = tuple[float, float]
 type Verdict = Literal["withheld", "mixed", "negligible", "matters", "different", "leaning", "unsettled"]
@@ -97,7 +98,7 @@ class Judge:
         return main | {"verdict": verdict, "withheld_because": problem, "average": average}
 
     def _summarise(self, evidence: Record) -> Record:
-        posterior, log_bf10 = Posterior.from_record(evidence["posterior"]), evidence["log_bf10"]
+        posterior, log_bf10 = Posterior.from_stored(StoredPosterior(**evidence["posterior"])), evidence["log_bf10"]
         adjusted, cautious = (log_bf10 or 0) + self.log_prior_odds, evidence["cautious_log_bf10"]
         return {
             "estimate": posterior.median,

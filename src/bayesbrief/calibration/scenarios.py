@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import product
+from typing import Literal
 
 SHAPES = ("normal", "outliers", "skewed", "ratings")
 POWER_SHIFT = 0.6
@@ -28,7 +29,7 @@ class Scenario:
         return 1500 if self.measures_power else 1000 if not self.shift else 100
 
     @property
-    def focus(self) -> str | None:
+    def focus(self) -> Literal["average"] | None:
         """Skewed groups with equal means and unequal spreads do differ typically, so only the average is null."""
         return "average" if self.shape == "skewed" and self.ratio != 1 else None
 

@@ -7,17 +7,20 @@ import numpy as np
 from scipy import stats
 
 from bayesbrief.calibration.scenarios import LOOK_PARTS, QUICK_SHARE, SCENARIOS, Scenario
-from bayesbrief.config.analysis import Analysis
+from bayesbrief.checks.extremes import set_aside_absurd
+from bayesbrief.config.analysis import Focus
 from bayesbrief.config.prior import Prior
 from bayesbrief.data.observations import Observations
+from bayesbrief.designs import Groups
 from bayesbrief.evidence.comparison import Comparison
-from bayesbrief.families.continuous.classical import classical_results
-from bayesbrief.families.continuous.models import EFFECT_SCALE, NU_RATE, NU_SHAPE, continuous_models
+from bayesbrief.families.continuous import CONTINUOUS
+from bayesbrief.families.continuous.models import EFFECT_SCALE, NU_RATE, NU_SHAPE
+from bayesbrief.families.family import Choice, Options, Setup
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.weights import normalised
 from bayesbrief.models.ensemble import Ensemble, Member
 from bayesbrief.records import Record
-from bayesbrief.stages.prepare import screen_values
+from bayesbrief.stages.untyped import evidence_record
 from bayesbrief.verdict import CLAIMS, LOG_STRONG, Judge, side_of
 
 SKEW = 0.75  # SD of the logs; skewness 3.3
@@ -42,7 +45,7 @@ def compare_methods(scenario: Scenario, rng: np.random.Generator) -> Record:
     """Per method: whether it claims a difference, and a score that rises with its evidence for one."""
     sample = two_groups(*draw_groups(scenario, rng))
     comparison, judged = judge(sample, scenario.focus, rng)
-    classical = classical_results(sample, comparison.analysis)
+    classical = CONTINUOUS.classical(comparison.setup.on(sample)).model_dump()
     methods = {
         "bayesbrief": (judged["verdict"] in CLAIMS, judged["log_bf10"]),
         "normal": _single_model(comparison.ensemble, "normal"),
@@ -79,7 +82,7 @@ def ranks_of_truth(rng: np.random.Generator, size: int = 15) -> dict[str, float]
     scales = np.exp(np.array([-0.5, 0.5]) * log_ratio)
     difference = delta * np.sqrt(np.mean(scales**2))
     groups = np.array([[0], [difference]]) + scales[:, None] * rng.standard_t(nu, (2, size))
-    models = continuous_models(two_groups(*groups), Prior())
+    models = _setup(two_groups(*groups), None).models()
     largest = models.candidates[-1]
     # The ranks are uniform only under the very prior that the truth came from, so it must not be widened.
     target = replace(largest.target, data={**largest.target.data, "ratio_sd": np.asarray(1.0)})
@@ -95,15 +98,19 @@ def ranks_of_truth(rng: np.random.Generator, size: int = 15) -> dict[str, float]
     return {name: float(normalised(member.fit.log_weights) @ (draws < truth)) for name, (draws, truth) in pairs.items()}
 
 
-def judge(sample: Observations, focus: str | None, rng: np.random.Generator) -> tuple[Comparison, Record]:
-    analysis = Analysis.model_validate({"data": "simulated", "outcome": "y", "group": "group", "focus": focus})
-    comparison = Comparison.fit(screen_values(sample, analysis)[0], analysis, _engine(rng))
-    return comparison, Judge(has_focus=focus is not None)(comparison.evidence())
+def judge(sample: Observations, focus: Focus | None, rng: np.random.Generator) -> tuple[Comparison, Record]:
+    setup, _ = CONTINUOUS.choose(_setup(set_aside_absurd(sample, str)[0], focus))
+    comparison = Comparison.fit(setup, _engine(rng))
+    return comparison, Judge(has_focus=focus is not None)(evidence_record(comparison.evidence()))
+
+
+def _setup(sample: Observations, focus: Focus | None) -> Setup:
+    return Setup(sample, Groups(), CONTINUOUS, Options(Prior(), focus), Choice(CONTINUOUS.likelihoods))
 
 
 def two_groups(first: np.ndarray, second: np.ndarray) -> Observations:
     y, group = np.append(first, second), np.repeat([0, 1], [len(first), len(second)])
-    return Observations("continuous", "groups", ("A", "B"), y, np.ones(len(y)), group, np.arange(len(y)))
+    return Observations(("A", "B"), y, np.ones(len(y)), group, np.arange(len(y)), has_groups=True)
 
 
 def draw_groups(scenario: Scenario, rng: np.random.Generator) -> list[np.ndarray]:

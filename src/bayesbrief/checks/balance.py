@@ -3,22 +3,22 @@
 import numpy as np
 from scipy import special
 
-from bayesbrief.checks.clusters import FALSE_ALARM_RATE
+from bayesbrief.checks.thresholds import FALSE_ALARM_RATE
 from bayesbrief.config.analysis import Analysis
-from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.groups import match_label
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.timeline import read_order, to_periods
 from bayesbrief.designs.least_squares import LeastSquares
 from bayesbrief.errors import InputError
+from bayesbrief.results.finding import Finding, Setting
 from bayesbrief.sources.reading import Table, normalise
 
 TOLERABLE_BIAS = 0.5  # in standard errors of the difference
 
 
-def check_allocation(sample: Observations, analysis: Analysis) -> list[Alarm]:
+def check_allocation(sample: Observations, analysis: Analysis) -> list[Finding]:
     """A planned group with no rows counts, unless the settings leave groups out."""
-    if not analysis.allocation or sample.design != "groups":
+    if not analysis.allocation or not sample.has_groups:
         return []
     sizes = dict(zip(map(normalise, sample.labels), sample.sizes, strict=True))
     planned = {normalise(label) for label in analysis.allocation}
@@ -32,28 +32,27 @@ def check_allocation(sample: Observations, analysis: Analysis) -> list[Alarm]:
     observed = np.array([sizes.get(normalise(label), 0) for label in labels])
     if not _is_unlikely(observed, shares / shares.sum() * observed.sum(), len(labels) - 1):
         return []
-    found, plan = (" / ".join(f"{share:.1%}" for share in each / each.sum()) for each in (observed, shares))
-    message = (
-        f"The split between {' / '.join(labels)} is {found}, too far from the planned {plan} to be chance. "
-        "Rows may have been lost or misassigned, which can bias the answer. Find the cause, or correct `allocation`; "
-        "if the cause is harmless, set `ignore: allocation`."
-    )
-    return [Alarm("allocation", message, "withhold")]
+    facts = {
+        "labels": labels,
+        "found": (observed / observed.sum()).tolist(),
+        "planned": (shares / shares.sum()).tolist(),
+    }
+    return [Finding(code="allocation", effect="withhold", facts=facts, fixes=[{"ignore": "allocation"}])]
 
 
-def check_drift(sample: Observations, table: Table, time_columns: list[str]) -> list[Alarm]:
+def check_drift(sample: Observations, table: Table, time_columns: list[str]) -> list[Finding]:
     """If the mix of groups shifts while the outcome does, time passes for a difference between the groups."""
-    for column in time_columns if sample.design == "groups" else []:
+    for column in time_columns if sample.has_groups else []:
         try:
             period = to_periods(read_order(table, column, "data"))[sample.row]
         except InputError:  # an untidy column that the analysis does not use
             continue
-        if alarms := _check_mix(sample.take(~np.isnan(period)), period[~np.isnan(period)], column):
-            return alarms
+        if findings := _check_mix(sample.take(~np.isnan(period)), period[~np.isnan(period)], column):
+            return findings
     return []
 
 
-def check_segments(sample: Observations, column: str) -> list[Alarm]:
+def check_segments(sample: Observations, column: str) -> list[Finding]:
     """Simpson's paradox: a difference between the segments passes for one between the groups, or for a slope."""
     if sample.segment is None or not (is_known := sample.segment >= 0).any():
         return []
@@ -61,34 +60,32 @@ def check_segments(sample: Observations, column: str) -> list[Alarm]:
     return check(sample.take(is_known), sample.segment[is_known], column)
 
 
-def _check_mix(sample: Observations, stratum: np.ndarray, column: str) -> list[Alarm]:
-    if sample.design != "groups" or not sample.sizes.all():
+def _check_mix(sample: Observations, stratum: np.ndarray, column: str) -> list[Finding]:
+    if not sample.has_groups or not sample.sizes.all():
         return []
     cell = np.unique(stratum, return_inverse=True)[1] * sample.group_count + sample.group
     shape = cell.max() // sample.group_count + 1, sample.group_count
-    y = sample.y.clip(*np.quantile(sample.y, [0.01, 0.99])) if sample.kind != "binary" else sample.y
+    y = sample.y if np.isin(sample.y, (0, 1)).all() else sample.y.clip(*np.quantile(sample.y, [0.01, 0.99]))
     y = y - y.mean()
     sizes, sums, squares = (np.bincount(cell, sample.weight * y**p, np.prod(shape)).reshape(shape) for p in range(3))
-    return [_mix_alarm(column, sizes, sums, squares)] if _is_uneven(sizes) else []
+    return [_mix_finding(column, sizes, sums, squares)] if _is_uneven(sizes) else []
 
 
-def _mix_alarm(column: str, sizes: np.ndarray, sums: np.ndarray, squares: np.ndarray) -> Alarm:
+def _mix_finding(column: str, sizes: np.ndarray, sums: np.ndarray, squares: np.ndarray) -> Finding:
     """Arrays are periods or segments x groups."""
     overlap = sizes[:, :1] * sizes[:, 1:] / (sizes[:, :1] + sizes[:, 1:]).clip(1)
     if not overlap.any(axis=0).all():
-        message = f"The groups never share a value of '{column}', so anything else that changes with it counts too."
-        return Alarm("drifting_mix", message)
+        return Finding(code="drifting_mix", case="no_overlap", facts={"column": column})
     means, totals = sums / sizes.clip(1), sizes.sum(axis=0)
     within = np.sum(overlap * (means[:, 1:] - means[:, :1]), axis=0) / overlap.sum(axis=0)
     overall = sums.sum(axis=0) / totals
     error = np.sqrt(np.sum(squares - sums * means).clip(0) / totals.sum() * (1 / totals[0] + 1 / totals[1:]))
-    found = f"The mix of groups changes with '{column}'"
     if (np.abs(overall[1:] - overall[0] - within) <= TOLERABLE_BIAS * error).all():
-        return Alarm("drifting_mix", f"{found}, though allowing for that barely moves the difference.")
-    return _distorted(found, "difference", column)
+        return Finding(code="drifting_mix", case="harmless", facts={"column": column})
+    return _distorted("difference", column)
 
 
-def _check_slope(sample: Observations, segment: np.ndarray, column: str) -> list[Alarm]:
+def _check_slope(sample: Observations, segment: np.ndarray, column: str) -> list[Finding]:
     overall, within = (
         LeastSquares.fit(sample.y, sample.predictors, sample.weight, each) for each in (sample.group, segment)
     )
@@ -97,15 +94,12 @@ def _check_slope(sample: Observations, segment: np.ndarray, column: str) -> list
     x, index = sample.predictors[:, 0], np.unique(segment, return_inverse=True)[1]
     is_high = x > np.median(x) if np.median(x) < x.max() else x == x.max()
     sizes = np.column_stack([np.bincount(index, sample.weight * side) for side in (is_high, ~is_high)])
-    return [_distorted(f"The predictor changes with '{column}'", "slope", column)] if _is_uneven(sizes) else []
+    return [_distorted("slope", column)] if _is_uneven(sizes) else []
 
 
-def _distorted(found: str, effect: str, column: str) -> Alarm:
-    fix = (
-        f"Set `covariates: [{column}]` to compare like with like; but if '{column}' is itself a result of what is "
-        "compared, set `ignore: drifting_mix`."
-    )
-    return Alarm("drifting_mix", f"{found}, and so does the outcome, which distorts the {effect}. {fix}", "withhold")
+def _distorted(case: str, column: str) -> Finding:
+    fixes: list[Setting] = [{"covariates": [column]}, {"ignore": "drifting_mix"}]
+    return Finding(code="drifting_mix", effect="withhold", case=case, facts={"column": column}, fixes=fixes)
 
 
 def _is_uneven(sizes: np.ndarray) -> bool:

@@ -3,32 +3,30 @@
 import numpy as np
 
 from bayesbrief.checks.intraclass import p_intraclass
+from bayesbrief.checks.thresholds import FALSE_ALARM_RATE, FEW_REPEATS, MANY_UNITS
+from bayesbrief.checks.unit_advice import finding_about
 from bayesbrief.checks.units import Units, first_labels, holds_labels, read_units
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data import column_names
-from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.observations import Observations
-from bayesbrief.data.subjects import how_to_allow_for
 from bayesbrief.data.timeline import is_time_column, words_of
 from bayesbrief.designs.compression import number_cells
 from bayesbrief.designs.pilot import MOST_ROWS
+from bayesbrief.results.finding import Finding
 from bayesbrief.sources.reading import Table
 
-FEW_REPEATS = 0.02
-FALSE_ALARM_RATE = 0.001
-MANY_UNITS = 8  # fewer labels than this are more often kinds than units
 MANY_ROWS_EACH = 50
 
 
-def check_clusters(sample: Observations, table: Table, columns: list[str], analysis: Analysis) -> list[Alarm]:
+def check_clusters(sample: Observations, table: Table, columns: list[str], analysis: Analysis) -> list[Finding]:
     if analysis.row_count:
         sample = sample.one_row_each(MOST_ROWS)
     candidates = (read_units(sample, table, column) for column in columns if holds_labels(table, column))
-    alarms = [alarm for units in candidates if (alarm := _check(units, table, analysis))]
-    return sorted(alarms, key=lambda alarm: alarm.level != "withhold")[:1]
+    findings = [finding for units in candidates if (finding := _check(units, table, analysis))]
+    return sorted(findings, key=lambda finding: finding.effect != "withhold")[:1]
 
 
-def _check(units: Units, table: Table, analysis: Analysis) -> Alarm | None:
+def _check(units: Units, table: Table, analysis: Analysis) -> Finding | None:
     sample, column = units.sample, units.column
     names_individuals = column_names.names_individuals(column)
     is_certain = names_individuals and not _could_be_shared(units, table)
@@ -39,14 +37,13 @@ def _check(units: Units, table: Table, analysis: Analysis) -> Alarm | None:
     if not is_certain:
         if not (_act_as_individuals(units, repeats) if names_individuals else _act_as_clusters(units, table, rows)):
             return None
-    elif sample.design == "groups" and sample.group_count == 2 and repeats < FEW_REPEATS:
-        message = f"{rows - units.count:,.0f} rows repeat an earlier '{column}'. That is too few to sway the answer."
-        return Alarm("repeated_identifier", message)
-    fix = how_to_allow_for(units, analysis)
-    if units.crossing < 0.5:
-        found = f"{rows:,.0f} rows come from only {units.count:,} values of '{column}', so they are not independent."
-        return Alarm("repeated_identifier", f"{found} {fix}", "withhold" if repeats >= FEW_REPEATS else "warning")
-    return Alarm("unmarked_pairs", f"The same '{column}' appears in more than one group. {fix}", "withhold")
+    elif sample.has_groups and sample.group_count == 2 and repeats < FEW_REPEATS:
+        return Finding(code="repeated_identifier", case="few", facts={"repeats": rows - units.count, "column": column})
+    if units.crossing >= 0.5:
+        return finding_about(units, analysis, Finding(code="unmarked_pairs", effect="withhold"))
+    facts = {"rows": rows, "units": units.count}
+    effect = "withhold" if repeats >= FEW_REPEATS else "warn"
+    return finding_about(units, analysis, Finding(code="repeated_identifier", effect=effect, facts=facts))
 
 
 def _could_be_shared(units: Units, table: Table) -> bool:
@@ -60,7 +57,7 @@ def _could_be_shared(units: Units, table: Table) -> bool:
 
 def _act_as_individuals(units: Units, repeats: float) -> bool:
     """Chance would not keep many repeats within their groups, nor put everyone once in each group."""
-    if units.sample.design == "groups" and repeats >= 0.4:
+    if units.sample.has_groups and repeats >= 0.4:
         is_paired = units.have_one_row_per_group and units.crossing > 0.9
         if units.lie_within_groups or is_paired:
             return True
@@ -76,7 +73,7 @@ def _act_as_clusters(units: Units, table: Table, rows: float) -> bool:
         return False
     if column_names.is_identifier_name(units.column) and units.count >= 10 and rows < 10 * units.count:
         return True
-    could_be_units = _are_several(units) if units.sample.design == "groups" else _look_sampled(units, table)
+    could_be_units = _are_several(units) if units.sample.has_groups else _look_sampled(units, table)
     return could_be_units and p_intraclass(units.sample, units.index) < FALSE_ALARM_RATE
 
 

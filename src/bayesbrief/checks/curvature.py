@@ -4,16 +4,16 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from bayesbrief.checks.clusters import FALSE_ALARM_RATE
+from bayesbrief.checks.thresholds import FALSE_ALARM_RATE
 from bayesbrief.config.analysis import Analysis
-from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.observations import Observations
 from bayesbrief.designs.pilot import MOST_ROWS, least_squares
+from bayesbrief.results.finding import Finding
 
 LEAST_SHARE = 0.02  # of the variation; in a large sample a fainter curve is real but beside the point
 
 
-def check_curvature(sample: Observations, analysis: Analysis) -> list[Alarm]:
+def check_curvature(sample: Observations, analysis: Analysis) -> list[Finding]:
     """On ranks, so that neither outliers nor a steady but curved rise can set it off."""
     if sample.x is None or analysis.models:
         return []
@@ -31,8 +31,4 @@ def check_curvature(sample: Observations, analysis: Analysis) -> list[Alarm]:
         return []
     if special.fdtrc(1, freedom, freedom * (straight - curved) / max(curved, 1e-12)) >= FALSE_ALARM_RATE:
         return []
-    message = (
-        f"The results go one way and then the other as '{analysis.predictor}' rises, which no straight line describes. "
-        "Use `where` to look at each side of the turn."
-    )
-    return [Alarm("curved_link", message, "withhold")]
+    return [Finding(code="curved_link", effect="withhold", facts={"column": str(analysis.predictor)})]

@@ -1,20 +1,18 @@
 """Checking the assumption that every model makes: that rows are independent and the groups comparable."""
 
-from dataclasses import replace
-
 from bayesbrief.checks.balance import check_drift, check_segments
 from bayesbrief.checks.clusters import check_clusters
 from bayesbrief.checks.overdispersion import check_overdispersion
 from bayesbrief.checks.repeats import check_repeats
 from bayesbrief.checks.time_columns import time_columns
 from bayesbrief.config.analysis import Analysis
-from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.timeline import names_period
+from bayesbrief.results.finding import Finding
 from bayesbrief.sources.reading import Table
 
 
-def check_dependence(sample: Observations, table: Table, analysis: Analysis) -> list[Alarm]:
+def check_dependence(sample: Observations, table: Table, analysis: Analysis) -> list[Finding]:
     if analysis.independent_rows:
         return []
 
@@ -30,13 +28,13 @@ def check_dependence(sample: Observations, table: Table, analysis: Analysis) -> 
     drift = check_drift(sample, table, times)
     if not drift:  # a name can prompt a caution, but never withhold
         named = [column for column in unused if column not in (*times, *found(analysis.by)) and names_period(column)]
-        drift = [replace(alarm, level="warning") for alarm in check_drift(sample, table, named)]
+        drift = [finding.changed(effect="warn") for finding in check_drift(sample, table, named)]
     if analysis.by and found(analysis.by) <= set(unused) - set(times):
         drift = check_segments(sample, analysis.by) + drift
     if analysis.subject:
         return drift
     others = [column for column in table.columns if column not in compared - found(analysis.before)]
-    alarms = check_repeats(sample, table, others) or check_clusters(sample, table, unused, analysis)
-    if all(alarm.level != "withhold" for alarm in alarms):
-        alarms += check_overdispersion(sample, table, others, analysis)
-    return alarms + drift
+    findings = check_repeats(sample, table, others) or check_clusters(sample, table, unused, analysis)
+    if all(finding.effect != "withhold" for finding in findings):
+        findings += check_overdispersion(sample, table, others, analysis)
+    return findings + drift

@@ -4,34 +4,26 @@ from collections.abc import Callable
 
 import numpy as np
 
-from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.tally import Tally
-from bayesbrief.errors import private
+from bayesbrief.results.finding import Finding
 
 LONE_FACTOR = 10
 FEW, FEW_FACTOR = 3, 100_000  # further than any real tail, and enough to break the Normal models' arithmetic
 FEWEST_OTHERS = 5  # with fewer values away from the median, a tenfold gap is ordinary
 
 
-def set_aside_absurd(sample: Observations, locate: Callable[[int], str]) -> tuple[Observations, list[Alarm]]:
+def set_aside_absurd(sample: Observations, locate: Callable[[int], str]) -> tuple[Observations, list[Finding]]:
     """In each numeric column, leave out a lone value far beyond the others, or a few that are wildly so."""
-    alarms = []
+    findings, left_out = [], set()
     for values in _numeric_columns(sample):
         for position in (positions := _absurd(values, sample)):
-            what = "a value" if sample.before is None else "a change"
-            shown = f"{values[position]:,.10g}" if sample.before is None else f"a change of {values[position]:,.10g}"
-            how_far = "ten times further from the middle than any other value"
-            if len(positions) > 1:
-                how_far = f"{FEW_FACTOR:,} times further from the middle than any ordinary value"
-            message = (
-                f"{locate(sample.row[position]).capitalize()} holds {private(f'{shown},', what)} over {how_far}. "
-                "It is left out of the answer; check it."
-            )
-            alarms.append((position, Alarm("absurd_value", message)))
-    if alarms:
-        sample = sample.without_one_each(list({position for position, _ in alarms}))
-    return sample, [alarm for _, alarm in alarms]
+            what, how_many = "value" if sample.before is None else "change", "lone" if len(positions) == 1 else "few"
+            facts = {"row": locate(sample.row[position]), "factor": FEW_FACTOR}
+            observed = {"value": values[position]}
+            findings.append(Finding(code="absurd_value", case=f"{how_many}_{what}", facts=facts, observed=observed))
+            left_out.add(position)
+    return sample.without_one_each(list(left_out)) if left_out else sample, findings
 
 
 def _numeric_columns(sample: Observations) -> list[np.ndarray]:

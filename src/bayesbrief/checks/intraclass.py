@@ -1,4 +1,4 @@
-"""Whether rows of one unit resemble each other enough to mislead a model that takes them as independent."""
+"""Intraclass correlation: whether the rows of one unit are alike enough to mislead a model of independent rows."""
 
 from dataclasses import replace
 
@@ -6,16 +6,15 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from bayesbrief.checks.thresholds import TOLERABLE_INFLATION
 from bayesbrief.data.observations import Observations
 from bayesbrief.designs.compression import number_cells
 from bayesbrief.designs.least_squares import LeastSquares
 
-TOLERABLE_INFLATION = 1.5  # of the variance of the estimate
-
 
 def p_intraclass(sample: Observations, unit: np.ndarray) -> float:
     """The p value of a one-way analysis of variance by unit, within groups; 1 if the rows are barely alike."""
-    if sample.kind == "binary" and sample.weight.max() > 1:  # a row of events and trials counts once, as its rate
+    if sample.splits_rows and sample.weight.max() > 1:  # a row of events and trials counts once, as its rate
         _, kept, row = np.unique(number_cells(sample.row, sample.group), return_index=True, return_inverse=True)
         rates = np.bincount(row, sample.weight * sample.y) / np.bincount(row, sample.weight)
         sample, unit = replace(sample.take(kept), y=rates), unit[kept]

@@ -3,23 +3,22 @@
 import numpy as np
 from scipy import special
 
-from bayesbrief.checks.clusters import FALSE_ALARM_RATE, MANY_UNITS
-from bayesbrief.checks.intraclass import TOLERABLE_INFLATION
+from bayesbrief.checks.thresholds import FALSE_ALARM_RATE, MANY_UNITS, TOLERABLE_INFLATION
+from bayesbrief.checks.unit_advice import OVERRULE, finding_about
 from bayesbrief.checks.units import Units, holds_labels, read_units
 from bayesbrief.config.analysis import Analysis
-from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.column_names import names_units
 from bayesbrief.data.observations import Observations
-from bayesbrief.data.subjects import OVERRULE, how_to_allow_for
 from bayesbrief.data.timeline import is_time_column
 from bayesbrief.designs.compression import number_cells
 from bayesbrief.designs.least_squares import LeastSquares
+from bayesbrief.results.finding import Finding
 from bayesbrief.sources.reading import Table
 
 NEWTON_STEPS = 8
 
 
-def check_overdispersion(sample: Observations, table: Table, columns: list[str], analysis: Analysis) -> list[Alarm]:
+def check_overdispersion(sample: Observations, table: Table, columns: list[str], analysis: Analysis) -> list[Finding]:
     if not analysis.trials or sample.weight.max() == 1:
         return []
     trials = np.bincount(sample.row, sample.weight)[sample.row]
@@ -34,13 +33,10 @@ def check_overdispersion(sample: Observations, table: Table, columns: list[str],
     stratum = _strata(rows, table, [units.column for units in shared])
     ratio, p, freedom = _dispersion(rows, events[firsts], trials[firsts], stratum)
     # A handful of rows is more often a breakdown, as by device, unless each belongs to one group alone.
-    fewest = 2 if rows.design == "groups" and not shared else MANY_UNITS - 1
+    fewest = 2 if rows.has_groups and not shared else MANY_UNITS - 1
     if round(freedom) < fewest or ratio <= TOLERABLE_INFLATION or p >= FALSE_ALARM_RATE:
         return []
-    found = (
-        "The rate varies from row to row far more than chance allows, so adding the rows up overstates the evidence."
-    )
-    return [Alarm("overdispersed", f"{found} {_fix(candidates, analysis)}", "withhold")]
+    return [_with_advice(candidates, analysis)]
 
 
 def _strata(rows: Observations, table: Table, columns: list[str]) -> np.ndarray:
@@ -77,12 +73,13 @@ def _dispersion(
     return ratio, special.gammaincc(shape, shape * ratio), free.sum()
 
 
-def _fix(candidates: list[Units], analysis: Analysis) -> str:
+def _with_advice(candidates: list[Units], analysis: Analysis) -> Finding:
     """`candidates` have the most units first."""
-    within = [units for units in candidates if units.sample.design == "groups" and units.lie_within_groups]
+    within = [units for units in candidates if units.sample.has_groups and units.lie_within_groups]
     # Groups were assigned to the largest units that lie within them, of which each group needs two.
     assigned = [units for units in reversed(within) if units.count >= 2 * units.sample.group_count]
     usable = assigned or [units for units in candidates if units.count >= MANY_UNITS]
+    found = Finding(code="overdispersed", effect="withhold", case="no_column", fixes=[OVERRULE])
     if not usable:
-        return f"Add a column that numbers the rows and set it as `subject`. {OVERRULE}"
-    return how_to_allow_for(max(usable, key=lambda units: names_units(units.column)), analysis)
+        return found
+    return finding_about(max(usable, key=lambda units: names_units(units.column)), analysis, found)

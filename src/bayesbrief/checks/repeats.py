@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from bayesbrief.checks.clusters import FEW_REPEATS
-from bayesbrief.data.alarm import Alarm
+from bayesbrief.checks.thresholds import FEW_REPEATS
 from bayesbrief.data.observations import Observations
+from bayesbrief.data.provenance import hash_rows
+from bayesbrief.results.finding import Finding
 from bayesbrief.sources.reading import Table
 
 WINDOWS = (4, 16, 64)
@@ -13,8 +14,8 @@ MOST_COPIES = 4  # a run seen more often than this is a pattern, not an accident
 SURPRISE = 16  # in nats, beyond the number of places where a match could turn up
 
 
-def check_repeats(sample: Observations, table: Table, others: list[str]) -> list[Alarm]:
-    order = np.argsort(sample.row, kind="stable") if sample.kind == "binary" else slice(None)
+def check_repeats(sample: Observations, table: Table, others: list[str]) -> list[Finding]:
+    order = np.argsort(sample.row, kind="stable") if sample.splits_rows else slice(None)
     content = {"y": sample.y, "group": sample.group, "weight": sample.weight, "x": sample.x}
     hashes = hash_rows({role: values for role, values in content.items() if values is not None})
     for column in (*others, None):
@@ -26,16 +27,9 @@ def check_repeats(sample: Observations, table: Table, others: list[str]) -> list
     copies = _copied_blocks(codes, sample.group[order]) | _copied_whole(codes)
     if not copies.any():
         return []
-    message = (
-        f"About {copies.sum():,} rows, starting at {table.locate(sample.row[order][copies.argmax()])}, repeat earlier "
-        "rows exactly, as if data were added twice. Remove the copies, or set `independent_rows: true` if they "
-        "are real."
-    )
-    return [Alarm("duplicated_rows", message, "withhold" if copies.mean() >= FEW_REPEATS else "warning")]
-
-
-def hash_rows(columns: dict[str, np.ndarray | pd.Categorical]) -> np.ndarray:
-    return pd.util.hash_pandas_object(pd.DataFrame(columns, copy=False), index=False, categorize=False).to_numpy()
+    facts = {"copies": int(copies.sum()), "row": table.locate(sample.row[order][copies.argmax()])}
+    effect = "withhold" if copies.mean() >= FEW_REPEATS else "warn"
+    return [Finding(code="duplicated_rows", effect=effect, facts=facts, fixes=[{"independent_rows": True}])]
 
 
 def _copied_blocks(codes: np.ndarray, group: np.ndarray) -> np.ndarray:

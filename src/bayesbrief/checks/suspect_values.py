@@ -7,11 +7,10 @@ import pandas as pd
 
 from bayesbrief.checks.extremes import FEWEST_OTHERS
 from bayesbrief.config.analysis import Analysis, Condition
-from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.rows import COVARIATE, FORMULA
 from bayesbrief.data.tally import Tally
 from bayesbrief.designs.least_squares import LeastSquares
-from bayesbrief.errors import private
+from bayesbrief.results.finding import Finding, Setting
 from bayesbrief.sources.reading import Table, normalise
 
 MISSING_CODES = (-999999, -99999, -9999, -999, -99, -9, -1, 99, 999, 9999, 99999, 999999, 9999999)
@@ -24,21 +23,21 @@ TOLERABLE_PULL = 2  # in standard errors of the slope
 type Limit = Literal["min", "max"]
 
 
-def check_values(frame: pd.DataFrame, table: Table, analysis: Analysis) -> list[Alarm]:
+def check_values(frame: pd.DataFrame, table: Table, analysis: Analysis) -> list[Finding]:
     """`frame` holds the rows as recorded, since averaging or subtracting would disguise a code."""
     columns = {"y": analysis.outcome, "before": analysis.before, "x": analysis.predictor}
     columns |= {COVARIATE + name: name for name in analysis.covariates}
     columns |= {FORMULA + name: name for name in analysis.model_columns if name not in columns.values()}
-    alarms = []
+    findings = []
     for role, column in columns.items():
         if role not in frame or frame[role].dtype == "category":
             continue
         limits = _unstated_limits(analysis, analysis.group_columns or [str(column)])
-        alarm = _missing_code(frame, role, column, limits, table)
-        if not alarm and role != "y" and not role.startswith(FORMULA):
-            alarm = _far_off(frame, role, str(column), limits, table)
-        alarms += [alarm] if alarm else []
-    return alarms
+        finding = _missing_code(frame, role, column, limits, table)
+        if not finding and role != "y" and not role.startswith(FORMULA):
+            finding = _far_off(frame, role, str(column), limits, table)
+        findings += [finding] if finding else []
+    return findings
 
 
 def _unstated_limits(analysis: Analysis, columns: list[str]) -> list[Limit]:
@@ -51,7 +50,7 @@ def _unstated_limits(analysis: Analysis, columns: list[str]) -> list[Limit]:
 
 def _missing_code(
     frame: pd.DataFrame, role: str, column: str | None, limits: list[Limit], table: Table
-) -> Alarm | None:
+) -> Finding | None:
     values, weight = frame[role].to_numpy(), frame["weight"].to_numpy()
     is_code = np.isin(values, MISSING_CODES)
     if not is_code.any() or weight[~is_code].sum() <= FEWEST_OTHERS:
@@ -64,13 +63,10 @@ def _missing_code(
         if _is_spike(code, count, real) if is_inside else limit in limits and stands_apart:
             first = frame.iloc[int(np.argmax(values == code))]
             name = column or first["group"]
-            vouch = "ignore: missing_code" if is_inside else f"where: {{{name}: {{{limit}: {code:.0f}}}}}"
-            message = (
-                f"The value {code:.0f} in '{name}', first in {table.locate(int(first['row']))}, looks like a code for "
-                f"missing. Blank those cells or set `where: {{{name}: {{not: {code:.0f}}}}}`. If it is real, set "
-                f"`{vouch}`."
-            )
-            return Alarm("missing_code", message, "withhold")
+            vouch: Setting = {"ignore": "missing_code"} if is_inside else {"where": {name: {limit: int(code)}}}
+            facts = {"value": int(code), "column": name, "row": table.locate(int(first["row"]))}
+            fixes: list[Setting] = [{"where": {name: {"not": int(code)}}}, vouch]
+            return Finding(code="missing_code", effect="withhold", facts=facts, fixes=fixes)
     return None
 
 
@@ -99,7 +95,7 @@ def _stands_apart(code: float, count: float, real: np.ndarray) -> bool:
     return len(real) > 1 and not is_price_list and max(real[0] - code, code - real[-1]) > spans * np.ptp(real)
 
 
-def _far_off(frame: pd.DataFrame, role: str, column: str, limits: list[Limit], table: Table) -> Alarm | None:
+def _far_off(frame: pd.DataFrame, role: str, column: str, limits: list[Limit], table: Table) -> Finding | None:
     """A few values beyond a wide gap steer a line, and heavy tails in the outcome are no defence."""
     values = frame[role].to_numpy()
     tally = Tally.of(values, frame["weight"].to_numpy())
@@ -111,15 +107,13 @@ def _far_off(frame: pd.DataFrame, role: str, column: str, limits: list[Limit], t
         whole, rest = _line(frame, role), _line(frame[~is_far], role)
         if abs(whole.slopes[0] - rest.slopes[0]) > TOLERABLE_PULL * rest.errors[0]:
             rows = frame["row"][is_far]
-            example = private(f"{values[is_far][0]:,.10g}", "one")
-            furthest = private(f"{getattr(values, limit)():.15g}", "the furthest of them")
-            message = (
-                f"'{column}' lies far from its other values in {rows.nunique():,} of the rows, which would steer the "
-                f"answer: {table.locate(int(rows.iloc[0]))} holds {example}. Correct such values or "
-                f"set `where: {{{column}: {{{limit}: {sign * cut:.10g}}}}}`. If they are real, set that limit to "
-                f"{furthest}."
+            return Finding(
+                code="far_off_values",
+                effect="withhold",
+                facts={"column": column, "rows": rows.nunique(), "row": table.locate(int(rows.iloc[0]))},
+                observed={"example": values[is_far][0], "furthest": getattr(values, limit)()},
+                fixes=[{"where": {column: {limit: float(f"{sign * cut:.10g}")}}}],
             )
-            return Alarm("far_off_values", message, "withhold")
     return None
 
 

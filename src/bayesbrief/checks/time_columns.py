@@ -19,7 +19,7 @@ LEAST_ROWS_EACH = 10
 
 def time_columns(sample: Observations, table: Table, columns: list[str]) -> list[str]:
     """Dates that are not results, such as the day of leaving, and counters that rise through the file, as weeks do."""
-    if sample.design != "groups":
+    if not sample.has_groups:
         return []
     few = sample.thinned(ROWS_TRIED)
     few = few.take(np.argsort(few.row, kind="stable"))

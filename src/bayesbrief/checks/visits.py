@@ -5,18 +5,18 @@ import re
 import numpy as np
 import pandas as pd
 
-from bayesbrief.checks.clusters import FALSE_ALARM_RATE
+from bayesbrief.checks.thresholds import FALSE_ALARM_RATE
 from bayesbrief.config.analysis import Analysis
-from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.timeline import words_of
 from bayesbrief.errors import InputError, private
+from bayesbrief.results.finding import Finding
 from bayesbrief.sources.reading import Table
 
 MOST_VISITS = 12
 _VISIT_LABEL = re.compile(r"\b(visit|time|timepoint|occasion|pre|post|before|after|baseline|follow|followup|t0)\b")
 
 
-def check_pooled_visits(frame: pd.DataFrame, table: Table, analysis: Analysis) -> list[Alarm]:
+def check_pooled_visits(frame: pd.DataFrame, table: Table, analysis: Analysis) -> list[Finding]:
     """A column's labels can say that they are visits; so can groups that move apart between its two values."""
     named = {table.find(name, "data") for name in analysis.columns if name not in (analysis.order_by, *analysis.where)}
     units = frame.groupby([key for key in ("subject", "group") if key in frame], observed=True).ngroup().to_numpy()
@@ -31,8 +31,8 @@ def check_pooled_visits(frame: pd.DataFrame, table: Table, analysis: Analysis) -
         if is_two_dates or any(_VISIT_LABEL.search(words_of(label)) for label in labels):
             raise InputError(f"{found}{private(f' ({", ".join(labels)})')}, which look like before and after. {fix}")
         if len(labels) == 2 and "group" in frame and _p_same_change(frame, units, values) < FALSE_ALARM_RATE:
-            message = f"{found}, and the groups differ more at one than at the other, as before and after do. {fix}"
-            return [Alarm("pooled_visits", f"{message} To average them, set `ignore: pooled_visits`.", "withhold")]
+            facts = {"subject": str(analysis.subject), "column": column}
+            return [Finding(code="pooled_visits", effect="withhold", facts=facts, fixes=[{"ignore": "pooled_visits"}])]
     return []
 
 

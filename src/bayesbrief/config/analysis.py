@@ -12,6 +12,9 @@ from bayesbrief.config.strict import FileName, OneOrMore, Strict, as_list
 from bayesbrief.config.user_model import UserModel, left_side
 from bayesbrief.records import Record
 
+SIDES = {"higher": 1, "lower": -1}
+
+type Focus = Literal["typical", "average"]
 type Kind = Literal["continuous", "binary", "count"]
 
 
@@ -77,7 +80,7 @@ class Analysis(Wording):
     allocation: dict[str, PositiveFloat] = Field({}, description="Planned split between the groups.")
     independent_rows: bool = Field(False, description="Vouch that rows are independent, overruling the checks.")
     ignore: OneOrMore[AlarmCode] = Field([], description="Codes of the alarms to overrule.")
-    focus: Literal["typical", "average"] | None = Field(None, description="Which difference the verdict is about.")
+    focus: Focus | None = Field(None, description="Which difference the verdict is about.")
     hypothesis: Literal["higher", "lower"] | None = Field(None, description="Adds a one-sided Bayes factor.")
     prior: Prior = Field(Prior(), description="Settings of the built-in models.")
     models: dict[FileName, UserModel] = Field({}, description="Your own models, in place of the built-in set.")

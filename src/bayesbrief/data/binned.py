@@ -4,15 +4,15 @@ import numpy as np
 
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.tally import Tally
-from bayesbrief.records import Record, plain
+from bayesbrief.results.data import Binned
 
 FEWEST_FOR_QUANTILES, FEWEST_IN_BIN, MOST_BINS = 10, 5, 10
 
 
-def binned(sample: Observations) -> Record:
+def binned(sample: Observations) -> Binned:
     if sample.x is None:
-        return plain({"boxes": [_quartiles(tally) for tally in sample.observed], "bins": None})
-    return plain({"boxes": None, "bins": _bin_means(sample.x, sample.y, sample.weight)})
+        return Binned(boxes=[_quartiles(tally) for tally in sample.observed], bins=None)
+    return Binned(boxes=None, bins=_bin_means(sample.x, sample.y, sample.weight).tolist())
 
 
 def _quartiles(tally: Tally) -> list[float] | None:

@@ -1,31 +1,27 @@
 """Checked observations, arranged so that every design looks alike to the models."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from bayesbrief.config.analysis import Kind
 from bayesbrief.data.tally import Tally, robust_sd
-
-type Design = Literal["groups", "paired", "one_sample", "regression"]
+from bayesbrief.results.data import CovariateForm
 
 
 @dataclass(frozen=True)
 class Covariate:
     name: str
-    form: Literal["line", "log", "curve", "categories", "periods"]
+    form: CovariateForm
     columns: int = 1
 
 
 @dataclass(frozen=True, eq=False)
 class Observations:
-    """Every array has one entry per observation."""
+    """Every array has one entry per observation. Nothing here is a choice of model."""
 
-    kind: Kind
-    design: Design
     labels: tuple[str, ...]  # the groups or the two visits, baseline first; otherwise the outcome's name
     y: np.ndarray  # for pairs, after minus before
     weight: np.ndarray
@@ -37,16 +33,18 @@ class Observations:
     order: np.ndarray | None = None
     segment: np.ndarray | None = None
     frame: pd.DataFrame | None = None  # the columns that the user's formulas name
-    target: float = 0.0
     adjusted: tuple[Covariate, ...] = ()  # what the columns of `covariates` are, in order
-    power: float = field(default=1.0, kw_only=True)  # that the likelihood is tempered by
-    step: float | None = field(default=None, kw_only=True)  # of the rounded likelihood
-    heavy_tails: bool = field(default=True, kw_only=True)  # whether Student-t models may compete
-    fits_count_models: bool = field(default=True, kw_only=True)  # if not, counts are judged by their averages
+    has_groups: bool = False
+    splits_rows: bool = False  # a row of events out of trials is two observations: the events, and the rest
 
     @property
     def group_count(self) -> int:
-        return len(self.labels) if self.design == "groups" else 1
+        return len(self.labels) if self.has_groups else 1
+
+    @property
+    def has_further_columns(self) -> bool:
+        """Whether the analyst's formulas use more than what is compared."""
+        return self.frame is not None and self.frame.size > 0
 
     @property
     def is_adjusted(self) -> bool:

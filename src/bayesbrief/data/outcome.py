@@ -1,51 +1,21 @@
-"""The outcome as numbers, with its kind and, for yes-or-no outcomes, its event."""
+"""The outcome as numbers. Each family reads its own."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
-from bayesbrief.config.analysis import Analysis, Kind
-from bayesbrief.errors import InputError, offer, private
-from bayesbrief.records import Record
-from bayesbrief.sources.reading import Table, is_missing_spelling, normalise
-
-_YES = {"1", "true", "t", "yes", "y", "success", "converted", "pass", "passed", "won", "positive", "ja", "oui", "si"}
-_NO = re.compile(r"0|false|f|n|no|nein|fail(ed|ure)?|lost|negative|(no|not|non|un|did ?n).*")
+from bayesbrief.errors import InputError, private
+from bayesbrief.sources.reading import Table
 
 
 @dataclass(frozen=True)
 class Outcome:
-    kind: Kind
-    columns: list[np.ndarray]  # NaN where missing
+    columns: list[np.ndarray]  # one for each of the analysis's outcome columns; NaN where missing
     event: str | None = None
 
 
-def read_outcome(table: Table, analysis: Analysis, earlier: Record) -> Outcome:
-    """What `earlier` runs inferred stands unless the data rule it out."""
-    names = analysis.outcome_columns
-    if analysis.trials:
-        return Outcome("binary", [whole_numbers(table, names[0], "outcome")])
-    if analysis.kind == "count":
-        return Outcome("count", [whole_numbers(table, name, "outcome") for name in names])
-    kind = analysis.kind or ("binary" if analysis.event else None)
-    if kind == "continuous" or any(
-        table.is_numeric(table.find(name, "outcome")) or table.is_durations(name) for name in names
-    ):
-        numbers = [table.numbers(name, "outcome") for name in names]
-        present = np.concatenate(numbers)
-        distinct = _up_to_three(present[~np.isnan(present)])
-        is_two_valued = len(distinct) == 2 or set(distinct) <= {0, 1}
-        if kind == "continuous" or (not kind and earlier.get("kind") == "continuous"):
-            return Outcome("continuous", numbers)
-        if not kind and not is_two_valued and earlier.get("kind") != "binary":
-            return Outcome("continuous", numbers)
-        columns = [pd.Categorical(column).rename_categories(lambda value: f"{value:.15g}") for column in numbers]
-    else:
-        labelled = [table.labels(name, "outcome") for name in names]
-        columns = [each.remove_categories(_missing(list(each.categories))) for each in labelled]
-    return _binary(table, names, columns, analysis, earlier)
+def holds_amounts(table: Table, name: str) -> bool:
+    return table.is_numeric(table.find(name, "outcome")) or table.is_durations(name)
 
 
 def whole_numbers(table: Table, name: str, key: str) -> np.ndarray:
@@ -57,58 +27,3 @@ def whole_numbers(table: Table, name: str, key: str) -> np.ndarray:
             "Counts are whole numbers from 0 up."
         )
     return values
-
-
-def _missing(labels: list[str]) -> list[str]:
-    """Beside answers such as "some", "none" is an answer too. Beside yes and no, it is how Python spells a blank."""
-    missing = list(filter(is_missing_spelling, labels))
-    answers = [normalise(label) for label in labels if label not in missing]
-    is_yes_and_no = len(answers) == 2 and any(a in _YES and _NO.fullmatch(b) for a, b in (answers, answers[::-1]))
-    return [label for label in missing if is_yes_and_no or not answers or normalise(label) != "none"]
-
-
-def _up_to_three(values: np.ndarray) -> list[float]:
-    distinct: list[float] = []
-    while len(values) and len(distinct) < 3:
-        distinct.append(float(values[0]))
-        values = values[values != values[0]]
-    return distinct
-
-
-def _binary(
-    table: Table, names: list[str], columns: list[pd.Categorical], analysis: Analysis, earlier: Record
-) -> Outcome:
-    counts = pd.concat([column.value_counts() for column in columns]).groupby(level=0).sum()
-    spellings = {normalise(label): label for label in counts[counts > 0].sort_values(ascending=False).index}
-    if len(spellings) > 2:
-        first, second, *_, odd = spellings.values()
-        name, column = next((n, c) for n, c in zip(names, columns, strict=True) if odd in c.categories)
-        was = "was yes-or-no in the last run" if earlier.get("kind") == "binary" else "is read as yes-or-no"
-        row = table.locate(int(np.argmax(column == odd)))
-        usual, third = private(f"'{first}' and '{second}'", "two values"), private(f"'{odd}'", "a third")
-        raise InputError(
-            f"Column '{name}' {was}, but besides {usual}, {row} holds {third}. Correct it, leave it out with "
-            "`where`, or, for numbers, set `kind: continuous`."
-        )
-    event = analysis.event or (earlier.get("event") if _could_be(earlier.get("event"), spellings) else None)
-    event = event or _likely_event(spellings)
-    if not _could_be(event, spellings):
-        choices = offer(event, spellings.values(), are_private=False)
-        raise InputError(f"`event` is '{event}', which '{names[0]}' never holds. {choices}")
-    flags = [np.append([normalise(c) == normalise(event) for c in column.categories], np.nan) for column in columns]
-    coded = [flag[column.codes] for flag, column in zip(flags, columns, strict=True)]
-    return Outcome("binary", coded, spellings.get(normalise(event), event))
-
-
-def _could_be(event: str | None, spellings: dict[str, str]) -> bool:
-    """An event need not have happened yet."""
-    return event is not None and (normalise(event) in spellings or (len(spellings) < 2 and not _YES & set(spellings)))
-
-
-def _likely_event(spellings: dict[str, str]) -> str:
-    candidates = [key for key in spellings if key in _YES and not ({"1"} < set(spellings) and "0" not in spellings)]
-    candidates = candidates or [key for key in spellings if not _NO.fullmatch(key)]
-    if not candidates:
-        return {"0": "1", "false": "TRUE"}.get(next(iter(spellings), ""), "yes")
-    numeric = pd.to_numeric(pd.Series(candidates), errors="coerce")
-    return spellings[candidates[int(numeric.argmax())] if numeric.notna().all() else max(candidates)]

@@ -5,7 +5,6 @@ import contextlib
 import numpy as np
 import pandas as pd
 
-from bayesbrief.checks.repeats import hash_rows
 from bayesbrief.data.column_names import is_identifier_name
 from bayesbrief.data.fingerprint import Fingerprint
 from bayesbrief.data.tally import Tally
@@ -33,6 +32,10 @@ def take_fingerprint(frame: pd.DataFrame, table: Table, is_kept: np.ndarray, is_
     is_used = np.zeros(len(is_kept), dtype=bool)
     is_used[np.flatnonzero(is_kept)[rows]] = True
     return Fingerprint(Tally.of(values, weights), identified, tuple(sorted(identifiers)), is_used)
+
+
+def hash_rows(columns: dict[str, np.ndarray | pd.Categorical]) -> np.ndarray:
+    return pd.util.hash_pandas_object(pd.DataFrame(columns, copy=False), index=False, categorize=False).to_numpy()
 
 
 def _comparable(column: pd.Series) -> np.ndarray | None:

@@ -11,12 +11,15 @@ from bayesbrief.data.groups import check_group_count
 from bayesbrief.data.outcome import Outcome, whole_numbers
 from bayesbrief.data.timeline import read_order, to_periods
 from bayesbrief.errors import InputError
+from bayesbrief.results.data import DropCause
 from bayesbrief.sources.reading import Table, is_missing_spelling
 
 MOST_COVARIATE_LEVELS = 50
 LONGEST_MISSING_SPELLING = 8
-EMPTY = " is 0"  # ends the reason for dropping a row that stands for no observation
 COVARIATE, FORMULA = "covariate:", "formula:"  # prefixes that keep users' names apart from the roles' names
+
+
+type Drop = tuple[DropCause, str | None]  # why rows were left out, and the column concerned
 
 
 @dataclass
@@ -24,11 +27,11 @@ class Rows:
     """`frame` has a column per role: row, y, weight, and those of group, subject, before, x, ... that apply."""
 
     frame: pd.DataFrame
-    dropped: Counter[str]
+    dropped: Counter[Drop]
 
-    def drop(self, unwanted: pd.Series, reason: str) -> None:
+    def drop(self, unwanted: pd.Series, cause: DropCause, column: str | None = None) -> None:
         if unwanted.any():
-            self.dropped[reason] += int(unwanted.sum())
+            self.dropped[cause, column] += int(unwanted.sum())
             self.frame = self.frame[~unwanted]
 
 
@@ -45,15 +48,17 @@ def gather_rows(table: Table, analysis: Analysis, outcome: Outcome) -> Rows:
 
     rows = Rows(frame, Counter())
     for name in frame["group"].cat.categories if analysis.group_columns else []:
-        rows.drop(rows.frame["y"].isna() & (rows.frame["group"] == name), f"no value for {name}")
+        rows.drop(rows.frame["y"].isna() & (rows.frame["group"] == name), "missing", name)
     for role, (column, _) in roles.items():
-        rows.drop(rows.frame[role].isna(), f"no value for {column}")
+        rows.drop(rows.frame[role].isna(), "missing", column)
     if "weight" in roles:
-        rows.drop(rows.frame["weight"] == 0, roles["weight"][0] + EMPTY)
+        rows.drop(rows.frame["weight"] == 0, "zero_count", roles["weight"][0])
     else:
         rows.frame["weight"] = 1.0
     if rows.frame.empty:
-        reasons = "; ".join(f"{count} with {reason}" for reason, count in rows.dropped.items()) or "the file has none"
+        lacks = {"missing": "{} with no value for {}", "zero_count": "{} with {} of 0"}
+        found = [lacks[cause].format(count, column) for (cause, column), count in rows.dropped.items()]
+        reasons = "; ".join(found) or "the file has none"
         raise InputError(f"No usable rows remain ({reasons}).")
     return rows
 

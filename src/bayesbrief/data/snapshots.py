@@ -7,18 +7,16 @@ from bayesbrief.data.rows import COVARIATE, FORMULA, Rows
 from bayesbrief.errors import InputError
 from bayesbrief.sources.reading import Table
 
-SUPERSEDED = "an earlier running total"
-
 
 def keep_latest_totals(rows: Rows, table: Table, analysis: Analysis, until: float | None) -> None:
-    rows.drop(rows.frame["order"].isna(), f"no value for {analysis.order_by}")
+    rows.drop(rows.frame["order"].isna(), "missing", analysis.order_by)
     if until is not None:
-        rows.drop(rows.frame["order"] > until, "a later running total")
+        rows.frame = rows.frame[rows.frame["order"] <= until]
     frame = rows.frame
     roles = ["group", "subject", "segment", "x", *([] if analysis.trials else ["y"])]
     keys = [frame[name] for name in frame if name in roles or name.startswith((COVARIATE, FORMULA))]
     series = frame.groupby(keys or pd.Series(0, frame.index), observed=True, dropna=False).ngroup()
-    rows.drop(frame["order"] < frame["order"].groupby(series).transform("max"), SUPERSEDED)
+    rows.drop(frame["order"] < frame["order"].groupby(series).transform("max"), "earlier_total")
     _refuse_repeats(rows.frame, table, analysis)
 
 

@@ -5,24 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from bayesbrief.checks.units import Units
 from bayesbrief.config.analysis import Analysis, Visit
 from bayesbrief.data.groups import baseline_first, match_label
 from bayesbrief.data.rows import MOST_COVARIATE_LEVELS, Rows
 from bayesbrief.errors import InputError
 
 MOSTLY_PAIRED, FEW_STRAYS = 0.5, 0.1
-OVERRULE = "If the rows really are unrelated, set `independent_rows: true`."
-
-
-def how_to_allow_for(units: Units, analysis: Analysis) -> str:
-    """Settings that will work, which `subject` alone does not with three groups or a predictor that it flattens."""
-    sample, fix = units.sample, f"Set `subject: {units.column}`."
-    if sample.group_count > 2 and units.crossing > FEW_STRAYS:
-        fix = f"Set `subject: {units.column}` and {_two_at_a_time(analysis, sample.labels)}."
-    elif sample.x is not None and _varies_within(sample.x, units.index):
-        fix = _compare_within(units.column, units.count)
-    return f"{fix} {OVERRULE}"
 
 
 def refuse_flattened_predictor(frame: pd.DataFrame, averaged: pd.DataFrame, subject: str) -> None:
@@ -39,11 +27,6 @@ def _two_at_a_time(analysis: Analysis, labels: Sequence[str]) -> str:
     return f"compare two groups at a time, as with `{setting}`"
 
 
-def _varies_within(x: np.ndarray, unit: np.ndarray) -> bool:
-    """Whether averaging each unit would lose most of the predictor's variation."""
-    return bool(np.var((np.bincount(unit, x) / np.bincount(unit))[unit]) < np.var(x) / 2)
-
-
 def _compare_within(column: str, count: int) -> str:
     if count > MOST_COVARIATE_LEVELS:
         return f"Give each '{column}' a level of its own, with `(1|{column})` in the formulas of `models`."
@@ -57,7 +40,7 @@ def is_paired(rows: Rows, analysis: Analysis) -> bool:
     crossing = frame.loc[in_several, "subject"].nunique()
     share = crossing / frame.groupby("group", observed=True)["subject"].nunique().min()
     if share <= FEW_STRAYS:
-        rows.drop(in_several, f"the same {subject} is in more than one group")
+        rows.drop(in_several, "several_groups", subject)
         return False
     if frame["group"].nunique() > 2:
         fix = _two_at_a_time(analysis, baseline_first(list(frame["group"].unique()), analysis.baseline, None))
@@ -73,13 +56,13 @@ def is_paired(rows: Rows, analysis: Analysis) -> bool:
 def keep_two_visits(rows: Rows, visit: Visit) -> list[str]:
     seen = list(rows.frame["visit"].unique())
     labels = [match_label(visit.before, seen, "visit.before"), match_label(visit.after, seen, "visit.after")]
-    rows.drop(~rows.frame["visit"].isin(labels), "another visit")
+    rows.drop(~rows.frame["visit"].isin(labels), "other_visit")
     return labels
 
 
 def drop_unpaired(rows: Rows, column: str, subject: str) -> None:
     keys = ["subject", "group"] if column == "visit" and "group" in rows.frame else ["subject"]
-    rows.drop(rows.frame.groupby(keys, observed=True)[column].transform("nunique") < 2, f"{subject} has no pair")
+    rows.drop(rows.frame.groupby(keys, observed=True)[column].transform("nunique") < 2, "no_pair", subject)
 
 
 def average_subjects(frame: pd.DataFrame) -> pd.DataFrame:

@@ -1,1 +1,8 @@
-"""Layouts of a study, and the linear predictor that they share."""
+"""Layouts of a study, and the linear predictor that they share. Only these modules know a layout."""
+
+from bayesbrief.designs.groups import Groups
+from bayesbrief.designs.one_sample import OneSample
+from bayesbrief.designs.pairs import Pairs
+from bayesbrief.designs.regression import Regression
+
+DESIGNS = (Groups, Pairs, OneSample, Regression)

@@ -7,17 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesbrief.checks.visits import check_pooled_visits
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.user_model import subtracted_group
 from bayesbrief.data import subjects
-from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.groups import baseline_first
-from bayesbrief.data.observations import Covariate, Design, Observations
+from bayesbrief.data.observations import Covariate, Observations
 from bayesbrief.data.outcome import Outcome
-from bayesbrief.data.rounding_noise import without_rounding_noise
-from bayesbrief.data.rows import COVARIATE, FORMULA, Rows, gather_rows, split_trials
+from bayesbrief.data.rows import COVARIATE, FORMULA, Drop, Rows, gather_rows, split_trials
 from bayesbrief.data.snapshots import keep_latest_totals
+from bayesbrief.designs import Groups, OneSample, Pairs, Regression
+from bayesbrief.designs.design import Design
 from bayesbrief.errors import InputError
 from bayesbrief.sources.reading import Table
 
@@ -25,11 +24,13 @@ from bayesbrief.sources.reading import Table
 @dataclass(frozen=True)
 class Arranged:
     sample: Observations
+    design: Design
     frame: pd.DataFrame  # the rows used, before any are averaged or paired
     used: int
-    dropped: Counter[str]
+    dropped: Counter[Drop]
     segments: list[str]
-    alarms: list[Alarm]
+    is_averaged: bool  # by subject
+    adjusts_for_before: bool  # the last covariate is the outcome's earlier value
 
 
 def arrange(
@@ -40,60 +41,45 @@ def arrange(
     if analysis.cumulative:
         keep_latest_totals(rows, table, analysis, until)
     pairing, visits = _settle_pairs(rows, analysis)
-    used, kind, alarms = len(rows.frame), outcome.kind, []
     whole = split_trials(rows.frame, table) if analysis.trials else rows.frame
     frame, adjusted = _with_indicators(whole, analysis.covariates)
     labels = [analysis.outcome or ""]
     if "group" in frame:
         stated = analysis.baseline or subtracted_group(analysis.difference, analysis.group)
         labels = baseline_first(list(frame["group"].unique()), stated, earlier_baseline)
-
+    is_averaged = False
     if analysis.subject and len(averaged := subjects.average_subjects(frame)) < frame["weight"].sum():
         subjects.refuse_flattened_predictor(frame, averaged, analysis.subject)
-        if not analysis.visit:
-            alarms += check_pooled_visits(frame, table, analysis)
-        frame, kind = averaged, "continuous"
-        note = f"Rows with the same {analysis.subject} are averaged first, so that each counts once."
-        alarms.append(Alarm("averaged_by_subject", note, "note"))
+        frame, is_averaged = averaged, True
     if pairing:
         frame = subjects.pair_up(frame, pairing, visits or labels)
-
-    design: Design = "groups" if "group" in frame else "regression" if "x" in frame else "one_sample"
-    if design == "one_sample" and "before" in frame:
-        design, kind = "paired", "continuous" if kind == "count" else kind
+    design = _design_of(frame, analysis)
+    adjusts_for_before = "before" in frame and not isinstance(design, Pairs)
+    if adjusts_for_before:
+        frame[COVARIATE] = frame.pop("before")
+        adjusted.append(Covariate(analysis.before or visits[0], "line"))
+    elif isinstance(design, Pairs):
         labels = visits or (labels if pairing else [str(analysis.before), *labels])
         frame = frame.assign(y=frame["y"] - frame["before"])
-    elif "before" in frame:
-        frame[COVARIATE] = np.log1p(frame.pop("before")) if kind == "count" else frame.pop("before")
-        adjusted.append(Covariate(analysis.before or visits[0], "log" if kind == "count" else "line"))
-    if kind == "continuous":
-        before = frame["before"].to_numpy() if "before" in frame else None
-        frame = frame.assign(y=without_rounding_noise(frame["y"].to_numpy(), before))
+    has_groups = isinstance(design, Groups)
     sample = Observations(
-        kind,
-        design,
         tuple(labels),
-        target=analysis.target or 0.0,
         adjusted=tuple(adjusted),
         frame=_formula_columns(frame, analysis),
-        heavy_tails=(outcome.kind, kind) != ("binary", "continuous"),  # a rate is the average of the subjects' shares
-        **_arrays(frame, labels if design == "groups" else None),
+        has_groups=has_groups,
+        splits_rows=bool(analysis.trials) and not is_averaged,
+        **_arrays(frame, labels if has_groups else None),
     )
-    check_size(sample, analysis.group)
     segments = list(frame["segment"].cat.categories) if analysis.by else []
-    return Arranged(sample, whole, used, rows.dropped, segments, alarms)
+    return Arranged(sample, design, whole, len(rows.frame), rows.dropped, segments, is_averaged, adjusts_for_before)
 
 
-def check_size(sample: Observations, group_column: str | None = None) -> None:
-    fewest = 1 if sample.kind == "binary" else 3 if sample.design == "regression" else 2
-    for label, size in zip(sample.labels, sample.sizes, strict=False):
-        if size < fewest:
-            where = f"Group '{label}' has" if sample.design == "groups" else "There are"
-            setting = f"`where: {{{group_column}: {{not: {label}}}}}`" if group_column else "`group_columns`"
-            fix = f"Collect more, or leave the group out with {setting}" if sample.group_count > 2 else "Collect more"
-            raise InputError(f"{where} too few usable rows ({size:g}); at least {fewest} are needed. {fix}.")
-    if sample.x is not None and np.ptp(sample.x) == 0:
-        raise InputError(f"The predictor is {sample.x[0]:g} in every row, so it can explain nothing.")
+def _design_of(frame: pd.DataFrame, analysis: Analysis) -> Design:
+    if "group" in frame:
+        return Groups()
+    if "x" in frame:
+        return Regression()
+    return Pairs() if "before" in frame else OneSample(analysis.target or 0.0)
 
 
 def _settle_pairs(rows: Rows, analysis: Analysis) -> tuple[str | None, list[str]]:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit
 
 from bayesbrief.data.observations import Covariate, Observations
 from bayesbrief.data.rows import MOST_COVARIATE_LEVELS
 from bayesbrief.designs.lack_of_fit import LackOfFit, linear_spline, spline_knots, winsorised
+from bayesbrief.designs.link import Link
 from bayesbrief.designs.pilot import MOST_ROWS, pilot_fit
 
 STRICT_P, LENIENT_P = 0.001, 0.05
@@ -38,7 +38,7 @@ class Basis:
         return covariate if self.log_shift is None else replace(covariate, form="log")
 
 
-def choose_bases(sample: Observations) -> dict[int, Basis]:
+def choose_bases(sample: Observations, link: Link) -> dict[int, Basis]:
     """By position among the covariates. A straight line stays unless the data reject it."""
     few = sample.thinned(MOST_ROWS)
     numeric = {
@@ -49,7 +49,7 @@ def choose_bases(sample: Observations) -> dict[int, Basis]:
         before = [bases[index].describe(few.adjusted[index]) for index in bases]
         for index, values in numeric.items():
             if len(np.unique(values)) > 2:
-                bases[index] = _choose(expand(few, bases | {index: Basis()}), index, values, sample)
+                bases[index] = _choose(expand(few, bases | {index: Basis()}), index, values, sample, link)
         if before == [bases[index].describe(few.adjusted[index]) for index in bases]:
             break
     return bases
@@ -65,18 +65,18 @@ def expand(sample: Observations, bases: dict[int, Basis]) -> Observations:
     return replace(sample, covariates=np.hstack(blocks), adjusted=adjusted)
 
 
-def _choose(sample: Observations, index: int, values: np.ndarray, whole: Observations) -> Basis:
+def _choose(sample: Observations, index: int, values: np.ndarray, whole: Observations, link: Link) -> Basis:
     every_value = whole.covariate_block(index)[:, 0]
-    basis, fit = Basis(), _PilotFit(sample)
+    basis, fit = Basis(), _PilotFit(sample, link)
     if (shift := _log_shift(every_value)) is not None:
-        logged = _PilotFit(expand(sample, {index: Basis(shift)}))
+        logged = _PilotFit(expand(sample, {index: Basis(shift)}), link)
         line_fails = fit.lack_of_fit(Basis(shift).columns(values))
         log_fails = logged.lack_of_fit(values[:, None])
         if line_fails.is_clear(STRICT_P) and log_fails.share < line_fails.share:
             basis, fit = Basis(shift), logged
     curve = replace(basis, knots=spline_knots(values, sample.weight))
     if fit.lack_of_fit(curve.columns(values)).is_clear(STRICT_P):
-        basis, fit = curve, _PilotFit(expand(sample, {index: curve}))
+        basis, fit = curve, _PilotFit(expand(sample, {index: curve}), link)
     levels = np.unique(every_value)
     could_be_labels = (levels % 1 == 0).all() and len(levels) <= min(MOST_COVARIATE_LEVELS, sample.weight.sum() / 2)
     if could_be_labels:
@@ -99,18 +99,18 @@ def _log_shift(values: np.ndarray) -> float | None:
 class _PilotFit:
     """Residuals and terms on the scale where least squares applies, as in a step of Fisher scoring."""
 
-    def __init__(self, sample: Observations) -> None:
+    def __init__(self, sample: Observations, link: Link) -> None:
         predictors = sample.predictors - sample.predictors.mean(axis=0)
         predictors /= predictors.std(axis=0).clip(1e-300)
         self._design = np.hstack([np.eye(sample.group_count)[sample.group], predictors])
         self._compared = sample.group_count + (sample.x is not None)
         self._weights, self._scale = sample.weight, np.ones((len(sample.y), 1))
-        linear = self._design @ pilot_fit(self._design, sample.y, sample.weight, sample.kind)
-        if sample.kind == "continuous":
+        linear = self._design @ pilot_fit(self._design, sample.y, sample.weight, link)
+        if link.is_identity:
             self._residuals = winsorised(sample.y - linear)
             return
-        mean = expit(linear.clip(-12, 12)) if sample.kind == "binary" else np.exp(linear.clip(-12, 25))
-        slope, variance = (mean * (1 - mean),) * 2 if sample.kind == "binary" else (mean, mean * (1 + mean))
+        mean = link.inverse(linear.clip(-12, link.highest))
+        slope, variance = link.derivative(mean), link.variance(mean)
         self._residuals = (sample.y - mean) / np.sqrt(variance)
         self._scale = (slope / np.sqrt(variance))[:, None]
 

@@ -1,61 +1,55 @@
 """The linear predictor that the built-in designs share: a common level, an effect and covariates."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pymc as pm
 from scipy import special
-from scipy.linalg import helmert
 
 from bayesbrief.config.prior import Prior
 from bayesbrief.data.observations import Observations
+from bayesbrief.designs.design import Design, Given, Tensor
 from bayesbrief.designs.g_computation import Cases
+from bayesbrief.designs.link import Link
 from bayesbrief.designs.points import Points, to_points
 from bayesbrief.inference.function import Data
 from bayesbrief.inference.target import Target
-from bayesbrief.models.candidate import Candidate, ModelSet, Sharing, Units, enumerated, shared_function
+from bayesbrief.models.candidate import Candidate, ModelSet, Units, enumerated, shared_function
+from bayesbrief.results.models import Sharing
 
-type Tensor = Any
-type Given = Mapping[str, Tensor]
-
-LINE_POINTS = 25
 LINK_LEVEL_SD = 2.5  # on a log or log-odds scale: wide enough for rare events, yet proper when there are none
-LINK_EFFECT_SD = {"groups": 1.0, "one_sample": 1.0, "paired": 1.0, "regression": 0.5}
 
 
 @dataclass(frozen=True)
 class Shape:
     """What fixes the graph of a model. Everything else is data."""
 
-    design: str
+    design: type[Design]
     means: Sharing
     effects: int
     covariates: int
-
-    @property
-    def has_level(self) -> bool:
-        """One sample and pairs are measured from a known value, so they have no free common level."""
-        return self.design in ("groups", "regression")
 
 
 @dataclass(frozen=True)
 class LinearDesign:
     sample: Observations
+    design: Design
+    link: Link
+    power: float  # that the likelihood is tempered by
     points: Points
     units: Units
     data: Data
 
     def shape(self, means: Sharing) -> Shape:
-        return Shape(self.sample.design, means, self.data["shown"].shape[1], self.points.covariates.shape[2])
+        return Shape(type(self.design), means, self.data["shown"].shape[1], self.points.covariates.shape[2])
 
     def matrix(self, means: Sharing) -> dict[str, np.ndarray]:
         """The columns, as cells x columns, that each variable of `linear_predictor` multiplies."""
         shape, cells = self.shape(means), self.points.y.shape
-        effect = self.points.x if shape.design == "regression" else self.data["shown"][-cells[0] :, None]
-        blocks = {"common": np.ones((1, 1, 1))} if shape.has_level else {}
+        effect = self.design.effect_columns(self.data["shown"], self.points.x)
+        blocks = {"common": np.ones((1, 1, 1))} if shape.design.has_free_level else {}
         blocks |= {"effect": effect} if means == "separate" else {}
         blocks |= {"slopes": self.points.covariates}
         return {
@@ -67,14 +61,12 @@ class LinearDesign:
         function = shared_function(build, self.data, *structure)
         points = np.array([function.flatten(start) for start in starts])
         solve = enumerated(np.zeros((1, 1))) if "nothing" in function.parameters else None
-        return Target(
-            function, self.data, self.sample.power * self.points.weights.ravel(), points, solve, self._cases or dict
-        )
+        return Target(function, self.data, self.power * self.points.weights.ravel(), points, solve, self._cases or dict)
 
     @cached_property
     def _cases(self) -> Cases | None:
-        is_needed = self.sample.kind != "continuous" and self.points.covariates.size
-        return Cases.of(self.points, self.matrix("separate"), self.sample.kind) if is_needed else None
+        is_needed = not self.link.is_identity and self.points.covariates.size
+        return Cases.of(self.points, self.matrix("separate"), self.link) if is_needed else None
 
     def with_data(self, **arrays: np.ndarray | float) -> "LinearDesign":
         return replace(
@@ -93,12 +85,12 @@ class LinearDesign:
         )
 
 
-def linear_design(sample: Observations, prior: Prior, default_scale: float) -> LinearDesign:
-    points = to_points(sample)
-    units = Units(points.centre, points.scale, points.x_scale, shown_predictor(sample))
-    shown = contrasts(sample.group_count) if sample.design == "groups" else np.array([[0.0], [1.0]])
-    if units.x_shown is not None:
-        shown = (units.x_shown[:, None] - points.x_centre) / points.x_scale
+def linear_design(
+    sample: Observations, design: Design, link: Link, prior: Prior, default_scale: float, power: float = 1.0
+) -> LinearDesign:
+    points = to_points(sample, design, link)
+    units = Units(points.centre, points.scale, points.x_scale, design.shown_predictor(sample))
+    shown = design.shown(sample, lambda x: (x - points.x_centre) / points.x_scale)
     width = prior.effect_width and prior.effect_width / units.per_effect
     data = {
         "observed": points.y,
@@ -108,20 +100,7 @@ def linear_design(sample: Observations, prior: Prior, default_scale: float) -> L
         "effect_centre": np.asarray((prior.effect_centre or 0.0) / units.per_effect),
         "effect_scale": np.asarray(width or prior.effect_scale or default_scale, dtype=float),
     }
-    return LinearDesign(sample, points, units, data)
-
-
-def contrasts(groups: int) -> np.ndarray:
-    """Sum-to-zero columns scaled so that any two groups differ by one unit: -1/2 and 1/2 for two groups."""
-    return np.ascontiguousarray(-helmert(groups).T / np.sqrt(2))
-
-
-def shown_predictor(sample: Observations) -> np.ndarray | None:
-    """Two values close around the mean, for the slope, then the span of the line to draw."""
-    if sample.x is None:
-        return None
-    near_mean = np.average(sample.x, weights=sample.weight) + np.ptp(sample.x) * np.array([-1e-3, 1e-3])
-    return np.append(near_mean, np.linspace(sample.x.min(), sample.x.max(), LINE_POINTS))
+    return LinearDesign(sample, design, link, power, points, units, data)
 
 
 def linear_predictor(
@@ -132,9 +111,7 @@ def linear_predictor(
     if shape.means == "separate":
         size = effect()
         levels = common + given["shown"] @ size
-        cells = {"groups": levels[:, None], "regression": common + given["x"][:, :, 0] * size[0]}.get(
-            shape.design, levels[1]
-        )
+        cells = shape.design.at_cells(given, common, size, levels)
     if shape.covariates:
         cells = cells + given["covariates"] @ slopes()
     return levels, cells
@@ -143,7 +120,7 @@ def linear_predictor(
 def link_predictor(shape: Shape, given: Given) -> tuple[Tensor, Tensor]:
     """The same on a log or log-odds scale, with Normal priors."""
     common = given["offset"]
-    if shape.has_level:
+    if shape.design.has_free_level:
         common = common + pm.Normal("common", 0, LINK_LEVEL_SD)
     return linear_predictor(
         shape, given, common, lambda: normal_effect(shape, given), lambda: pm.Normal("slopes", shape=shape.covariates)
@@ -160,6 +137,6 @@ def declare_if_empty() -> None:
         pm.Flat("nothing")
 
 
-def describe_normal_effect(design: LinearDesign) -> str:
-    centre, scale = (design.data[name] * design.units.per_effect for name in ("effect_centre", "effect_scale"))
+def describe_normal_effect(linear: LinearDesign) -> str:
+    centre, scale = (linear.data[name] * linear.units.per_effect for name in ("effect_centre", "effect_scale"))
     return f"Normal({centre:.3g}, {scale:.3g})"

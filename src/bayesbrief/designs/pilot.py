@@ -1,9 +1,8 @@
 """A rough, quick regression that places cells and starting points. No reported number comes from it."""
 
 import numpy as np
-from scipy.special import expit
 
-from bayesbrief.config.analysis import Kind
+from bayesbrief.designs.link import Link
 
 ITERATIONS = 12
 MOST_ROWS = 50_000
@@ -20,18 +19,18 @@ def typical_size(residuals: np.ndarray) -> float:
     return float(max(np.median(sizes), 0.01 * sizes.mean(), 1e-12))
 
 
-def pilot_fit(design: np.ndarray, y: np.ndarray, weights: np.ndarray, kind: Kind) -> np.ndarray:
+def pilot_fit(design: np.ndarray, y: np.ndarray, weights: np.ndarray, link: Link) -> np.ndarray:
     """Coefficients on the link scale, by iteratively reweighted least squares; resistant to outliers."""
     thinned = slice(None, None, len(y) // MOST_ROWS + 1)
     design, y, weights = design[thinned], y[thinned], weights[thinned]
-    linear = np.log(y + 0.5) if kind == "count" else np.zeros(len(y))
+    linear = link.start(y)
     for _ in range(ITERATIONS):
-        if kind == "continuous":
+        if link.is_identity:
             working, pull = y, 1 / (4 + ((y - linear) / typical_size(y - linear)) ** 2)
         else:
-            mean = expit(linear) if kind == "binary" else np.exp(linear)
-            slope = mean * (1 - mean) if kind == "binary" else mean
-            working, pull = linear + (y - mean) / slope, slope if kind == "binary" else mean / (1 + mean)
+            mean = link.inverse(linear)
+            slope = link.derivative(mean)
+            working, pull = linear + (y - mean) / slope, slope / link.variance(mean) * slope
         coefficients = least_squares(design, working, weights * pull)
-        linear = design @ coefficients if kind == "continuous" else (design @ coefficients).clip(-25, 25)
+        linear = design @ coefficients if link.is_identity else (design @ coefficients).clip(-25, 25)
     return coefficients

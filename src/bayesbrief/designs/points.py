@@ -7,6 +7,8 @@ import numpy as np
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.tally import Tally, robust_sd
 from bayesbrief.designs.compression import FEW_POINTS, cell_width, merge_cells, merge_equal, number_cells
+from bayesbrief.designs.design import Design
+from bayesbrief.designs.link import Link
 from bayesbrief.designs.pilot import least_squares, pilot_fit, typical_size
 from bayesbrief.errors import InputError
 
@@ -30,8 +32,9 @@ class Points:
     x_scale: float
 
 
-def to_points(sample: Observations, compress: bool = True) -> Points:
-    centre, scale = _standardisation(sample)
+def to_points(sample: Observations, design: Design, link: Link, compress: bool = True) -> Points:
+    """An outcome that is modelled through a link stays as it is, and must be whole numbers."""
+    centre, scale = _standardisation(sample, design) if link.is_identity else (0.0, 1.0)
     x_centre, x_scale, columns = 0.0, 1.0, [np.empty((len(sample.y), 0))]
     if sample.x is not None:
         x_centre = float(np.average(sample.x, weights=sample.weight))
@@ -40,9 +43,9 @@ def to_points(sample: Observations, compress: bool = True) -> Points:
     if sample.covariates is not None:
         columns.append(_whiten(sample.covariates, sample.weight))
     if sample.is_adjusted:
-        blocks = _adjusted_blocks(sample, (sample.y - centre) / scale, np.hstack(columns), compress)
+        blocks = _adjusted_blocks(sample, link, (sample.y - centre) / scale, np.hstack(columns), compress)
     else:
-        compress &= sample.kind == "continuous"
+        compress &= link.is_identity
         n = sample.weight.sum()
         blocks = [_plain_block(Tally((t.values - centre) / scale, t.counts), n, compress) for t in sample.tallies]
 
@@ -53,14 +56,12 @@ def to_points(sample: Observations, compress: bool = True) -> Points:
     return Points(y[..., 0], weights, x, covariates, centre, scale, x_centre, x_scale)
 
 
-def _standardisation(sample: Observations) -> tuple[float, float]:
-    if sample.kind != "continuous":
-        return 0.0, 1.0
+def _standardisation(sample: Observations, design: Design) -> tuple[float, float]:
     if not sample.robust_sd:
-        what = "change from before to after" if sample.design == "paired" else "outcome"
+        what = "change from before to after" if sample.before is not None else "outcome"
         raise InputError(f"The {what} never varies within a group, so there is no spread to judge a difference by.")
-    if sample.design in ("paired", "one_sample"):
-        return sample.target, sample.robust_sd
+    if not design.has_free_level:
+        return design.reference, sample.robust_sd
     return float(np.median([tally.median for tally in sample.tallies])), sample.robust_sd
 
 
@@ -81,26 +82,28 @@ def _plain_block(tally: Tally, n: float, compress: bool) -> Block:
     return merge_cells(tally.values[:, None], tally.counts, number_cells(key))
 
 
-def _adjusted_blocks(sample: Observations, y: np.ndarray, columns: np.ndarray, compress: bool) -> list[Block]:
+def _adjusted_blocks(
+    sample: Observations, link: Link, y: np.ndarray, columns: np.ndarray, compress: bool
+) -> list[Block]:
     members = [sample.group == index for index in range(sample.group_count)]
     design = np.column_stack([*members, columns])
     if np.linalg.matrix_rank(design.T @ design, hermitian=True, rtol=1e-11) < design.shape[1]:
         compared = "predictor" if sample.x is not None else "groups"
         raise InputError(f"The {compared} never vary apart from the covariates, so their effects cannot be told apart.")
-    if sample.kind == "continuous" and np.abs(y - design @ least_squares(design, y, sample.weight)).max() < EXACT:
+    if link.is_identity and np.abs(y - design @ least_squares(design, y, sample.weight)).max() < EXACT:
         raise InputError("The outcome follows exactly from the other columns, so there is no uncertainty to weigh.")
     if not compress or len(y) <= FEW_POINTS:
         return [merge_equal(np.column_stack([y, columns])[member], sample.weight[member]) for member in members]
 
     # Cells must be narrow in what the likelihood sees, both with the effect and without it.
-    slopes = pilot_fit(design, y, sample.weight, sample.kind)
+    slopes = pilot_fit(design, y, sample.weight, link)
     fitted, slopes = design @ slopes, slopes[len(members) :]
     design = np.column_stack([np.ones(len(y)), columns[:, sample.x is not None :]])
-    without_effect = design @ pilot_fit(design, y, sample.weight, sample.kind)
+    without_effect = design @ pilot_fit(design, y, sample.weight, link)
     del design
     width = cell_width(sample.weight.sum())
     leverage = np.log2(np.mean(columns**2, axis=1).clip(4)).astype(int) if columns.size else np.zeros(len(y))
-    if sample.kind == "continuous":
+    if link.is_identity:
         spread = typical_size(y - fitted)
         first = number_cells(leverage, _cell_key(y - fitted, 1.5 * spread, width))
     else:
@@ -118,7 +121,7 @@ def _adjusted_blocks(sample: Observations, y: np.ndarray, columns: np.ndarray, c
         rows = np.column_stack([y[member] - columns[member] @ slopes, columns[member]])
         values, weights = merge_cells(rows, sample.weight[member], number_cells(cell[member]))
         values[:, 0] += values[:, 1:] @ slopes
-        if sample.kind != "continuous":
+        if not link.is_identity:
             values[:, 0] = values[:, 0].round()
         blocks.append(merge_equal(values, weights))
     return blocks

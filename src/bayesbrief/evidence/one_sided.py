@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from bayesbrief.config.analysis import SIDES
 from bayesbrief.errors import InputError
 from bayesbrief.evidence.prior_draws import unfitted
-from bayesbrief.families.continuous.classical import SIDES
 from bayesbrief.inference.engine import MOST_DIMENSIONS, Engine
 from bayesbrief.inference.modes import LogDensity
 from bayesbrief.inference.tail import log_mass_beyond

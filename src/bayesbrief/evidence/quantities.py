@@ -1,66 +1,66 @@
 """The posteriors reported beside the difference."""
 
-from collections.abc import Callable
-
 import numpy as np
 
+from bayesbrief.data.observations import Observations
 from bayesbrief.evidence.comparison import Comparison
+from bayesbrief.families.family import Quantity
 from bayesbrief.inference.posterior import Posterior
 from bayesbrief.inference.weights import normalised
-from bayesbrief.models.candidate import Quantities
+from bayesbrief.models.candidate import Units
 from bayesbrief.models.ensemble import Ensemble
-from bayesbrief.records import Record
+from bayesbrief.results.fit import CoefficientRow, GroupLevel, Levels, StoredPosterior
+from bayesbrief.results.models import GridMasses
 
 
-def side_quantities(comparison: Comparison) -> Record:
+def side_quantities(comparison: Comparison) -> dict[str, StoredPosterior]:
     """Posteriors by name, averaged over the models that the difference comes from."""
-    ensemble, sample = comparison.estimating, comparison.sample
-    units, reported = ensemble.models.units, ensemble.best.quantities
-    wanted: dict[str, Callable[[Quantities], np.ndarray]] = {}
-    if sample.design == "groups":
-        wanted["baseline_centre"] = lambda q: units.levels(q)[:, 0]
-    if sample.design in ("groups", "one_sample"):
-        wanted["group_centre"] = lambda q: units.levels(q)[:, 1]
-        if has_true_zero(comparison) and ensemble.posterior(lambda q: units.levels(q)[:, 0]).quantile(0.005) > 0:
-            wanted["relative_difference"] = lambda q: units.difference(q) / units.levels(q)[:, 0]
-        if sample.kind == "binary":
-            wanted["odds_ratio"] = lambda q: np.divide(*(q["level"] / (1 - q["level"])).T[::-1])
-    if not comparison.analysis.models:
-        if "effect" in reported and sample.fits_count_models:  # otherwise it is not the log ratio that counts use
-            wanted["effect"] = lambda q: units.per_effect * q["effect"][:, 0]
-        if "spread" in reported:
-            wanted["group_spread"] = lambda q: units.scale * q["spread"][:, -1]
-            wanted["effect_size"] = lambda q: q["effect"][:, 0] / np.sqrt(np.mean(q["spread"] ** 2, axis=1))
-        if "spread" in reported and sample.design == "groups":
-            wanted["baseline_spread"] = lambda q: units.scale * q["spread"][:, 0]
-            wanted["spread_difference"] = lambda q: units.scale * (q["spread"][:, -1] - q["spread"][:, 0])
+    ensemble, setup = comparison.estimating, comparison.setup
+    units, centres = ensemble.models.units, setup.design.centres()
+    wanted = {name: _level(units, index) for name, index in centres.items()}
+    if centres and has_true_zero(setup.sample) and ensemble.posterior(_level(units, 0)).quantile(0.005) > 0:
+        wanted["relative_difference"] = lambda drawn: units.difference(drawn) / units.levels(drawn)[:, 0]
+    wanted |= setup.family.quantities(setup, units, ensemble.best.quantities)
     posteriors = {name: ensemble.posterior(quantity) for name, quantity in wanted.items()}
     with_nu = comparison.ensemble.only(lambda each: each.has_difference and "nu" in each.target.function.reported)
     if with_nu.members:
-        posteriors["nu"] = with_nu.posterior(lambda q: q["nu"].reshape(len(q["nu"]), -1)[:, 0])
-    return {name: posterior.to_record() for name, posterior in posteriors.items()}
+        posteriors["nu"] = with_nu.posterior(lambda drawn: drawn["nu"].reshape(len(drawn["nu"]), -1)[:, 0])
+    return {name: posterior.stored() for name, posterior in posteriors.items()}
 
 
-def has_true_zero(comparison: Comparison) -> bool:
+def _level(units: Units, index: int) -> Quantity:
+    return lambda drawn: units.levels(drawn)[:, index]
+
+
+def has_true_zero(sample: Observations) -> bool:
     """Percentages mean nothing for an outcome that can be negative."""
-    return min(tally.values[0] for tally in comparison.sample.observed) >= 0
+    return min(tally.values[0] for tally in sample.observed) >= 0
 
 
-def group_levels(ensemble: Ensemble) -> list[Record]:
+def quoted_levels(comparison: Comparison) -> Levels:
+    """An adjusted difference is quoted against the baseline's adjusted level, since it can exceed the observed one."""
+    setup, sample = comparison.setup, comparison.setup.sample
+    statistic = setup.family.quoted_statistic(setup, comparison.estimand)
+    if sample.has_groups and (sample.covariates is not None or sample.has_further_columns) and not comparison.problem:
+        ensemble = comparison.estimating
+        baseline, group = (ensemble.posterior(_level(ensemble.models.units, index)).median for index in (0, 1))
+        return Levels(statistic=statistic, baseline=baseline, group=group, is_adjusted=True)
+    observed = [getattr(tally, statistic) for tally in sample.observed]
+    return Levels(statistic=statistic, baseline=setup.design.baseline_level(observed), group=observed[-1])
+
+
+def group_levels(ensemble: Ensemble) -> list[GroupLevel]:
     """For each reported level: its posterior, and the chances that it is the highest and the lowest."""
     levels, weights = ensemble.draws(ensemble.models.units.levels)
     highest, lowest = (np.bincount(rank, weights, levels.shape[1]) for rank in (levels.argmax(1), levels.argmin(1)))
+    is_discrete = ensemble.best.fit.is_discrete
     return [
-        {
-            "posterior": Posterior.of(level, weights, ensemble.best.fit.is_discrete).to_record(),
-            "p_highest": top,
-            "p_lowest": bottom,
-        }
+        GroupLevel(posterior=Posterior.of(level, weights, is_discrete).stored(), p_highest=top, p_lowest=bottom)
         for level, top, bottom in zip(levels.T, highest, lowest, strict=True)
     ]
 
 
-def coefficients(ensemble: Ensemble) -> list[Record]:
+def coefficients(ensemble: Ensemble) -> list[CoefficientRow]:
     """Every parameter of the analyst's own models."""
     rows = []
     for member in ensemble.members:
@@ -70,15 +70,15 @@ def coefficients(ensemble: Ensemble) -> list[Record]:
             for label, draws in zip(coefficient.labels, entries, strict=True):
                 mean = np.average(draws[weights > 0], weights=weights[weights > 0])
                 sd = np.sqrt(np.average((draws[weights > 0] - mean) ** 2, weights=weights[weights > 0]))
-                posterior = Posterior.of(draws, weights).to_record()
+                posterior = Posterior.of(draws, weights).stored()
                 rows.append(
-                    {"model": member.candidate.name, "name": label, "mean": mean, "sd": sd, "posterior": posterior}
+                    CoefficientRow(model=member.candidate.name, name=label, mean=mean, sd=sd, posterior=posterior)
                 )
     order = [member.candidate.name for member in ensemble.members]
-    return sorted(rows, key=lambda row: (order.index(row["model"]), row["name"]))
+    return sorted(rows, key=lambda row: (order.index(row.model), row.name))
 
 
-def grid_masses(ensemble: Ensemble) -> Record:
+def grid_masses(ensemble: Ensemble) -> GridMasses:
     """Prior and posterior over the grid, with the baseline's rate by row."""
     rates, posterior = ensemble.draws(lambda q: q["level"])
     prior = np.concatenate(
@@ -86,5 +86,5 @@ def grid_masses(ensemble: Ensemble) -> Record:
     )
     values, position = np.unique(rates, return_inverse=True)
     cell = position[:, 0] * len(values) + position[:, 1]
-    masses = {"prior": prior, "posterior": posterior}
-    return {"rates": values} | {name: np.bincount(cell, mass).reshape(len(values), -1) for name, mass in masses.items()}
+    before, after = (np.bincount(cell, mass).reshape(len(values), -1).tolist() for mass in (prior, posterior))
+    return GridMasses(rates=values.tolist(), prior=before, posterior=after)

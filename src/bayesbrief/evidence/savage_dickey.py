@@ -11,14 +11,14 @@ from scipy import stats
 
 from bayesbrief.inference.weights import effective_size, log_sum_exp, normalised
 from bayesbrief.models.ensemble import Ensemble, Member
-from bayesbrief.records import Record
+from bayesbrief.results.models import NestedPair
 
 DRAWS = 1024
 FEWEST_EFFECTIVE = 50
 NESTED_BY = {"means": "effect", "spreads": "log_scale_ratio"}
 
 
-def nested_pairs(ensemble: Ensemble) -> Iterator[Record]:
+def nested_pairs(ensemble: Ensemble) -> Iterator[NestedPair]:
     for larger in ensemble.members:
         for trait, parameter in NESTED_BY.items():
             if ensemble.models.prior_p_higher is None or parameter not in larger.candidate.target.function.parameters:
@@ -30,15 +30,15 @@ def nested_pairs(ensemble: Ensemble) -> Iterator[Record]:
             log_bf10, error = savage_dickey(larger, parameter)
             allowed = 4 * np.linalg.norm([error, larger.fit.log_ml_error, smaller.fit.log_ml_error]) + 0.02
             usable = np.isfinite(error)
-            yield {
-                "larger": larger.candidate.name,
-                "smaller": smaller.candidate.name,
-                "tests": trait,
-                "bridge_log_bf10": bridge,
-                "log_bf10": log_bf10 if usable else None,
-                "error": error,
-                "agrees": bool(abs(log_bf10 - bridge) <= allowed) if usable else None,
-            }
+            yield NestedPair(
+                larger=larger.candidate.name,
+                smaller=smaller.candidate.name,
+                tests=trait,
+                bridge_log_bf10=bridge,
+                log_bf10=log_bf10 if usable else None,
+                error=error,
+                agrees=bool(abs(log_bf10 - bridge) <= allowed) if usable else None,
+            )
 
 
 def savage_dickey(member: Member, parameter: str) -> tuple[float, float]:

@@ -1,42 +1,101 @@
 """Counts: {Poisson, negative binomial} x {equal, separate rates}."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 import pymc as pm
 import pytensor.tensor as pt
 
-from bayesbrief.config.prior import Prior
+from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.observations import Observations
-from bayesbrief.designs.linear import (
-    LINK_EFFECT_SD,
-    LINK_LEVEL_SD,
-    Given,
-    Shape,
-    declare_if_empty,
-    describe_normal_effect,
-    linear_design,
-    link_predictor,
-)
-from bayesbrief.models.candidate import SHARINGS, Candidate, ModelSet
+from bayesbrief.data.outcome import Outcome, whole_numbers
+from bayesbrief.designs.arrange import Arranged
+from bayesbrief.designs.design import Given
+from bayesbrief.designs.linear import LINK_LEVEL_SD, Shape, declare_if_empty, describe_normal_effect, link_predictor
+from bayesbrief.designs.link import LOG
+from bayesbrief.errors import InputError
+from bayesbrief.families.continuous import CONTINUOUS, plain_average, spread_quantities
+from bayesbrief.families.family import Chosen, Family, Quantity, Setup, Simulated
+from bayesbrief.families.prior_free import garwood_interval, newcombe_interval
+from bayesbrief.families.uneven_counts import handle_uneven_counts
+from bayesbrief.models.candidate import SHARINGS, Candidate, ModelSet, Quantities, Units
+from bayesbrief.models.ensemble import Ensemble
+from bayesbrief.results.base import OpenInterval
+from bayesbrief.results.data import Inferred
+from bayesbrief.results.models import Classical
+from bayesbrief.sources.reading import Table
 
 LEAST_EXTRA_VARIANCE = 1e-6  # below this the negative binomial's log-gamma terms lose their digits
 
 
-def count_models(sample: Observations, prior: Prior) -> ModelSet:
-    overall = sample.target or (sample.y @ sample.weight + 0.5) / sample.weight.sum()
-    design = linear_design(sample, prior, LINK_EFFECT_SD[sample.design]).with_data(offset=np.log(overall))
-    priors = {
-        "common": ("Common log rate", f"Normal({np.log(overall):.2g}, {LINK_LEVEL_SD})"),
-        "effect": ("Log rate ratio", describe_normal_effect(design)),
-        "slopes": ("Covariate slopes", "Normal(0, 1)"),
-        "extra_variation": ("Extra variation", "Gamma(2, 2)"),
-    }
-    candidates = []
-    for likelihood, means in product(("poisson", "negative_binomial"), SHARINGS):
-        target = design.target(_declare, (design.shape(means), likelihood), [{}])
-        candidates.append(Candidate(f"{likelihood}_{means}_rates", likelihood, means, "equal", target, priors))
-    return design.model_set(candidates)
+class Count(Family):
+    name = "count"
+    link = LOG
+    likelihoods = ("poisson", "negative_binomial")
+
+    def read(self, table: Table, analysis: Analysis, earlier: Inferred | None) -> Outcome:
+        return Outcome([whole_numbers(table, name, "outcome") for name in analysis.outcome_columns])
+
+    def for_layout(self, arranged: Arranged) -> tuple[Family, Observations]:
+        """Averages and changes are no longer counts. An earlier count enters by its logarithm, as the link has it."""
+        if arranged.is_averaged or arranged.design.relation == "change":
+            return CONTINUOUS.for_layout(arranged)
+        sample = arranged.sample
+        if not arranged.adjusts_for_before:
+            return self, sample
+        assert sample.covariates is not None
+        covariates = np.column_stack([sample.covariates[:, :-1], np.log1p(sample.covariates[:, -1])])
+        adjusted = (*sample.adjusted[:-1], replace(sample.adjusted[-1], form="log"))
+        return self, replace(sample, covariates=covariates, adjusted=adjusted)
+
+    def check_settings(self, setup: Setup) -> None:
+        if setup.design.relation == "target" and setup.design.reference <= 0:
+            raise InputError(f"`target` is {setup.design.reference:g}, but an average count must be above 0.")
+        super().check_settings(setup)
+
+    def reconsider(self, setup: Setup) -> Chosen:
+        return handle_uneven_counts(setup)
+
+    def models(self, setup: Setup) -> ModelSet:
+        sample = setup.sample
+        overall = setup.design.reference or (sample.y @ sample.weight + 0.5) / sample.weight.sum()
+        linear = setup.linear().with_data(offset=np.log(overall))
+        priors = {
+            "common": ("Common log rate", f"Normal({np.log(overall):.2g}, {LINK_LEVEL_SD})"),
+            "effect": ("Log rate ratio", describe_normal_effect(linear)),
+            "slopes": ("Covariate slopes", "Normal(0, 1)"),
+            "extra_variation": ("Extra variation", "Gamma(2, 2)"),
+        }
+        candidates = []
+        for likelihood, means in product(setup.choice.likelihoods, SHARINGS):
+            target = linear.target(_declare, (linear.shape(means), likelihood), [{}])
+            candidates.append(Candidate(f"{likelihood}_{means}_rates", likelihood, means, "equal", target, priors))
+        return linear.model_set(candidates)
+
+    def for_average(self, setup: Setup, models: ModelSet) -> Setup | None:
+        return plain_average(setup) if setup.choice.by_averages else None
+
+    def quantities(self, setup: Setup, units: Units, reported: Quantities) -> dict[str, Quantity]:
+        return (
+            spread_quantities(setup, units) if setup.choice.by_averages else super().quantities(setup, units, reported)
+        )
+
+    def cautious_log_bf(self, setup: Setup, ensemble: Ensemble) -> float | None:
+        return CONTINUOUS.cautious_log_bf(setup, ensemble) if setup.choice.by_averages else None
+
+    def prior_free_interval(self, setup: Setup) -> OpenInterval | None:
+        return newcombe_interval(setup.sample, setup.design.reference, garwood_interval)
+
+    def classical(self, setup: Setup) -> Classical:
+        return CONTINUOUS.classical(setup)
+
+    def simulate(self, shift: np.ndarray, rng: np.random.Generator) -> Simulated:
+        rates = 3 * np.exp(shift / 2)
+        return Simulated({"y": rng.poisson(rates)}, {"kind": "count"}, rates)
+
+
+COUNT = Count()
 
 
 def _declare(shape: Shape, likelihood: str, given: Given) -> None:

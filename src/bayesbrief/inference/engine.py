@@ -6,6 +6,7 @@ from typing import Literal, Self
 import numpy as np
 
 from bayesbrief.errors import InputError
+from bayesbrief.inference.failure import failure
 from bayesbrief.inference.fit import Fit
 from bayesbrief.inference.importance import FULL, QUICK, Effort, sample_importance
 from bayesbrief.inference.modes import LogDensity, Mode, find_modes
@@ -38,13 +39,13 @@ class Engine:
         if self.nuts == "always":
             return self.fall_back(target)
         if is_large:
-            return _failed(target, "there are too many parameters")
+            return _failed(target, "too_many_parameters")
         try:
             with np.errstate(all="ignore"):  # a posterior that is out of reach shows up in the checks
                 modes = _modes(target.log_density, target.starts, target)
                 return sample_importance(target.log_density, modes, self._effort_for(target), self.seed)
         except np.linalg.LinAlgError:
-            return _failed(target, "the posterior has collapsed onto a point or a line")
+            return _failed(target, "collapsed")
 
     def fall_back(self, target: Target) -> Fit:
         """NUTS, with chains started at every mode found."""
@@ -79,8 +80,8 @@ def _modes(log_density: LogDensity, starts: np.ndarray, target: Target) -> list[
     raise InputError("A model gives these data zero probability. Check that its family and priors allow every value.")
 
 
-def _failed(target: Target, problem: str) -> Fit:
-    return Fit("importance", target.starts[:1], np.zeros(1), np.nan, np.inf, problem=problem)
+def _failed(target: Target, case: str) -> Fit:
+    return Fit("importance", target.starts[:1], np.zeros(1), np.nan, np.inf, problem=failure(case))
 
 
 def _posterior_scale(target: Target) -> float:

@@ -5,6 +5,8 @@ from typing import Literal
 
 import numpy as np
 
+from bayesbrief.results.finding import Finding
+
 
 @dataclass(frozen=True)
 class Fit:
@@ -14,7 +16,7 @@ class Fit:
     log_ml: float
     log_ml_error: float
     diagnostics: dict[str, float] = field(default_factory=dict)
-    problem: str | None = None  # which check failed, if one did
+    problem: Finding | None = None  # which check failed, if one did
     is_discrete: bool = False  # the points are the whole support
 
     def leading(self, size: int) -> tuple[np.ndarray, np.ndarray]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from bayesbrief.inference.failure import failure
 from bayesbrief.inference.fit import Fit
 from bayesbrief.inference.mixture import Mixture
 from bayesbrief.inference.modes import LogDensity, Mode
@@ -57,11 +58,11 @@ def _weigh(log_density: LogDensity, mixture: Mixture, effort: Effort, seed: int,
 
     effective, problem = effective_size(ratios), None
     if has_heavy_tail and (may_give_up or error > 2 * effort.log_ml_error):
-        problem = f"importance weights are unstable (Pareto k {pareto_k:.2f})"
+        problem = failure("pareto_k", pareto_k)
     elif not np.isfinite([log_ml, error]).all():
-        problem = "the marginal likelihood is not finite"
+        problem = failure("not_finite")
     elif not effective >= effort.draws / 8:
-        problem = f"only {effective:.0f} draws are effective"
+        problem = failure("effective_draws", effective)
     diagnostics = {"draws": len(points), "effective_draws": effective, "pareto_k": pareto_k}
     return Fit("importance", points, ratios, log_ml, error, diagnostics, problem)
 

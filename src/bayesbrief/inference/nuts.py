@@ -11,10 +11,12 @@ from pytensor.graph import FunctionGraph, graph_replace
 from pytensor.graph.rewriting.basic import in2out
 
 from bayesbrief.inference.bridge import bridge
+from bayesbrief.inference.failure import failure
 from bayesbrief.inference.fit import Fit
 from bayesbrief.inference.importance import FULL
 from bayesbrief.inference.mixture import Mixture
 from bayesbrief.inference.target import Target
+from bayesbrief.results.finding import Finding
 
 CHAINS, TUNING, DRAWS = 4, 1000, 2048
 BRIDGE_BLOCKS_PER_CHAIN, MOST_BRIDGE_CELLS = 4, 2_000_000
@@ -96,11 +98,11 @@ def _marginal_likelihood(target: Target, chains: np.ndarray, seed: int) -> tuple
     return log_ml, error
 
 
-def _problem(diagnostics: dict[str, float]) -> str | None:
+def _problem(diagnostics: dict[str, float]) -> Finding | None:
     if not diagnostics["r_hat"] <= HIGHEST_R_HAT:
-        return f"the chains disagree (R-hat {diagnostics['r_hat']:.2f})"
+        return failure("r_hat", diagnostics["r_hat"])
     if diagnostics["effective_draws"] < LEAST_ESS:
-        return f"only {diagnostics['effective_draws']:.0f} draws are effective"
+        return failure("effective_draws", diagnostics["effective_draws"])
     if diagnostics["divergences"] > MOST_DIVERGENT_SHARE * diagnostics["draws"]:
-        return f"{diagnostics['divergences']} transitions diverged"
+        return failure("divergences", diagnostics["divergences"])
     return None

@@ -7,7 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from bayesbrief.records import Record
+from bayesbrief.results.fit import StoredPosterior
+from bayesbrief.results.models import Curve
 
 # Quantiles are kept at evenly spaced Normal scores, on which scale they form a nearly straight line.
 SCORES = np.linspace(-4, 4, 321)
@@ -31,11 +32,13 @@ class Posterior:
         return cls(np.interp(PROBABILITIES, np.cumsum(weights[order]) - weights[order] / 2, draws[order]))
 
     @classmethod
-    def from_record(cls, record: Record) -> Self:
-        return cls(np.array(record["values"]), None if record["masses"] is None else np.array(record["masses"]))
+    def from_stored(cls, stored: StoredPosterior) -> Self:
+        return cls(np.array(stored.values), None if stored.masses is None else np.array(stored.masses))
 
-    def to_record(self) -> Record:
-        return {"values": self.values, "masses": self.masses}
+    def stored(self) -> StoredPosterior:
+        return StoredPosterior(
+            values=self.values.tolist(), masses=None if self.masses is None else self.masses.tolist()
+        )
 
     def quantile(self, probability: float) -> float:
         if self.masses is not None:
@@ -78,15 +81,16 @@ class Posterior:
         low, high = ends[np.diff(ends).argmin()]
         return float(low), float(high)
 
-    def curve(self) -> Record:
+    def curve(self) -> Curve:
         """Points to draw: densities or, for a discrete posterior, probabilities."""
         if self.masses is not None:
-            return {"x": self.values, "height": self.masses, "is_discrete": True}
+            return Curve(x=self.values.tolist(), height=self.masses.tolist(), is_discrete=True)
         inner = np.flatnonzero(np.abs(SCORES) <= 3.3)[::2]
         # Smoothing can overshoot at a gap between modes; the raw quantiles' wider slope then takes over.
         slope = np.maximum(np.gradient(self._smooth), np.convolve(np.gradient(self.values), np.ones(21) / 42, "same"))
         height = np.gradient(PROBABILITIES) / slope.clip(1e-300)
-        return {"x": np.maximum.accumulate(self._smooth)[inner], "height": height[inner], "is_discrete": False}
+        x = np.maximum.accumulate(self._smooth)
+        return Curve(x=x[inner].tolist(), height=height[inner].tolist(), is_discrete=False)
 
     @cached_property
     def _smooth(self) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Literal
 
 import numpy as np
 import pymc as pm
@@ -10,8 +9,8 @@ import pymc as pm
 from bayesbrief.inference.function import Data, ModelFunction
 from bayesbrief.inference.target import Exact, Target
 from bayesbrief.inference.weights import log_sum_exp
+from bayesbrief.results.models import Sharing
 
-type Sharing = Literal["equal", "separate"]
 type Quantities = dict[str, np.ndarray]
 
 SHARINGS: tuple[Sharing, Sharing] = ("equal", "separate")

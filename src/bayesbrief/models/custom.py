@@ -12,7 +12,6 @@ from pymc.model.transform.optimization import freeze_dims_and_data
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.user_model import UserModel, columns_in, left_side
 from bayesbrief.data.observations import Observations
-from bayesbrief.designs.linear import shown_predictor
 from bayesbrief.errors import InputError, offer, private
 from bayesbrief.inference.function import ModelFunction
 from bayesbrief.inference.modes import find_modes
@@ -25,7 +24,7 @@ from bayesbrief.models.custom_priors import for_bambi, stated_priors, wide_prior
 from bayesbrief.models.custom_terms import COMPARED, OUTCOME, Aliases, Slot
 
 LIKELIHOODS = {"gaussian": "normal", "t": "student_t", "negativebinomial": "negative_binomial"}
-KINDS = {"bernoulli": "binary", "poisson": "count", "negativebinomial": "count"}
+DISCRETE = ("bernoulli", "poisson", "negativebinomial")
 FUNCTIONS = {"exp": np.exp, "log": np.log, "sqrt": np.sqrt}
 MOST_ROWS = 200_000
 TRIAL_STARTS = 1024
@@ -41,28 +40,27 @@ class Rows:
     shown: list  # the groups, or the predictor's values, at which levels are reported
 
 
-def custom_models(sample: Observations, analysis: Analysis) -> ModelSet:
+def custom_models(sample: Observations, x_shown: np.ndarray | None, analysis: Analysis) -> ModelSet:
     if analysis.difference:
         check_difference(analysis, sample.labels)
-    models = _model_set(sample, analysis, list(analysis.models), is_wide=False)
+    models = _model_set(sample, Units(x_shown=x_shown), analysis, list(analysis.models), is_wide=False)
     if not any(candidate.has_difference for candidate in models.candidates):
         wanted = analysis.difference or analysis.group or analysis.predictor
         raise InputError(f"None of the `models` has a term for '{wanted}', so there is no difference to report.")
     return models
 
 
-def with_wide_priors(sample: Observations, analysis: Analysis, name: str) -> ModelSet:
+def with_wide_priors(sample: Observations, x_shown: np.ndarray | None, analysis: Analysis, name: str) -> ModelSet:
     """One of the models, with priors that leave its estimate to the data. Its evidence means nothing."""
-    return _model_set(sample, analysis, [name], is_wide=True)
+    return _model_set(sample, Units(x_shown=x_shown), analysis, [name], is_wide=True)
 
 
-def _model_set(sample: Observations, analysis: Analysis, names: list[str], is_wide: bool) -> ModelSet:
-    units = Units(x_shown=shown_predictor(sample))
+def _model_set(sample: Observations, units: Units, analysis: Analysis, names: list[str], is_wide: bool) -> ModelSet:
     rows = _distinct_rows(sample, analysis, units)
     candidates = []
     for name in names:
         try:
-            candidates.append(_candidate(name, analysis, sample, rows, is_wide))
+            candidates.append(_candidate(name, analysis, rows, is_wide))
         except InputError as error:
             raise InputError(f"Model '{name}': {error}") from None
     y, compared = rows.frame[OUTCOME].to_numpy(float), rows.frame[COMPARED]
@@ -85,10 +83,8 @@ def _distinct_rows(sample: Observations, analysis: Analysis, units: Units) -> Ro
     return Rows(rows, counts.to_numpy(), aliases, list(sample.labels if units.x_shown is None else units.x_shown))
 
 
-def _candidate(name: str, analysis: Analysis, sample: Observations, rows: Rows, is_wide: bool) -> Candidate:
+def _candidate(name: str, analysis: Analysis, rows: Rows, is_wide: bool) -> Candidate:
     spec = analysis.models[name]
-    if (kind := KINDS.get(spec.family, "continuous")) != sample.kind:
-        raise InputError(f"the family '{spec.family}' is for `kind: {kind}`, but the outcome is {sample.kind}.")
     built, slots, words = _build(spec, rows, is_wide)
     parent = built.family.likelihood.parent
     link = built.family.link[parent]
@@ -158,7 +154,7 @@ def _build(spec: UserModel, rows: Rows, is_wide: bool) -> tuple[bmb.Model, list[
 def _mean_and_sd(rows: Rows, family: str) -> tuple[float, float]:
     """Rates and counts gain half an event, which keeps their links finite."""
     y, n = rows.frame[OUTCOME].to_numpy(float), rows.weights.sum()
-    mean = (y @ rows.weights + 0.5) / (n + 1) if family in KINDS else y @ rows.weights / n
+    mean = (y @ rows.weights + 0.5) / (n + 1) if family in DISCRETE else y @ rows.weights / n
     return mean, float(np.sqrt((y - mean) ** 2 @ rows.weights / n))
 
 

@@ -8,7 +8,7 @@ import pymc as pm
 import pytensor.tensor as pt
 from scipy.special import gammaln
 
-from bayesbrief.designs.linear import Tensor
+from bayesbrief.designs.design import Tensor
 
 
 def spherical_cauchy(name: str, scale: Tensor, size: int) -> Tensor:

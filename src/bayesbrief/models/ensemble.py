@@ -12,6 +12,7 @@ from bayesbrief.inference.fit import Fit
 from bayesbrief.inference.posterior import Posterior
 from bayesbrief.inference.weights import log_sum_exp, normalised
 from bayesbrief.models.candidate import Candidate, ModelSet, Quantities
+from bayesbrief.results.finding import Finding
 
 type Feature = Callable[[Candidate], bool]
 
@@ -129,5 +130,8 @@ class Ensemble:
         ]
 
     @property
-    def problem(self) -> str | None:
-        return next((f"in the model {each.candidate.name}, {each.fit.problem}" for each in self.missed), None)
+    def problem(self) -> Finding | None:
+        for member in self.missed:
+            if found := member.fit.problem:
+                return found.changed(facts=found.facts | {"model": member.candidate.name})
+        return None

@@ -4,9 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayesbrief.config.prior import Prior
-from bayesbrief.data.alarm import Alarm
-from bayesbrief.errors import InputError
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.evidence.prior_draws import unfitted
 from bayesbrief.inference.engine import Engine
@@ -14,7 +11,8 @@ from bayesbrief.inference.posterior import Posterior
 from bayesbrief.inference.weights import normalised
 from bayesbrief.models.candidate import ModelSet
 from bayesbrief.models.ensemble import Ensemble, Member
-from bayesbrief.records import Record
+from bayesbrief.results.finding import Finding
+from bayesbrief.results.fit import Evidence, PriorWidth, Variant
 from bayesbrief.robustness.refit import refit
 from bayesbrief.robustness.reweighting import reweighted, with_each_member
 
@@ -24,10 +22,11 @@ CONFLICT = 3  # in posterior SDs under the default priors
 CENTRAL, NARROWED = (0.005, 0.995), 0.5
 
 
-def across_prior_widths(comparison: Comparison, engine: Engine) -> list[Record]:
+def across_prior_widths(comparison: Comparison, engine: Engine) -> list[PriorWidth]:
     if comparison.ensemble.models.prior_p_higher is None:
         return []
-    return [{"factor": factor, "evidence": widened(comparison, factor, engine).evidence()} for factor in WIDTH_FACTORS]
+    found = {factor: widened(comparison, factor, engine).sound_evidence() for factor in WIDTH_FACTORS}
+    return [PriorWidth(factor=factor, evidence=evidence) for factor, evidence in found.items() if evidence]
 
 
 def widened(comparison: Comparison, factor: float, engine: Engine) -> Comparison:
@@ -46,88 +45,63 @@ def widened(comparison: Comparison, factor: float, engine: Engine) -> Comparison
     return with_each_member(comparison, change)
 
 
-def across_likelihoods(comparison: Comparison) -> list[Record]:
-    variants: list[Record] = []
-    if not comparison.sample.fits_count_models:  # neither likelihood of the set gives the answer
+def across_likelihoods(comparison: Comparison) -> list[Variant]:
+    variants: list[Variant] = []
+    if comparison.setup.choice.by_averages:  # no likelihood of the set gives the answer
         return variants
     for likelihood in dict.fromkeys(member.candidate.likelihood for member in comparison.ensemble.members):
         subset = comparison.ensemble.having(likelihood=likelihood)
-        answers = len({member.candidate.means for member in subset.members}) == 2
-        if answers and len(subset.members) < len(comparison.ensemble.members):
-            analysis = comparison.analysis.model_copy(update={"focus": "typical"})
-            evidence = replace(comparison, ensemble=subset, analysis=analysis).evidence()
-            variants.append({"change": "likelihood", "likelihood": likelihood, "evidence": evidence})
+        has_both_sides = len({member.candidate.means for member in subset.members}) == 2
+        if has_both_sides and len(subset.members) < len(comparison.ensemble.members):
+            alone = replace(comparison, ensemble=subset, setup=comparison.setup.with_focus("typical"))
+            if evidence := alone.sound_evidence():
+                variants.append(Variant(change="likelihood", likelihood=likelihood, evidence=evidence))
     return variants
 
 
-def under_default_priors(comparison: Comparison, engine: Engine) -> Record | None:
+def under_default_priors(comparison: Comparison, engine: Engine) -> Evidence | None:
     """The evidence without the analyst's own priors or models, if there are any."""
-    analysis = comparison.analysis
-    if _has_further_columns(comparison) or (analysis.prior == Prior() and not analysis.models):
-        return None
-    return refit(
-        comparison.sample, analysis.model_copy(update={"prior": Prior(), "models": {}, "difference": None}), engine
-    )
+    setup = None if comparison.problem else comparison.setup.family.with_defaults(comparison.setup)
+    return refit(setup, engine) if setup else None
 
 
-def prior_alarms(comparison: Comparison, default: Record | None) -> list[Alarm]:
+def prior_findings(comparison: Comparison, default: Evidence | None, compared: str, engine: Engine) -> list[Finding]:
     """Page one must say when the answer does not come from the data and the default priors alone."""
-    analysis = comparison.analysis
-    if _has_further_columns(comparison):
-        is_in_conflict = _conflicts_with_wide_priors(comparison)
-    else:
-        is_in_conflict = default is not None and _conflicts(comparison.estimating, default)
-    if is_in_conflict:
-        setting = "the `priors` in `models`" if analysis.models else "`prior`"
-        message = (
-            "What the analyst expected beforehand clashes with these data, and would give an answer that the data rule "
-            f"out. Check the units and direction of {setting}, and allow a wider range."
-        )
-        return [Alarm("prior_conflict", message, "withhold")]
-    if any(member.candidate.is_partial for member in comparison.estimating.members):
-        message = (
-            f"This is the difference in one kind of case only: where the columns that interact with "
-            f"{analysis.group or analysis.predictor} are zero or at their first level. It may differ in others."
-        )
-        return [Alarm("partial_difference", message, "note")]
-    if analysis.prior.effect_width is not None:
-        return [Alarm("informed_prior", "The answer draws on earlier knowledge as well as on these data.", "note")]
-    if comparison.for_size:
-        message = "The effect is far larger than the default assumptions expect, so wider ones give its size."
-        return [Alarm("huge_effect", message, "note")]
-    return []
+    if comparison.problem:
+        return []
+    setup, estimating = comparison.setup, comparison.estimating
+    if _conflicts(estimating, default) if default else _conflicts_with_wide_priors(comparison, Engine(engine.seed)):
+        return [
+            Finding(code="prior_conflict", effect="withhold", case="models" if setup.family.is_analysts else "prior")
+        ]
+    if any(member.candidate.is_partial for member in estimating.members):
+        return [Finding(code="partial_difference", effect="note", facts={"column": compared})]
+    if setup.options.prior.effect_width is not None:
+        return [Finding(code="informed_prior", effect="note")]
+    return [Finding(code="huge_effect", effect="note")] if comparison.for_size else []
 
 
-def _conflicts(estimating: Ensemble, default: Record) -> bool:
+def _conflicts(estimating: Ensemble, default: Evidence) -> bool:
     estimate = estimating.posterior(estimating.models.units.difference).median
-    plain = [Posterior.from_record(each["posterior"]) for each in (default, default["average"]) if each]
+    plain = [Posterior.from_stored(each.posterior) for each in (default.main, default.average) if each]
     return all(abs(estimate - each.median) > CONFLICT * each.normal_sd for each in plain)
 
 
-def _has_further_columns(comparison: Comparison) -> bool:
-    return comparison.sample.frame is not None and comparison.sample.frame.size > 0
-
-
-def _conflicts_with_wide_priors(comparison: Comparison) -> bool:
-    """No built-in model estimates the same thing, so the analyst's best one is fitted again with wide priors."""
-    from bayesbrief.models.custom import with_wide_priors  # Bambi takes a second to import
-
-    estimating, engine = comparison.estimating, Engine(comparison.analysis.seed)
-    if _data_outweigh_priors(estimating.best, engine):
+def _conflicts_with_wide_priors(comparison: Comparison, engine: Engine) -> bool:
+    """Where no built-in model estimates the same thing, the analyst's best one is fitted again with wide priors."""
+    setup, estimating = comparison.setup, comparison.estimating
+    if not setup.sample.has_further_columns or _data_outweigh_priors(estimating.best, engine):
         return False
-    name = estimating.best.candidate.name
-    models = with_wide_priors(comparison.sample, comparison.analysis, name)
-    try:
-        wide = Ensemble.fit(models, engine)
-    except InputError:  # under a link with limits, wide priors may offer no possible start
+    if not (models := setup.family.with_wide_priors(setup, estimating.best.candidate.name)):
         return False
+    wide = Ensemble.fit(models, engine)
     if wide.problem:
         return False
     own, free = (
         each.posterior(each.models.units.difference) for each in (replace(estimating, members=[estimating.best]), wide)
     )
     # With hardly any events, wide priors on a link scale squeeze the difference towards zero.
-    sd = free.normal_sd if comparison.sample.kind == "continuous" else max(free.normal_sd, own.normal_sd)
+    sd = free.normal_sd if setup.family.link.is_identity else max(free.normal_sd, own.normal_sd)
     return abs(own.median - free.median) > CONFLICT * sd
 
 

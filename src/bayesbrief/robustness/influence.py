@@ -11,7 +11,7 @@ from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.weights import normalised
 from bayesbrief.models.candidate import ModelSet
 from bayesbrief.models.ensemble import Member
-from bayesbrief.records import Record
+from bayesbrief.results.fit import Variant
 from bayesbrief.robustness.reweighting import reweighted, with_each_member
 
 LEFT_OUT = (1, 3)
@@ -19,16 +19,16 @@ DRAWS = 1024
 ROWS_PER_ONE_LEFT_OUT = 4
 
 
-def without_influential(comparison: Comparison, locate: Callable[[int], str], engine: Engine) -> list[Record]:
-    sample, models = comparison.sample, comparison.estimating.models
-    variants: list[Record] = []
+def without_influential(comparison: Comparison, locate: Callable[[int], str], engine: Engine) -> list[Variant]:
+    sample, models = comparison.setup.sample, comparison.estimating.models
+    variants = []
     cells = _most_influential(comparison, max(LEFT_OUT))
     rows = [locate(sample.row[position]) for position in _nearest_rows(sample, models, cells)]
     for count in LEFT_OUT:
-        if sample.sizes.min() >= count + 2 and sample.sizes.sum() >= ROWS_PER_ONE_LEFT_OUT * count:
-            evidence = _without(comparison, cells[:count], engine).evidence()
+        has_enough = sample.sizes.min() >= count + 2 and sample.sizes.sum() >= ROWS_PER_ONE_LEFT_OUT * count
+        if has_enough and (evidence := _without(comparison, cells[:count], engine).sound_evidence()):
             named = list(dict.fromkeys(rows[:count]))
-            variants.append({"change": "without_rows", "count": count, "rows": named, "evidence": evidence})
+            variants.append(Variant(change="without_rows", count=count, rows=named, evidence=evidence))
     return variants
 
 
@@ -45,14 +45,13 @@ def _most_influential(comparison: Comparison, count: int) -> np.ndarray:
     for _, pointwise in target.batches(points):
         pull += deviations[done : done + len(pointwise)] @ pointwise
         done += len(pointwise)
-    cells = np.argsort(np.where(target.weights >= 0.999 * comparison.sample.power, -pull, np.inf))[:count]
-    return np.repeat(cells, (target.weights[cells] / comparison.sample.power + 1e-9).clip(max=count).astype(int))[
-        :count
-    ]
+    observations = target.weights / comparison.setup.choice.power + 1e-9
+    cells = np.argsort(np.where(observations >= 1, -pull, np.inf))[:count]
+    return np.repeat(cells, observations[cells].clip(max=count).astype(int))[:count]
 
 
 def _without(comparison: Comparison, cells: np.ndarray, engine: Engine) -> Comparison:
-    source, power = comparison.estimating.models, comparison.sample.power
+    source, power = comparison.estimating.models, comparison.setup.choice.power
 
     def change(member: Member, models: ModelSet) -> Member:
         old, own = member.candidate.target, cells

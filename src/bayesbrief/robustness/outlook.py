@@ -7,6 +7,7 @@ import numpy as np
 
 from bayesbrief.inference.posterior import Posterior
 from bayesbrief.records import Record
+from bayesbrief.results.fit import StoredPosterior
 from bayesbrief.verdict import SETTLED, Interval, Judge, decide, is_real
 
 ROPE_FACTORS = (1 / 4, 1 / 2, 1, 2, 4)
@@ -39,7 +40,7 @@ def forecast(evidence: Record, judge: Judge, n: int) -> Record:
 
 def chance_of_settling(evidence: Record, judge: Judge, growth: float) -> float:
     """With the posterior taken as Normal, the next estimate and its Bayes factor are known in closed form."""
-    posterior = Posterior.from_record(evidence["posterior"])
+    posterior = Posterior.from_stored(StoredPosterior(**evidence["posterior"]))
     mean, variance = posterior.median, max(posterior.normal_sd, 1e-150) ** 2
     noise = variance / growth
     new = mean + np.sqrt(variance + noise) * _SCORES
@@ -53,7 +54,11 @@ def chance_of_settling(evidence: Record, judge: Judge, growth: float) -> float:
         half = interval and (interval[1] - interval[0]) / 2 / np.sqrt(1 + growth)
         return (centre - half, centre + half) if half and half < 1e100 else None
 
-    average = evidence["average"] and not judge.has_focus and Posterior.from_record(evidence["average"]["posterior"])
+    average = (
+        evidence["average"]
+        and not judge.has_focus
+        and Posterior.from_stored(StoredPosterior(**evidence["average"]["posterior"]))
+    )
     others = [average.hdi(judge.hdi_prob) if average else None, evidence["prior_free"]]
     widest = max(filter(None, others), key=lambda interval: interval[1] - interval[0], default=None)
     verdicts = [

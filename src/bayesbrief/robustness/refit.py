@@ -1,20 +1,18 @@
-"""The same comparison on other rows."""
+"""The same comparison on other rows, or under other assumptions."""
 
-from bayesbrief.config.analysis import Analysis
-from bayesbrief.data.observations import Observations
-from bayesbrief.designs.arrange import check_size
 from bayesbrief.errors import InputError
 from bayesbrief.evidence.comparison import Comparison
+from bayesbrief.families.family import Setup
 from bayesbrief.inference.engine import Engine
-from bayesbrief.records import Record
+from bayesbrief.results.fit import Evidence
 from bayesbrief.robustness.residuals import checked
 
 
-def refit(sample: Observations, analysis: Analysis, engine: Engine) -> Record | None:
-    """The evidence, or None where these rows cannot answer."""
+def refit(setup: Setup, engine: Engine) -> Evidence | None:
+    """None where these rows cannot answer."""
     try:
-        check_size(sample)
-        evidence = checked(Comparison.fit(sample, analysis, engine.quick), engine.seed)[0].evidence()
+        setup.check_size()
+        comparison, _ = checked(Comparison.fit(setup, engine.quick), engine.seed)
+        return comparison.sound_evidence()
     except InputError:
         return None
-    return None if evidence["problem"] else evidence

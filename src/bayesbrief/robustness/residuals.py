@@ -10,12 +10,13 @@ import pytensor.tensor as pt
 from pymc.distributions.moments.means import mean
 from pytensor.graph import graph_replace
 
-from bayesbrief.checks.clusters import FALSE_ALARM_RATE
+from bayesbrief.checks.thresholds import FALSE_ALARM_RATE
 from bayesbrief.designs.lack_of_fit import LackOfFit, linear_spline, misses_means, spline_knots, winsorised
-from bayesbrief.evidence.comparison import MISSES_LEVELS, Comparison
+from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.inference.function import NUMPY_MODE, ModelFunction
 from bayesbrief.inference.weights import resample
 from bayesbrief.models.ensemble import follows_the_mean
+from bayesbrief.results.finding import Finding
 
 DRAWS = 24
 MOST_ERRORS = 4
@@ -32,8 +33,9 @@ class Residuals:
     @classmethod
     def of(cls, comparison: Comparison, seed: int) -> Self:
         """Of the most probable model behind the estimate. With no other column, its levels are the data's own."""
-        sample, member, models = comparison.sample, comparison.estimating.best, comparison.estimating.models
-        if not (sample.is_adjusted or comparison.analysis.models):
+        setup = comparison.setup
+        sample, member, models = setup.sample, comparison.estimating.best, comparison.estimating.models
+        if not (sample.is_adjusted or setup.family.is_analysts):
             return cls()
         target = member.candidate.target
         points = member.fit.points[resample(member.fit.log_weights, DRAWS, np.random.default_rng(seed))]
@@ -51,15 +53,15 @@ class Residuals:
             levels = spans[:, 2] + levels - levels.clip(spans.min(axis=1), spans.max(axis=1))
         if misses_means(levels, sample.tallies, MOST_ERRORS):
             return cls(misses_levels=True)
-        residuals = winsorised(y - expected) if sample.kind == "continuous" else y - expected
-        return cls(bends=models.x is not None and _bends(residuals, models.x[is_seen], weights / sample.power))
+        residuals = winsorised(y - expected) if setup.family.link.is_identity else y - expected
+        return cls(bends=models.x is not None and _bends(residuals, models.x[is_seen], weights / setup.choice.power))
 
 
 def checked(comparison: Comparison, seed: int) -> tuple[Comparison, Residuals]:
     """A comparison whose models miss the observed levels gives no numbers."""
     residuals = Residuals() if comparison.problem else Residuals.of(comparison, seed)
     if residuals.misses_levels:
-        return replace(comparison, misfit=MISSES_LEVELS), residuals
+        return replace(comparison, misfit=Finding(code="misfit", effect="withhold")), residuals
     return comparison, residuals
 
 

@@ -1,57 +1,56 @@
 """The evidence at earlier points in time, and within segments."""
 
+from collections.abc import Callable
+
 import numpy as np
 
+from bayesbrief.checks.extremes import set_aside_absurd
+from bayesbrief.data.observations import Observations
 from bayesbrief.data.tally import Tally
-from bayesbrief.data.timeline import as_day, read_order
+from bayesbrief.data.timeline import as_day
 from bayesbrief.evidence.comparison import Comparison
+from bayesbrief.families.family import Setup
 from bayesbrief.inference.engine import Engine
-from bayesbrief.records import Record
+from bayesbrief.results.fit import Evidence, Look, Segment
 from bayesbrief.robustness.refit import refit
-from bayesbrief.stages.prepare import Prepared, screen_values
 
 LOOKS = 8
 
 
 def earlier_looks(
-    comparison: Comparison, prepared: Prepared, lead: int, order_is_dates: bool, engine: Engine
-) -> list[Record]:
+    comparison: Comparison, times: Tally, until: Callable[[float], Observations | None], are_dates: bool, engine: Engine
+) -> list[Look]:
     """Rows with the same time enter together, and rows without a time only at the last look."""
-    sample = comparison.sample
-    if sample.order is None or np.isnan(sample.order).all():
-        return []
-    times = Tally.of(sample.order[~np.isnan(sample.order)], sample.weight[~np.isnan(sample.order)])
-    if prepared.totals_until:
-        every = read_order(prepared.table, str(comparison.analysis.order_by), "order_by")
-        times = Tally.of(np.unique(every[~np.isnan(every)]))
-    ends = np.unique(times.values[np.searchsorted(np.cumsum(times.counts), np.arange(1, LOOKS + 1) / LOOKS * times.n)])
+    shares = np.arange(1, LOOKS + 1) / LOOKS
+    ends = np.unique(times.values[np.searchsorted(np.cumsum(times.counts), shares * times.n)])
     looks = []
     for end in ends:
         is_last = end == ends[-1]
-        so_far = sample if is_last else sample.take(sample.order <= end)
-        if prepared.totals_until and not is_last:
-            if not (totals := prepared.totals_until(end)):
-                continue
-            so_far = totals.against_baseline(lead + 1)
-        if evidence := comparison.evidence() if is_last else refit(so_far, comparison.analysis, engine):
-            looks.append(
-                {"n": int(so_far.weight.sum()), "until": as_day(end) if order_is_dates else None, "evidence": evidence}
-            )
+        if not (so_far := comparison.setup.sample if is_last else until(end)):
+            continue
+        if evidence := comparison.sound_evidence() if is_last else refit(comparison.setup.on(so_far), engine):
+            looks.append(Look(n=int(so_far.weight.sum()), until=as_day(end) if are_dates else None, evidence=evidence))
     return looks
 
 
-def by_segment(comparison: Comparison, labels: list[str], engine: Engine) -> list[Record]:
-    sample, analysis, segments = comparison.sample, comparison.analysis, []
+def by_segment(comparison: Comparison, labels: list[str], engine: Engine) -> list[Segment]:
+    sample, segments = comparison.setup.sample, []
     if sample.segment is None:
         return []
-    # A segment is judged on the overall estimand, but its own ties and typos can differ from the whole's.
-    focused = analysis.model_copy(update={"focus": "average" if comparison.is_about_average else "typical"})
+    focused = comparison.setup.with_focus("average" if comparison.is_about_average else "typical")
     for index in np.unique(sample.segment):
-        part, evidence = sample.take(sample.segment == index), None
-        if part.sizes.all():
-            checked = screen_values(part, focused)[0]
-            if checked.heavy_tails or comparison.is_about_average:
-                evidence = refit(checked, focused, engine)
-        label = labels[index] if index >= 0 else "(blank)"
-        segments.append({"label": label, "n": int(part.weight.sum()), "evidence": evidence})
+        part = sample.take(sample.segment == index)
+        evidence = _segment_evidence(focused.on(part), engine) if part.sizes.all() else None
+        segments.append(
+            Segment(label=labels[index] if index >= 0 else None, n=int(part.weight.sum()), evidence=evidence)
+        )
     return segments
+
+
+def _segment_evidence(setup: Setup, engine: Engine) -> Evidence | None:
+    """A segment is judged on the overall estimand, but its own ties and typos can differ from the whole's."""
+    sample, _ = set_aside_absurd(setup.sample, str)
+    own, _ = setup.family.choose(setup.on(sample))
+    own, _ = setup.family.reconsider(own)
+    can_answer = own.choice.likelihoods == setup.family.likelihoods or setup.options.focus == "average"
+    return refit(own, engine) if can_answer else None

@@ -1,39 +1,50 @@
 """An earlier study's posterior as this study's prior."""
 
-from bayesbrief.config.analysis import Analysis
+from dataclasses import replace
+
 from bayesbrief.config.prior import Prior
 from bayesbrief.data.fingerprint import Fingerprint
 from bayesbrief.errors import InputError
 from bayesbrief.inference.posterior import Posterior
-from bayesbrief.records import Record
+from bayesbrief.results.data import CarriedPrior, DataSource
+from bayesbrief.results.finding import Finding
+from bayesbrief.results.fit import FitRecord
 from bayesbrief.sources.reading import normalise
 from bayesbrief.stages.prepare import Prepared
 
 
 def with_earlier_posterior(
-    analysis: Analysis, prepared: Prepared, earlier: Record, earlier_rows: Fingerprint, is_same_file: bool
-) -> Analysis:
+    prepared: Prepared, data: DataSource, earlier: FitRecord, earlier_rows: Fingerprint
+) -> tuple[Prepared, DataSource]:
     """The earlier posterior of the effect, as the Normal distribution with the same centre and central 90%."""
-    source, sample = f"`prior.from` names '{analysis.prior.earlier}'", prepared.sample
+    _check_can_carry(prepared, earlier, earlier_rows, is_same_file=earlier.data.sha256 == data.sha256)
+    (contrast,) = earlier.contrasts
+    effect = Posterior.from_stored(contrast.quantities["effect"])
+    now = list(map(normalise, prepared.setup.sample.labels))
+    is_swapped = len(now) > 1 and (normalise(contrast.baseline or "") in now[1:] or normalise(contrast.group) == now[0])
+    centre, width = -effect.median if is_swapped else effect.median, effect.normal_sd
+    setup = prepared.setup.with_prior(Prior(effect_centre=centre, effect_width=width))
+    # Rounded, so that the last digits of another machine's arithmetic do not count as a change.
+    carried = CarriedPrior(centre=float(f"{centre:.4g}"), width=float(f"{width:.4g}"))
+    return replace(prepared, setup=setup), data.changed(carried_prior=carried)
+
+
+def _check_can_carry(prepared: Prepared, earlier: FitRecord, earlier_rows: Fingerprint, is_same_file: bool) -> None:
+    setup, (contrast, *others) = prepared.setup, earlier.contrasts
+    source = f"`prior.from` names '{setup.options.prior.earlier}'"
     if prepared.fingerprint.shares_rows_with(earlier_rows, is_same_file):
         raise InputError(f"{source}, which uses some of the same rows; they would count twice. Keep only new rows.")
-    contrast, *others = earlier["contrasts"]
-    standing = [alarm for alarm in earlier["alarms"] if alarm["code"] not in earlier["ignore"]]
-    if contrast["evidence"]["problem"] or any(alarm["level"] == "withhold" for alarm in standing):
+    standing = [finding for finding in earlier.findings if finding.code not in earlier.ignore]
+    if isinstance(contrast.evidence, Finding) or any(finding.effect == "withhold" for finding in standing):
         raise InputError(f"{source}, whose verdict is withheld. Settle that first.")
-    if others or "effect" not in contrast["quantities"]:
+    if others or "effect" not in contrast.quantities:
         raise InputError(
             f"{source}, which must make one comparison with the built-in models and a Normal or default prior."
         )
-    if earlier["kind"] != sample.kind or (earlier["design"] == "regression") != (sample.design == "regression"):
+    if earlier.kind != setup.family.name or (earlier.x_shown is None) != (setup.sample.x is None):
         raise InputError(
             f"{source}, whose effect is on another scale: both need the same `kind` and sort of comparison."
         )
-    effect = Posterior.from_record(contrast["quantities"]["effect"])
-    was, now = [normalise(contrast[role] or "") for role in ("baseline", "group")], list(map(normalise, sample.labels))
-    is_swapped = len(now) > 1 and (was[0] in now[1:] or was[1] == now[0])
-    events = earlier["inferred"]["event"], prepared.inferred["event"]
-    if None not in events and normalise(events[0]) != normalise(events[1]):
-        raise InputError(f"{source}, whose event is '{events[0]}', not '{events[1]}'. Count the same event in both.")
-    prior = Prior(effect_centre=-effect.median if is_swapped else effect.median, effect_width=effect.normal_sd)
-    return analysis.model_copy(update={"prior": prior})
+    was, now = earlier.inferred.event, prepared.inferred.event
+    if was and now and normalise(was) != normalise(now):
+        raise InputError(f"{source}, whose event is '{was}', not '{now}'. Count the same event in both.")

@@ -2,9 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from bayesbrief.data.inferred import is_same_role, still_applying
+from bayesbrief.data.inferred import Role, applying_keys, is_same_role
 from bayesbrief.publish.private_settings import comparable_settings
 from bayesbrief.records import Record
+from bayesbrief.results.data import Inferred, Roles
 
 if TYPE_CHECKING:  # the Snakefile imports this module, and starts faster without NumPy
     from bayesbrief.data.fingerprint import Overlap
@@ -104,8 +105,8 @@ def _is_same_measure(results: Record, previous: Record) -> bool:
     )
 
 
-def _keeps_role(role: str, results: Record, previous: Record) -> bool:
-    return is_same_role(role, results["inferred"]["source"], previous["inferred"]["source"])
+def _keeps_role(role: Role, results: Record, previous: Record) -> bool:
+    return is_same_role(role, Roles(**results["inferred"]["source"]), Roles(**previous["inferred"]["source"]))
 
 
 def _trend_point(results: Record) -> Record:
@@ -120,7 +121,7 @@ def _trend_point(results: Record) -> Record:
 
 def _switches(results: Record, previous: Record, changed: list[str], has_same_rows: bool) -> list[Record]:
     alarms = []
-    for key in still_applying(previous["inferred"], results["inferred"]["source"]):
+    for key in applying_keys(Inferred(**previous["inferred"]), Roles(**results["inferred"]["source"])):
         if key in changed:
             continue
         old, new = (str(each["inferred"][key] or "none") for each in (previous, results))

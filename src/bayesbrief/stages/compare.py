@@ -9,6 +9,7 @@ from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.rope import parse_rope
 from bayesbrief.inference.posterior import Posterior
 from bayesbrief.records import FORMAT_VERSION, Record, plain
+from bayesbrief.results.fit import StoredPosterior
 from bayesbrief.robustness.outlook import across_ropes, forecast
 from bayesbrief.verdict import LOG_STRONG, Judge, log_multiplicity_odds
 
@@ -121,7 +122,7 @@ def _comparison(contrast: Record, judge: Judge, analysis: Analysis) -> Record:
     named |= judged | {"rope": rope, "rope_is_conventional": judge.rope is None}
     if evidence["problem"]:
         return named | dict.fromkeys(FROM_THE_POSTERIOR) | {"quantities": {}}
-    posterior = Posterior.from_record(evidence["posterior"])
+    posterior = _posterior(evidence["posterior"])
     below, above = posterior.p_below(rope[0]), posterior.p_above(rope[1])
     levels, share = contrast["levels"], contrast["non_zero_share"]
     has_percentage = contrast["has_true_zero"] and levels["baseline"] > 0 and contrast["estimand"] != "slope"
@@ -138,7 +139,7 @@ def _comparison(contrast: Record, judge: Judge, analysis: Analysis) -> Record:
         **_from_bayes_factor(judged["log_bf10"], contrast, posterior, analysis),
         "quantities": {name: _interval(each, judge.hdi_prob) for name, each in contrast["quantities"].items()},
         "non_zero_share": share and _without(replace(judge, rope=None)(share), "average"),
-        "curve": posterior.curve(),
+        "curve": posterior.curve().model_dump(),
     }
 
 
@@ -172,7 +173,7 @@ def _probability(log_odds: float) -> float:
 
 
 def _interval(record: Record, hdi_prob: float) -> Record:
-    posterior = Posterior.from_record(record)
+    posterior = _posterior(record)
     return {"estimate": posterior.median, "hdi": posterior.hdi(hdi_prob)}
 
 
@@ -202,3 +203,7 @@ def _cross_check(fit: Record) -> list[Record]:
             message = "Two ways of weighing the evidence disagree. Have a statistician read the appendix."
             return [{"code": "cross_check", "message": message, "level": "warning"}]
     return []
+
+
+def _posterior(record: Record) -> Posterior:
+    return Posterior.from_stored(StoredPosterior(**record))

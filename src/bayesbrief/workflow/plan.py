@@ -34,7 +34,7 @@ LAST_NOTIFY = STATE / "bayesbrief-notify"
 FIT_CODE = (
     *("config", "sources", "data", "checks", "designs", "families", "models", "inference", "evidence", "robustness"),
     *("stages/load.py", "stages/prepare.py", "stages/fit.py", "stages/carry_over.py", "records.py"),
-    "workflow/fitting.py",
+    *("stages/robustness.py", "results", "estimands.py", "workflow/fitting.py"),
 )
 REPORT_CODE = ("report", "publish", "stages", "verdict.py", "workflow/reporting.py")
 

@@ -10,20 +10,25 @@ from bayesbrief.config.project import Project, ReportStyle
 from bayesbrief.data.fingerprint import Fingerprint, Overlap
 from bayesbrief.publish import history, reports
 from bayesbrief.publish.atomic import write_atomically
-from bayesbrief.records import Record, read_json
+from bayesbrief.records import Record
 from bayesbrief.report.brief import render_brief
 from bayesbrief.report.overview import render_failure, render_index, summary_csv
 from bayesbrief.report.words.headline import with_headlines
+from bayesbrief.results.fit import FitRecord
 from bayesbrief.stages.changes import is_same_run, with_changes
 from bayesbrief.stages.compare import compare
 from bayesbrief.stages.disclosure import disclosed, without_private_causes
+from bayesbrief.stages.untyped import as_record
 from bayesbrief.stages.vanished_rows import check_vanished_rows
 from bayesbrief.workflow.console import say, say_left_alone
 
 
 def report(name: str, fit: Path, analysis: Analysis, style: ReportStyle, today: date, output: Path) -> None:
     reports.refuse_clashes(reports.report_files(name))
-    record, rows_file = without_private_causes(read_json(fit)), fit.with_suffix(".npz")
+    record, rows_file = (
+        without_private_causes(as_record(FitRecord.model_validate_json(fit.read_bytes()))),
+        fit.with_suffix(".npz"),
+    )
     rows, past = Fingerprint.read(rows_file), history.entries(name)
     published = next((entry for entry in past if entry.gave_verdict), None)
     cut = check_vanished_rows(record, analysis, published.results, _overlap(rows, published)) if published else []

@@ -11,27 +11,33 @@ from scipy import special
 from bayesbrief.config.prior import Prior
 from bayesbrief.data.groups import match_label
 from bayesbrief.data.observations import Observations
-from bayesbrief.designs.linear import Given
+from bayesbrief.designs.design import Given
 from bayesbrief.errors import InputError
+from bayesbrief.families.family import Setup
 from bayesbrief.inference.mixture import sobol
 from bayesbrief.inference.target import Exact, Target
-from bayesbrief.models.candidate import Candidate, ModelSet, Sharing, enumerated, shared_function
+from bayesbrief.models.candidate import Candidate, ModelSet, enumerated, shared_function
+from bayesbrief.results.models import Sharing
 from bayesbrief.sources.reading import normalise
 
 BETA_DRAWS = 32768
 
 
-def beta_models(sample: Observations, prior: Prior) -> ModelSet:
+def beta_models(setup: Setup) -> ModelSet:
+    sample, prior = setup.sample, setup.options.prior
     shapes = _beta_shapes(sample, prior)
     common = shapes.mean(axis=0, keepdims=True)
-    if sample.design == "one_sample":
-        equal = _candidate(sample, "equal", None, enumerated(np.array([[sample.target]])), f"{sample.target:g}")
+    if setup.design.relation == "target":
+        equal = _candidate(
+            setup, "equal", None, enumerated(np.array([[setup.design.reference]])), f"{setup.design.reference:g}"
+        )
     else:
-        equal = _candidate(sample, "equal", common, _solve_beta, _describe(common))
-    return _model_set(sample, [equal, _candidate(sample, "separate", shapes, _solve_beta, _describe(shapes))])
+        equal = _candidate(setup, "equal", common, _solve_beta, _describe(common))
+    return _model_set(sample, [equal, _candidate(setup, "separate", shapes, _solve_beta, _describe(shapes))])
 
 
-def grid_models(sample: Observations, prior: Prior) -> ModelSet:
+def grid_models(setup: Setup) -> ModelSet:
+    sample, prior = setup.sample, setup.options.prior
     assert prior.grid
     grid = prior.grid
     rates = np.linspace(grid.low, grid.high, grid.points)
@@ -40,20 +46,21 @@ def grid_models(sample: Observations, prior: Prior) -> ModelSet:
     return _model_set(
         sample,
         [
-            _candidate(sample, "equal", None, enumerated(rates[:, None]), words, grid.p_equal),
-            _candidate(sample, "separate", None, enumerated(unequal), words, 1 - grid.p_equal),
+            _candidate(setup, "equal", None, enumerated(rates[:, None]), words, grid.p_equal),
+            _candidate(setup, "separate", None, enumerated(unequal), words, 1 - grid.p_equal),
         ],
     )
 
 
 def _candidate(
-    sample: Observations, means: Sharing, shapes: np.ndarray | None, solve: Callable, words: str, weight: float = 1
+    setup: Setup, means: Sharing, shapes: np.ndarray | None, solve: Callable, words: str, weight: float = 1
 ) -> Candidate:
     """Without Beta `shapes` the prior is discrete, and `solve` holds its support."""
+    sample = setup.sample
     groups = sample.group_count
     rates = groups if means == "separate" else 1
     data = {"observed": np.tile([0.0, 1.0], (groups, 1))} | ({} if shapes is None else {"shapes": shapes})
-    data |= {"target": np.array([sample.target])} if sample.design == "one_sample" else {}
+    data |= {"target": np.array([setup.design.reference])} if setup.design.relation == "target" else {}
     counts = np.bincount(2 * sample.group + sample.y.astype(int), sample.weight, 2 * groups)
     target = Target(shared_function(_declare, data, rates, groups), data, counts, np.zeros((1, rates)), solve)
     return Candidate(f"{means}_rates", "bernoulli", means, "equal", target, {"rate": ("Rate", words)}, weight)

@@ -5,51 +5,37 @@ import pymc as pm
 import pytensor.tensor as pt
 from scipy.special import logit
 
-from bayesbrief.config.prior import Prior
-from bayesbrief.data.observations import Observations
+from bayesbrief.designs.design import Given
 from bayesbrief.designs.linear import (
-    LINK_EFFECT_SD,
     LINK_LEVEL_SD,
-    Given,
     Shape,
     declare_if_empty,
     describe_normal_effect,
-    linear_design,
     link_predictor,
 )
+from bayesbrief.families.family import Setup
 from bayesbrief.models.candidate import SHARINGS, Candidate, ModelSet
 
 
-def rate_models(sample: Observations, prior: Prior) -> ModelSet:
-    design = linear_design(sample, prior, LINK_EFFECT_SD[sample.design])
-    design = design.with_data(offset=logit(sample.target) if sample.design == "one_sample" else 0.0)
+def rate_models(setup: Setup) -> ModelSet:
+    sample, design = setup.sample, setup.design
+    linear = setup.linear().with_data(offset=logit(design.reference) if design.relation == "target" else 0.0)
     declare, likelihood = _declare_independent, "bernoulli"
-    if sample.design == "paired":
-        design, declare, likelihood = (
-            design.with_data(observed=design.data["observed"] + 1),
-            _declare_pairs,
-            "categorical",
-        )
+    if design.relation == "change":
+        linear = linear.with_data(observed=linear.data["observed"] + 1)
+        declare, likelihood = _declare_pairs, "categorical"
     priors = {
         "common": ("Common log odds", f"Normal(0, {LINK_LEVEL_SD})"),
-        "effect": ("Log odds ratio", describe_normal_effect(design)),
+        "effect": ("Log odds ratio", describe_normal_effect(linear)),
         "slopes": ("Covariate slopes", "Normal(0, 1)"),
         "changed": ("Share that changes", "Beta(1, 1)"),
     }
     start = {"common": logit(np.clip(np.average(sample.y, weights=sample.weight), 1e-6, 1 - 1e-6))}
-    return design.model_set(
-        [
-            Candidate(
-                f"{means}_rates",
-                likelihood,
-                means,
-                "equal",
-                design.target(declare, (design.shape(means),), [start]),
-                priors,
-            )
-            for means in SHARINGS
-        ]
-    )
+    candidates = []
+    for means in SHARINGS:
+        target = linear.target(declare, (linear.shape(means),), [start])
+        candidates.append(Candidate(f"{means}_rates", likelihood, means, "equal", target, priors))
+    return linear.model_set(candidates)
 
 
 def _declare_independent(shape: Shape, given: Given) -> None:

@@ -1,55 +1,46 @@
-"""The classical test and BayesFactor's default Bayes factor for the design as a whole. They do not vote."""
-
-from dataclasses import replace
+"""The classical test of means, and BayesFactor's default Bayes factor. They do not vote."""
 
 import numpy as np
-from scipy import integrate, special, stats
+from scipy import special, stats
 
-from bayesbrief.config.analysis import Analysis
+from bayesbrief.config.analysis import SIDES
 from bayesbrief.config.prior import Prior
 from bayesbrief.data.observations import Observations
 from bayesbrief.designs.linear import LinearDesign, linear_design
+from bayesbrief.designs.link import IDENTITY
 from bayesbrief.families.continuous.jzs import Moments, jzs_log_bf10, regression_log_bf10
-from bayesbrief.families.continuous.models import default_scale
-from bayesbrief.records import Record
+from bayesbrief.families.continuous.models import EFFECT_SCALE
+from bayesbrief.families.family import Setup
+from bayesbrief.results.models import Classical
 
-SIDES = {"higher": 1, "lower": -1}
-LEAST_SQUARES_TESTS = {
-    "paired": "Paired t test",
-    "one_sample": "One-sample t test",
-    "regression": "Least-squares t test",
-}
+T_TESTS = {"change": "Paired t test", "target": "One-sample t test", "slope": "Least-squares t test"}
 
 
-def classical_results(sample: Observations, analysis: Analysis) -> Record:
-    if sample.kind == "binary" and not sample.is_adjusted:
-        return _rates(sample)
-    sample = replace(sample, kind="continuous")
+def least_squares_results(setup: Setup) -> Classical:
+    sample, hypothesis = setup.sample, setup.options.hypothesis
     if not sample.robust_sd:
-        return {"test": None, "p_value": None, "jzs_log_bf10": None}
-    design = linear_design(sample, Prior(), default_scale(sample))
-    moments = Moments.of(design)
-    scale = default_scale(sample)
-    results: Record = {"jzs_log_bf10": None}
-    log_bf10 = regression_log_bf10 if sample.design == "regression" else jzs_log_bf10
-    # BayesFactor gives each factor a prior of its own, and has no default for a curve.
-    if all(each.form in ("line", "log") for each in sample.adjusted):
-        results["jzs_log_bf10"] = log_bf10(moments, scale)
-        if analysis.hypothesis and moments.effects == 1:
-            results["jzs_one_sided_log_bf10"] = log_bf10(moments, scale, SIDES[analysis.hypothesis])
-    is_two_groups = sample.group_count == 2 and not sample.is_adjusted
+        return Classical()
+    scale = EFFECT_SCALE * setup.design.effect_width
+    linear = linear_design(sample, setup.design, IDENTITY, Prior(), scale)
+    moments = Moments.of(linear)
     with np.errstate(divide="ignore", invalid="ignore"):
-        return (welch(sample) if is_two_groups else _least_squares(design, moments)) | results
+        test = welch(sample) if sample.group_count == 2 and not sample.is_adjusted else _least_squares(linear, moments)
+    # BayesFactor gives each factor a prior of its own, and has no default for a curve.
+    if any(each.form not in ("line", "log") for each in sample.adjusted):
+        return test
+    log_bf10 = regression_log_bf10 if setup.design.relation == "slope" else jzs_log_bf10
+    one_sided = log_bf10(moments, scale, SIDES[hypothesis]) if hypothesis and moments.effects == 1 else None
+    return test.changed(jzs_log_bf10=log_bf10(moments, scale), jzs_one_sided_log_bf10=one_sided)
 
 
-def welch(sample: Observations) -> Record:
+def welch(sample: Observations) -> Classical:
     first, second = sample.tallies
     variances = np.array([tally.sd**2 / tally.n for tally in sample.tallies])
     freedom = variances.sum() ** 2 / np.sum(variances**2 / (sample.sizes - 1))
     return _t_test("Welch's t test", second.mean - first.mean, np.sqrt(variances.sum()), freedom)
 
 
-def _least_squares(design: LinearDesign, moments: Moments) -> Record:
+def _least_squares(linear: LinearDesign, moments: Moments) -> Classical:
     products, _ = moments.adjusted()
     coefficients = np.linalg.solve(products[:-1, :-1], products[:-1, -1])
     explained = coefficients @ products[:-1, -1]
@@ -58,49 +49,18 @@ def _least_squares(design: LinearDesign, moments: Moments) -> Record:
     name = "Analysis of covariance" if moments.covariates else "Analysis of variance"
     if moments.effects > 1:
         ratio = explained / moments.effects / variance
-        return {"test": name, "statistic": ratio, "df": freedom, "p_value": stats.f.sf(ratio, moments.effects, freedom)}
-    estimate, error = design.units.per_effect * np.array([coefficients[0], np.sqrt(variance / products[0, 0])])
-    return _t_test(LEAST_SQUARES_TESTS.get(design.sample.design, name), estimate, error, freedom)
+        return Classical(test=name, statistic=ratio, df=freedom, p_value=stats.f.sf(ratio, moments.effects, freedom))
+    estimate, error = linear.units.per_effect * np.array([coefficients[0], np.sqrt(variance / products[0, 0])])
+    return _t_test(T_TESTS.get(linear.design.relation, name), estimate, error, freedom)
 
 
-def _t_test(name: str, estimate: float, error: float, freedom: float) -> Record:
+def _t_test(name: str, estimate: float, error: float, freedom: float) -> Classical:
     reach = special.stdtrit(freedom, 0.975) * error
-    return {
-        "test": name,
-        "estimate": estimate,
-        "statistic": estimate / error,
-        "df": freedom,
-        "p_value": 2 * special.stdtr(freedom, -abs(estimate / error)),
-        "ci95": [estimate - reach, estimate + reach],
-    }
-
-
-def _rates(sample: Observations) -> Record:
-    if sample.design == "paired":
-        up, down = (int(sample.weight[sample.y == change].sum()) for change in (1, -1))
-        return _one_rate("McNemar's exact test", up, up + down, 0.5)
-    events = np.bincount(sample.group, sample.weight * sample.y).round()
-    if sample.design == "one_sample":
-        return _one_rate("Exact binomial test", int(events[0]), int(sample.sizes[0]), sample.target)
-    table = np.column_stack([events, sample.sizes - events])
-    log_bf10 = special.betaln(*(table.T + 1)).sum() - special.betaln(*(table.sum(axis=0) + 1))
-    if len(table) == 2 and stats.contingency.expected_freq(table).min() < 5:
-        name, p_value = "Fisher's exact test", stats.fisher_exact(table).pvalue
-    else:
-        name = "Chi-squared test"
-        p_value = stats.chi2_contingency(table, correction=False).pvalue if table.sum(axis=0).all() else 1.0
-    return {"test": name, "p_value": p_value, "jzs_log_bf10": log_bf10}
-
-
-def _one_rate(name: str, events: int, trials: int, target: float) -> Record:
-    """BayesFactor's proportionBF puts Logistic(logit target, 1/2) on the log odds."""
-    observed = special.logit((events + 0.5) / (trials + 1))
-    log_odds = observed + 40 * np.sqrt(1 / (events + 0.5) + 1 / (trials - events + 0.5)) * np.linspace(-1, 1, 4001)
-    log_joint = events * special.log_expit(log_odds) + (trials - events) * special.log_expit(-log_odds)
-    log_joint += stats.logistic.logpdf(log_odds, special.logit(target), 0.5)
-    log_ml = log_joint.max() + np.log(integrate.trapezoid(np.exp(log_joint - log_joint.max()), log_odds))
-    return {
-        "test": name,
-        "p_value": stats.binomtest(events, trials, target).pvalue if trials else 1.0,
-        "jzs_log_bf10": log_ml - events * np.log(target) - (trials - events) * np.log1p(-target),
-    }
+    return Classical(
+        test=name,
+        estimate=estimate,
+        statistic=estimate / error,
+        df=freedom,
+        p_value=2 * special.stdtr(freedom, -abs(estimate / error)),
+        ci95=(estimate - reach, estimate + reach) if np.isfinite(reach) else None,
+    )

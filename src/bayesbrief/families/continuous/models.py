@@ -10,22 +10,22 @@ import numpy as np
 import pymc as pm
 import pytensor.tensor as pt
 
-from bayesbrief.config.prior import Prior
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.tally import robust_sd
+from bayesbrief.designs.design import Given
 from bayesbrief.designs.linear import (
-    Given,
     LinearDesign,
     Shape,
     describe_normal_effect,
-    linear_design,
     linear_predictor,
     normal_effect,
 )
 from bayesbrief.families.continuous.starts import Starts
 from bayesbrief.families.continuous.ties import working_step
-from bayesbrief.models.candidate import SHARINGS, Candidate, ModelSet, Sharing
+from bayesbrief.families.family import Setup
+from bayesbrief.models.candidate import SHARINGS, Candidate, ModelSet
 from bayesbrief.models.distributions import rounded, spherical_cauchy
+from bayesbrief.results.models import Sharing
 
 EFFECT_SCALE = np.sqrt(2) / 2
 SLOPE_SCALE = np.sqrt(2) / 4
@@ -34,40 +34,38 @@ NU_SHAPE, NU_RATE = 2, 0.1
 WIDEST_USUAL_RATIO, TOLERABLE_SHRINKAGE = 3, 0.07
 
 
-def default_scale(sample: Observations) -> float:
-    return SLOPE_SCALE if sample.design == "regression" else EFFECT_SCALE
-
-
-def continuous_models(sample: Observations, prior: Prior) -> ModelSet:
-    design = linear_design(sample, prior, default_scale(sample)).with_data(ratio_sd=_ratio_sd(sample))
-    if step := working_step(sample):
-        design = design.with_data(step=step / design.units.scale)
-    design = replace(design, units=replace(design.units, is_density=not step))
+def continuous_models(setup: Setup) -> ModelSet:
+    sample, prior = setup.sample, setup.options.prior
+    linear = setup.linear(EFFECT_SCALE).with_data(ratio_sd=_ratio_sd(sample))
+    if step := working_step(setup):
+        linear = linear.with_data(step=step / linear.units.scale)
+    linear = replace(linear, units=replace(linear.units, is_density=not step))
     is_informed = prior.effect_width is not None
     priors = {
         "common": ("Common level", "flat"),
         "effect": (
-            "Slope" if sample.design == "regression" else "Difference",
-            describe_normal_effect(design) if is_informed else f"Cauchy(0, {design.data['effect_scale']:.3g} × scale)",
+            "Slope" if setup.design.relation == "slope" else "Difference",
+            describe_normal_effect(linear) if is_informed else f"Cauchy(0, {linear.data['effect_scale']:.3g} × scale)",
         ),
         "slopes": ("Covariate slopes", f"Cauchy(0, {SLOPE_SCALE:.3g} × scale)"),
         "log_scale": ("Log scale", "flat"),
-        "log_scale_ratio": ("Log ratio of scales", f"Normal(0, {design.data['ratio_sd']:.2g})"),
+        "log_scale_ratio": ("Log ratio of scales", f"Normal(0, {linear.data['ratio_sd']:.2g})"),
         "nu_above_1": ("Tail weight nu", f"1 + Gamma({NU_SHAPE}, {NU_RATE})"),
     }
-    starts, candidates = Starts(design), []
-    likelihoods = ("normal", "student_t") if sample.heavy_tails else ("normal",)
-    for likelihood, spreads, means in product(likelihoods, SHARINGS[: 1 + _can_tell_spreads(design)], SHARINGS):
-        structure = (design.shape(means), likelihood, spreads, is_informed)
-        target = design.target(_declare, structure, starts.for_model(likelihood, means, spreads))
+    starts, candidates = Starts(linear), []
+    for likelihood, spreads, means in product(
+        setup.choice.likelihoods, SHARINGS[: 1 + _can_tell_spreads(linear)], SHARINGS
+    ):
+        structure = (linear.shape(means), likelihood, spreads, is_informed)
+        target = linear.target(_declare, structure, starts.for_model(likelihood, means, spreads))
         name = f"{likelihood}_{means}_means_{spreads}_spreads"
         candidates.append(Candidate(name, likelihood, means, spreads, target, priors))
-    return design.model_set(candidates)
+    return linear.model_set(candidates)
 
 
-def _can_tell_spreads(design: LinearDesign) -> bool:
+def _can_tell_spreads(linear: LinearDesign) -> bool:
     """Covariates that can fit a group all but exactly, as subjects do in a crossover, leave it no spread to show."""
-    sample, covariates = design.sample, design.points.covariates
+    sample, covariates = linear.sample, linear.points.covariates
     if sample.group_count == 1 or not covariates.size:
         return sample.group_count > 1
     ranks = np.linalg.matrix_rank(covariates - covariates[:, :1], rtol=1e-8)
@@ -89,7 +87,7 @@ def _ratio_sd(sample: Observations) -> float:
 
 def _declare(shape: Shape, likelihood: str, spreads: Sharing, is_informed: bool, given: Given) -> None:
     # Location and log scale are common to all models, so their flat priors cancel in every Bayes factor.
-    common = pm.Flat("common") if shape.has_level else pt.constant(0.0, dtype="float64")
+    common = pm.Flat("common") if shape.design.has_free_level else pt.constant(0.0, dtype="float64")
     log_scale = pm.Flat("log_scale")
     if spreads == "separate":
         log_ratio = pm.Normal("log_scale_ratio", 0, given["ratio_sd"], shape=shape.effects)

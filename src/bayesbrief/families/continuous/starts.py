@@ -6,8 +6,9 @@ import numpy as np
 
 from bayesbrief.data.tally import Tally
 from bayesbrief.designs.linear import LinearDesign
+from bayesbrief.designs.link import IDENTITY
 from bayesbrief.designs.pilot import least_squares, pilot_fit
-from bayesbrief.models.candidate import Sharing
+from bayesbrief.results.models import Sharing
 
 
 class Starts:
@@ -32,7 +33,7 @@ class Starts:
         starts = [aiming_at(y, nu=30)]
         fitted = np.zeros(y.shape)
         if self._design.sample.is_adjusted and likelihood == "student_t" and matrix.size:
-            fitted = (matrix @ pilot_fit(matrix, y.ravel(), weights.ravel(), "continuous")).reshape(y.shape)
+            fitted = (matrix @ pilot_fit(matrix, y.ravel(), weights.ravel(), IDENTITY)).reshape(y.shape)
         low, median, high = self._quantiles(y - fitted, np.array([0.25, 0.5, 0.75])).T
         if means == "equal" and len(y) > 1 and (spreads == "separate" or likelihood == "student_t"):
             starts += [aiming_at(fitted + centre, nu=30 if likelihood == "normal" else 2) for centre in median]

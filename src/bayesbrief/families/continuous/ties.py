@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayesbrief.config.analysis import Analysis
-from bayesbrief.data.alarm import Alarm
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.tally import Tally
 from bayesbrief.designs.pilot import MOST_ROWS
+from bayesbrief.families.family import Chosen, Setup
+from bayesbrief.results.finding import Finding
 
 ON_GRID = 0.9  # a few stray values do not undo a rating scale
 COARSE = 3  # a grid is coarse when values typically lie within this many steps of the commonest one
@@ -16,41 +16,37 @@ PILE = 0.3
 END_PILE, MOST_RATINGS = 0.4, 11
 
 
-def handle_ties(sample: Observations, analysis: Analysis) -> tuple[Observations, list[Alarm]]:
-    if sample.kind != "continuous":
-        return sample, []
-    if analysis.models:
-        return _check_own_models(sample, analysis)
-    rounding = analysis.rounding
-    if sample.heavy_tails and is_mostly_zero(sample):
-        note = (
-            "Most values are zero, so a typical value says little. The answer is about the average, the models that "
-            "allow for outliers are left out, and the share of non-zero values is given too."
-        )
-        return replace(sample, heavy_tails=False), [Alarm("mostly_zero", note, "note"), *_constant_groups(sample)]
+def has_heavy_tails(setup: Setup) -> bool:
+    return "student_t" in setup.choice.likelihoods
+
+
+def handle_ties(setup: Setup) -> Chosen:
+    sample, rounding, findings = setup.sample, setup.options.rounding, constant_groups(setup.sample)
+    if has_heavy_tails(setup) and is_mostly_zero(sample):
+        return setup.choosing(likelihoods=("normal",)), [Finding(code="mostly_zero", effect="note"), *findings]
     grid = coarse_step(sample.tallies)
-    step = grid if rounding == "auto" else None if rounding == "none" else rounding
-    alarms = _constant_groups(sample)
+    step = {"auto": grid, "none": None}[rounding] if isinstance(rounding, str) else rounding
+    setup = setup.choosing(step=step)
+    if has_heavy_tails(setup) and (tied := _misleading_ties(setup, grid)):
+        return setup.choosing(likelihoods=("normal",)), [tied, *findings]
+    return setup, findings
+
+
+def _misleading_ties(setup: Setup, grid: float | None) -> Finding | None:
+    sample, step = setup.sample, setup.choice.step
     # Rounding to a step much finer than the data's own does not stop the collapse.
     is_protected = step is not None and step >= min(0.9 * (grid or np.inf), sample.robust_sd / COARSE)
-    found = None
-    if not is_protected and (pile := _pile(sample.tallies, share=0.5 if grid else PILE)):
-        found = f"Many values are exactly {pile.mode:g}"
-    elif not is_protected and _is_often_unchanged(sample):
-        found = "Many values changed by exactly the same amount"
-    elif grid and analysis.focus != "typical" and (end := _piled_end(sample.tallies)) is not None:
-        found = f"Many values sit at {end:g}, the end of the scale"
-    if found and sample.heavy_tails:
-        note = (
-            f"{found}, which would mislead the models that allow for outliers. They are left out, and the answer is "
-            "about the average."
-        )
-        return replace(sample, step=step, heavy_tails=False), [Alarm("tied_values", note, "note"), *alarms]
-    return replace(sample, step=step), alarms
+    if not is_protected and (piled := pile(sample.tallies, share=0.5 if grid else PILE)):
+        return Finding(code="tied_values", effect="note", case="pile", facts={"value": piled.mode})
+    if not is_protected and _is_often_unchanged(sample):
+        return Finding(code="tied_values", effect="note", case="same_change")
+    if grid and setup.options.focus != "typical" and (end := _piled_end(sample.tallies)) is not None:
+        return Finding(code="tied_values", effect="note", case="end_of_scale", facts={"value": end})
+    return None
 
 
 def is_mostly_zero(sample: Observations) -> bool:
-    amounts = sample.design != "paired" and min(tally.values[0] for tally in sample.tallies) == 0
+    amounts = sample.before is None and min(tally.values[0] for tally in sample.tallies) == 0
     return amounts and any(tally.share_at(0) >= 0.5 and tally.n >= 5 for tally in sample.tallies)
 
 
@@ -78,31 +74,13 @@ def _share_on_grid(tally: Tally, step: float) -> float:
     return on_grid / max(steps.counts[steps.values != 0].sum(), 1)
 
 
-def working_step(sample: Observations) -> float | None:
+def working_step(setup: Setup) -> float | None:
     """A constant group's scale would shrink without end, so it counts as known to the others' standard error."""
+    sample = setup.sample
     errors = [tally.sd / np.sqrt(tally.n) for tally in sample.tallies if len(tally.values) > 1]
-    if sample.step or len(errors) in (0, len(sample.tallies)):
-        return sample.step
+    if setup.choice.step or len(errors) in (0, len(sample.tallies)):
+        return setup.choice.step
     return float(2 * min(errors))
-
-
-def _check_own_models(sample: Observations, analysis: Analysis) -> tuple[Observations, list[Alarm]]:
-    """The analyst's likelihoods are used as written, so a collapse can only be reported."""
-    alarms, is_piled = _constant_groups(sample), bool(_pile(sample.tallies, share=0.5))
-    t_model = next((name for name, model in analysis.models.items() if model.family == "t"), None)
-    if t_model and is_piled:
-        message = (
-            f"Most of a group sits on one value, where the t model '{t_model}' collapses. Remove it, or use the "
-            "built-in models, which allow for rounding."
-        )
-        alarms.append(Alarm("tie_spike", message, "withhold"))
-    elif t_model and max(tally.counts.max() for tally in sample.tallies) >= 4:
-        message = (
-            "Many values are tied. A model that allows for outliers could pile all its weight on one of them; the "
-            "results describe its ordinary fit, as the textbooks' do."
-        )
-        alarms.append(Alarm("tie_spike", message, "note"))
-    return replace(sample, heavy_tails=not is_piled), alarms
 
 
 def _distances_from_mode(tally: Tally) -> Tally:
@@ -110,7 +88,7 @@ def _distances_from_mode(tally: Tally) -> Tally:
     return Tally.of(np.abs(tally.values[others] - tally.mode), tally.counts[others])
 
 
-def _pile(tallies: list[Tally], share: float) -> Tally | None:
+def pile(tallies: list[Tally], share: float) -> Tally | None:
     largest = max(tallies, key=lambda tally: (tally.counts.max() - 1) / tally.n)
     is_improper = sum(2 * tally.counts.max() - 1 - tally.n for tally in tallies) >= 0 and largest.counts.max() > 1
     return largest if is_improper or largest.counts.max() >= max(4, share * largest.n) else None
@@ -127,16 +105,12 @@ def _is_often_unchanged(sample: Observations) -> bool:
     """Adjusting for an earlier measurement turns equal changes into tied residuals."""
     few = sample.thinned(MOST_ROWS)
     changes = (replace(few, y=((few.y - column) / (sample.robust_sd or 1)).round(9)) for column in few.predictors.T)
-    return any(each.sizes.all() and _pile(each.tallies, PILE) for each in changes)
+    return any(each.sizes.all() and pile(each.tallies, PILE) for each in changes)
 
 
-def _constant_groups(sample: Observations) -> list[Alarm]:
+def constant_groups(sample: Observations) -> list[Finding]:
     return [
-        Alarm(
-            "constant_group",
-            f"Every value in '{label}' is {tally.values[0]:g}. Check that this is real; if it is a fixed standard "
-            "and not a measurement, compare the other group with it by setting `target`.",
-        )
+        Finding(code="constant_group", facts={"label": label, "value": float(tally.values[0])})
         for label, tally in zip(sample.labels, sample.tallies, strict=False)
         if len(tally.values) == 1 and tally.n > 3
     ]

@@ -1,0 +1,234 @@
+"""What a kind of outcome must say about itself. docs/architecture.md has the recipe for a new one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from bayesbrief.config.analysis import Analysis, Focus, Kind
+from bayesbrief.config.prior import Prior
+from bayesbrief.data.observations import Observations
+from bayesbrief.data.outcome import Outcome
+from bayesbrief.data.tally import Tally
+from bayesbrief.designs.arrange import Arranged
+from bayesbrief.designs.design import Design
+from bayesbrief.designs.linear import LinearDesign, linear_design
+from bayesbrief.designs.link import Link
+from bayesbrief.errors import InputError
+from bayesbrief.estimands import RATE, Estimand
+from bayesbrief.models.candidate import ModelSet, Quantities, Units
+from bayesbrief.models.ensemble import Ensemble
+from bayesbrief.results.base import OpenInterval
+from bayesbrief.results.data import Inferred
+from bayesbrief.results.finding import Finding
+from bayesbrief.results.fit import Medians, Picture, Relation, Scale, Statistic
+from bayesbrief.results.models import Classical
+from bayesbrief.sources.reading import Table
+
+type Quantity = Callable[[Quantities], np.ndarray]
+type Chosen = tuple["Setup", list[Finding]]
+
+CONVENTIONAL_SHARE = 0.05
+RANGE_PROBABILITIES = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
+
+
+@dataclass(frozen=True)
+class Options:
+    """The analyst's settings that bear on the models."""
+
+    prior: Prior
+    focus: Focus | None = None
+    rounding: Literal["auto", "none"] | float = "auto"
+    hypothesis: Literal["higher", "lower"] | None = None
+
+    @classmethod
+    def of(cls, analysis: Analysis) -> Self:
+        return cls(analysis.prior, analysis.focus, analysis.rounding, analysis.hypothesis)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What a family settled on after a look at the data. Refits on other rows keep it."""
+
+    likelihoods: tuple[str, ...]
+    step: float | None = None  # that values are rounded to
+    power: float = 1.0  # that the likelihood is tempered by
+    by_averages: bool = False  # the family's own models do not fit, so those of the plain average answer
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that a set of competing models is built from."""
+
+    sample: Observations
+    design: Design
+    family: "Family"
+    options: Options
+    choice: Choice
+
+    def models(self) -> ModelSet:
+        return self.family.models(self)
+
+    def linear(self, default_scale: float = 1.0) -> LinearDesign:
+        """`default_scale` is the width of the prior on the difference between two groups."""
+        scale = default_scale * self.design.effect_width
+        return linear_design(self.sample, self.design, self.family.link, self.options.prior, scale, self.choice.power)
+
+    def on(self, sample: Observations) -> Self:
+        return replace(self, sample=sample)
+
+    def choosing(self, **changes: Any) -> Self:
+        return replace(self, choice=replace(self.choice, **changes))
+
+    def with_prior(self, prior: Prior) -> Self:
+        return replace(self, options=replace(self.options, prior=prior))
+
+    def with_focus(self, focus: Focus) -> Self:
+        return replace(self, options=replace(self.options, focus=focus))
+
+    def with_family(self, family: "Family") -> Self:
+        return replace(self, family=family)
+
+    def under(self, family: "Family", prior: Prior) -> Self:
+        """The same observations as another family sees them, before it has made any choice."""
+        return replace(self.with_prior(prior), family=family, choice=Choice(family.likelihoods))
+
+    def check_size(self, group_column: str | None = None) -> None:
+        sample = self.sample
+        fewest = self.family.fewest_rows(self.design)
+        for label, size in zip(sample.labels, sample.sizes, strict=False):
+            if size < fewest:
+                where = f"Group '{label}' has" if sample.has_groups else "There are"
+                setting = f"`where: {{{group_column}: {{not: {label}}}}}`" if group_column else "`group_columns`"
+                fix = (
+                    f"Collect more, or leave the group out with {setting}" if sample.group_count > 2 else "Collect more"
+                )
+                raise InputError(f"{where} too few usable rows ({size:g}); at least {fewest} are needed. {fix}.")
+        if sample.x is not None and np.ptp(sample.x) == 0:
+            raise InputError(f"The predictor is {sample.x[0]:g} in every row, so it can explain nothing.")
+
+
+@dataclass(frozen=True)
+class Simulated:
+    columns: dict[str, np.ndarray]  # "y", and any others that `keys` name
+    keys: dict[str, Any]  # the settings that read them
+    levels: np.ndarray  # each row's true level, as the default estimand measures it
+
+
+class Family(ABC):
+    """Only the abstract methods must be written. The other defaults suit a mean that is modelled through a link."""
+
+    name: Kind
+    link: Link
+    likelihoods: tuple[str, ...]
+    relations: frozenset[Relation] = frozenset({"groups", "change", "target", "slope"})
+    scale: Scale = "outcome"
+    picture: Picture = "dots"
+    predicts: Literal["replicate", "expected"] = "replicate"  # what its predictive check is made from
+    may_be_mostly_zero = True
+    is_analysts = False  # the analyst wrote the models
+
+    # Reading
+
+    @abstractmethod
+    def read(self, table: Table, analysis: Analysis, earlier: Inferred | None) -> Outcome: ...
+
+    def for_layout(self, arranged: Arranged) -> tuple["Family", Observations]:
+        """Averaging or subtracting can turn an outcome into one of another family."""
+        return self, arranged.sample
+
+    def fewest_rows(self, design: Design) -> int:
+        return max(2, design.fewest_rows)
+
+    def check_settings(self, setup: Setup) -> None:
+        """Refuses, before any fit, the settings that do not suit this outcome."""
+        if setup.options.prior.beta:
+            raise InputError(
+                "`prior.beta` is for yes-or-no outcomes in groups or against a target, with no covariates."
+            )
+        if setup.options.prior.grid:
+            raise InputError("`prior.grid` is for a yes-or-no outcome in exactly two groups, with no covariates.")
+
+    # Choosing
+
+    def choose(self, setup: Setup) -> Chosen:
+        """From the values as they were recorded."""
+        return setup, []
+
+    def reconsider(self, setup: Setup) -> Chosen:
+        """From a rough fit, once the covariates have their form."""
+        return setup, []
+
+    # Models
+
+    @abstractmethod
+    def models(self, setup: Setup) -> ModelSet: ...
+
+    def for_average(self, setup: Setup, models: ModelSet) -> Setup | None:
+        """Where the average comes from, if it is a second answer. `setup` itself: those of `models` that follow it."""
+        return None
+
+    def estimand(self, is_about_average: bool) -> Estimand:
+        return RATE
+
+    def may_widen(self, setup: Setup) -> bool:
+        """Whether the prior on the effect is a default with light tails, which would hold back a huge effect."""
+        return not setup.choice.by_averages and setup.options.prior == Prior()
+
+    def with_defaults(self, setup: Setup) -> Setup | None:
+        """Without the analyst's own priors or models. None if there are none, or nothing to compare them with."""
+        return None if setup.options.prior == Prior() else setup.with_prior(Prior())
+
+    def with_wide_priors(self, setup: Setup, model: str) -> ModelSet | None:
+        """One model with priors that leave its estimate to the data, where no default estimates the same thing."""
+        return None
+
+    def quantities(self, setup: Setup, units: Units, reported: Quantities) -> dict[str, Quantity]:
+        """Further posteriors to report, by name."""
+        if "effect" not in reported or setup.choice.by_averages:
+            return {}
+        return {"effect": lambda drawn: units.per_effect * drawn["effect"][:, 0]}
+
+    # Guards
+
+    def prior_free_interval(self, setup: Setup) -> OpenInterval | None:
+        """Given where the prior narrows the HDI so much that it could pass for equivalence."""
+        return None
+
+    def cautious_log_bf(self, setup: Setup, ensemble: Ensemble) -> float | None:
+        """A Bayes factor that a claim must reach as well."""
+        return None
+
+    def medians(self, setup: Setup) -> Medians | None:
+        """What the data themselves say about a typical difference."""
+        return None
+
+    # Describing
+
+    @abstractmethod
+    def classical(self, setup: Setup) -> Classical: ...
+
+    def quoted_statistic(self, setup: Setup, estimand: Estimand) -> Statistic:
+        return estimand.statistic
+
+    def conventional_size(self, setup: Setup) -> float:
+        """A difference that is small by convention."""
+        baseline = setup.sample.observed[0]
+        return CONVENTIONAL_SHARE * (setup.design.reference or baseline.mean or 0.5 / baseline.n)
+
+    def observed_range(self, tally: Tally) -> np.ndarray:
+        return tally.quantile(RANGE_PROBABILITIES)
+
+    def predicted_range(
+        self, setup: Setup, tally: Tally, simulated: np.ndarray, weights: np.ndarray, rng: np.random.Generator
+    ) -> np.ndarray:
+        """For the group of `tally`, whose cells `weights` picks. `simulated` is draws x cells."""
+        if step := setup.choice.step:
+            simulated = tally.mode + step * np.round((simulated - tally.mode) / step)
+        return Tally.of(simulated.ravel(), np.tile(weights, len(simulated))).quantile(RANGE_PROBABILITIES)
+
+    @abstractmethod
+    def simulate(self, shift: np.ndarray, rng: np.random.Generator) -> Simulated:
+        """One row for each shift of the linear predictor, for the contract test."""

@@ -1,0 +1,250 @@
+"""A whole sentence for each finding, by its code and case."""
+
+import json
+from string import Formatter
+from typing import Any
+
+import yaml
+
+from bayesbrief.results.data import Dropped
+from bayesbrief.results.finding import Finding
+
+# In a sentence, {fixes[0]} is the finding's first fix as a setting. `_Values` has the formats after a colon.
+_UNIT_ADVICE = {
+    "subject": "Set {fixes[0]}. If the rows really are unrelated, set {fixes[1]}.",
+    "two_at_a_time": (
+        "Set {fixes[0]} and compare two groups at a time, as with {fixes[1]}. If the rows really are unrelated, "
+        "set {fixes[2]}."
+    ),
+    "categories": (
+        "Set {fixes[0]} to compare each '{column}' with itself. If the rows really are unrelated, set {fixes[1]}."
+    ),
+    "own_models": (
+        "Give each '{column}' a level of its own, with `(1|{column})` in the formulas of `models`. If the rows really "
+        "are unrelated, set {fixes[0]}."
+    ),
+}
+_OVERDISPERSED = (
+    "The rate varies from row to row far more than chance allows, so adding the rows up overstates the evidence."
+)
+_COMPARE_LIKE_WITH_LIKE = (
+    "Set {fixes[0]} to compare like with like; but if '{column}' is itself a result of what is compared, set "
+    "{fixes[1]}."
+)
+_LEFT_OUT = "It is left out of the answer; check it."
+_ABOUT_THE_AVERAGE = "They are left out, and the answer is about the average."
+_NO_PRIOR_ON_THE_RATIO = "so a `prior` on their ratio cannot be used. Remove it, or set {fixes[0]}."
+_CLASH = (
+    "What the analyst expected beforehand clashes with these data, and would give an answer that the data rule out."
+)
+_FAR_OFF = "'{column}' lies far from its other values in {rows:,} of the rows, which would steer the answer:"
+
+
+def _advised(sentence: str) -> dict[str, str]:
+    return {case: f"{sentence} {advice}" for case, advice in _UNIT_ADVICE.items()}
+
+
+SENTENCES: dict[str, dict[str, str]] = {
+    "absurd_value": {
+        "lone_value": "{row:cap} holds {value:,.10g}, over ten times further from the middle than any other value. "
+        + _LEFT_OUT,
+        "lone_change": "{row:cap} holds a change of {value:,.10g}, over ten times further from the middle than "
+        "any other "
+        "value. " + _LEFT_OUT,
+        "few_value": "{row:cap} holds {value:,.10g}, over {factor:,} times further from the middle than any ordinary "
+        "value. " + _LEFT_OUT,
+        "few_change": "{row:cap} holds a change of {value:,.10g}, over {factor:,} times further from the middle "
+        "than any "
+        "ordinary value. " + _LEFT_OUT,
+    },
+    "allocation": {
+        "": "The split between {labels:slashes} is {found:percentages}, too far from the planned {planned:percentages} "
+        "to be chance. Rows may have been lost or misassigned, which can bias the answer. Find the cause, or correct "
+        "`allocation`; if the cause is harmless, set {fixes[0]}."
+    },
+    "averaged_by_subject": {"": "Rows with the same {subject} are averaged first, so that each counts once."},
+    "bent_line": {
+        "": "The results follow a curve in '{column}' that the line does not. The slope is only an average over the "
+        "whole range: it is steeper in some parts and flatter in others."
+    },
+    "constant_group": {
+        "": "Every value in '{label}' is {value:g}. Check that this is real; if it is a fixed standard and not a "
+        "measurement, compare the other group with it by setting `target`."
+    },
+    "curved_link": {
+        "": "The results go one way and then the other as '{column}' rises, which no straight line describes. Use "
+        "`where` to look at each side of the turn."
+    },
+    "drifting_mix": {
+        "no_overlap": "The groups never share a value of '{column}', so anything else that changes with it counts too.",
+        "harmless": "The mix of groups changes with '{column}', though allowing for that barely moves the difference.",
+        "difference": "The mix of groups changes with '{column}', and so does the outcome, which distorts the "
+        "difference. " + _COMPARE_LIKE_WITH_LIKE,
+        "slope": "The predictor changes with '{column}', and so does the outcome, which distorts the slope. "
+        + _COMPARE_LIKE_WITH_LIKE,
+    },
+    "duplicated_rows": {
+        "": "About {copies:,} rows, starting at {row}, repeat earlier rows exactly, as if data were added "
+        "twice. Remove "
+        "the copies, or set {fixes[0]} if they are real."
+    },
+    "failed_fit": {
+        "pareto_k": "importance weights are unstable (Pareto k {value:number.2f})",
+        "not_finite": "the marginal likelihood is not finite",
+        "effective_draws": "only {value:number.0f} draws are effective",
+        "r_hat": "the chains disagree (R-hat {value:number.2f})",
+        "divergences": "{value:number.0f} transitions diverged",
+        "too_many_parameters": "there are too many parameters",
+        "collapsed": "the posterior has collapsed onto a point or a line",
+    },
+    "far_off_values": {
+        "": _FAR_OFF
+        + " {row} holds {example:,.10g}. Correct such values or set {fixes[0]}. If they are real, set that "
+        "limit to {furthest:.15g}."
+    },
+    "huge_effect": {"": "The effect is far larger than the default assumptions expect, so wider ones give its size."},
+    "informed_prior": {"": "The answer draws on earlier knowledge as well as on these data."},
+    "many_dropped": {
+        "": "{share:.0%} of the rows could not be used. The answer holds only for rows like those that remain."
+    },
+    "misfit": {"": "the levels that the models predict are far from those observed"},
+    "missing_code": {
+        "": "The value {value} in '{column}', first in {row}, looks like a code for missing. Blank those cells or set "
+        "{fixes[0]}. If it is real, set {fixes[1]}."
+    },
+    "mostly_zero": {
+        "": "Most values are zero, so a typical value says little. The answer is about the average, the models that "
+        "allow for outliers are left out, and the share of non-zero values is given too."
+    },
+    "overdispersed": _advised(_OVERDISPERSED)
+    | {
+        "no_column": _OVERDISPERSED + " Add a column that numbers the rows and set it as `subject`. If the rows really "
+        "are unrelated, set {fixes[0]}."
+    },
+    "partial_difference": {
+        "": "This is the difference in one kind of case only: where the columns that interact with {column} are zero "
+        "or at their first level. It may differ in others."
+    },
+    "pooled_visits": {
+        "": "Each '{subject}' has rows for several values of '{column}', and the groups differ more at one than at the "
+        "other, as before and after do. Set `visit: {{column: {column}, before: ..., after: ...}}`, or keep one visit "
+        "with `where`. To average them, set {fixes[0]}."
+    },
+    "prior_conflict": {
+        "prior": _CLASH + " Check the units and direction of `prior`, and allow a wider range.",
+        "models": _CLASH + " Check the units and direction of the `priors` in `models`, and allow a wider range.",
+    },
+    "repeated_identifier": _advised(
+        "{rows:,.0f} rows come from only {units:,} values of '{column}', so they are not independent."
+    )
+    | {"few": "{repeats:,.0f} rows repeat an earlier '{column}'. That is too few to sway the answer."},
+    "stray_group": {
+        "": "The group '{label}', with {rows:,.0f} of the rows, may stand for a missing value. If so, set "
+        "{fixes[0]}. If "
+        "it is a real group, name it, as with {fixes[1]}."
+    },
+    "tie_spike": {
+        "collapses": "Most of a group sits on one value, where the t model '{model}' collapses. Remove it, or use the "
+        "built-in models, which allow for rounding.",
+        "could_collapse": "Many values are tied. A model that allows for outliers could pile all its weight on one of "
+        "them; the results describe its ordinary fit, as the textbooks' do.",
+    },
+    "tied_values": {
+        "pile": "Many values are exactly {value:g}, which would mislead the models that allow for outliers. "
+        + _ABOUT_THE_AVERAGE,
+        "same_change": "Many values changed by exactly the same amount, which would mislead the models that allow for "
+        "outliers. " + _ABOUT_THE_AVERAGE,
+        "end_of_scale": "Many values sit at {value:g}, the end of the scale, which would mislead the models that allow "
+        "for outliers. " + _ABOUT_THE_AVERAGE,
+    },
+    "uneven_counts": {
+        "overdispersed": "The counts vary more than the usual models of counts allow, so the answer comes from models "
+        "of their plain averages.",
+        "underdispersed": "The counts vary less than the usual models of counts allow, so the answer comes from models "
+        "of their plain averages.",
+        "missed_totals": "The usual models of counts do not reproduce the averages seen, so the answer comes from "
+        "models of their plain averages.",
+        "overdispersed_with_prior": "The counts vary more than the usual models of counts allow, "
+        + _NO_PRIOR_ON_THE_RATIO,
+        "underdispersed_with_prior": "The counts vary less than the usual models of counts allow, "
+        + _NO_PRIOR_ON_THE_RATIO,
+        "missed_totals_with_prior": "The usual models of counts do not reproduce the averages seen, "
+        + _NO_PRIOR_ON_THE_RATIO,
+    },
+    "uneven_spread": {
+        "": "The results scatter more towards the ends of the line, so the range has been widened to allow for that."
+    },
+    "unmarked_pairs": _advised("The same '{column}' appears in more than one group."),
+}
+# For the findings that quote single observations, when `show_values` is false.
+WITHOUT_VALUES: dict[str, dict[str, str]] = {
+    "absurd_value": {
+        "lone_value": "{row:cap} holds a value over ten times further from the middle than any other value. "
+        + _LEFT_OUT,
+        "lone_change": "{row:cap} holds a change over ten times further from the middle than any other value. "
+        + _LEFT_OUT,
+        "few_value": "{row:cap} holds a value over {factor:,} times further from the middle than any ordinary value. "
+        + _LEFT_OUT,
+        "few_change": "{row:cap} holds a change over {factor:,} times further from the middle than any ordinary value. "
+        + _LEFT_OUT,
+    },
+    "far_off_values": {
+        "": _FAR_OFF
+        + " {row} holds one. Correct such values or set {fixes[0]}. If they are real, set that limit to the "
+        "furthest of them."
+    },
+}
+DROP_REASONS = {
+    "filter": "left out by the filter",
+    "missing": "no value for {column}",
+    "zero_count": "{column} is 0",
+    "several_groups": "the same {column} is in more than one group",
+    "other_visit": "another visit",
+    "no_pair": "{column} has no pair",
+    "earlier_total": "an earlier running total",
+    "absurd": "an absurd value",
+}
+
+
+def message(finding: Finding) -> str:
+    has_hidden_values = finding.code in WITHOUT_VALUES and not finding.observed
+    sentence = (WITHOUT_VALUES if has_hidden_values else SENTENCES)[finding.code][finding.case]
+    fixes = [f"`{_in_yaml(fix)[1:-1]}`" for fix in finding.fixes]
+    return _Values().format(sentence, **finding.facts, **finding.observed, fixes=fixes)
+
+
+def drop_reason(dropped: Dropped) -> str:
+    return DROP_REASONS[dropped.cause].format(column=dropped.column) if dropped.cause else dropped.reason
+
+
+class _Values(Formatter):
+    def format_field(self, value: Any, spec: str) -> str:
+        if spec == "cap":
+            return value[0].upper() + value[1:]
+        if spec == "slashes":
+            return " / ".join(value)
+        if spec == "percentages":
+            return " / ".join(f"{share:.1%}" for share in value)
+        if spec.startswith("number"):  # stored as text
+            return format(float(value), spec.removeprefix("number"))
+        return format(value, spec)
+
+
+def _in_yaml(value: Any) -> str:
+    """On one line, with quotes only where the config would misread the bare text."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_in_yaml(key)}: {_in_yaml(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_in_yaml, value)) + "]"
+    if isinstance(value, bool):
+        return json.dumps(value)
+    if not isinstance(value, str):
+        return f"{value:.10g}"
+    return value if _reads_back(value) else "'" + value.replace("'", "''") + "'"
+
+
+def _reads_back(text: str) -> bool:
+    try:
+        return text.lower() not in ("null", "~") and yaml.load(f"[{text}]", yaml.BaseLoader) == [text]
+    except yaml.YAMLError:
+        return False

@@ -1,0 +1,87 @@
+"""What the data are, and how they were read."""
+
+from typing import Literal
+
+from bayesbrief.config.analysis import Kind
+from bayesbrief.results.base import Frozen, Interval, Number, if_any
+
+type DropCause = Literal[
+    "filter", "missing", "zero_count", "several_groups", "other_visit", "no_pair", "earlier_total", "absurd"
+]
+type CovariateForm = Literal["line", "log", "curve", "categories", "periods"]
+type InferredKey = Literal["baseline", "kind", "event", "rounding"]
+
+
+class CarriedPrior(Frozen):
+    centre: float
+    width: float
+
+
+class DataSource(Frozen):
+    files: list[str]
+    sha256: str
+    empty_rows: int
+    runs_to: str | None
+    has_dates: bool
+    date_problem: str | None
+    carried_prior: CarriedPrior | None = if_any()
+
+
+class Dropped(Frozen):
+    n: int
+    cause: DropCause | None = None
+    column: str | None = None
+    reason: str = ""
+    """Empty until the report has worded it."""
+
+
+class RowCounts(Frozen):
+    read: int
+    used: int
+    dropped: list[Dropped]
+    observations: int
+
+
+class Roles(Frozen):
+    outcome: str | None
+    group: str | list[str] | None
+
+
+class Inferred(Frozen):
+    """What the next run holds on to, for as long as the columns in `source` keep their roles."""
+
+    kind: Kind | None
+    event: str | None
+    baseline: str | None
+    rounding: float | None
+    source: Roles
+
+
+class CovariateEntry(Frozen):
+    name: str
+    entered_as: CovariateForm
+
+
+class GroupSummary(Frozen):
+    label: str
+    n: int
+    mean: float
+    sd: Number
+    median: Number
+    min: Number
+    max: Number
+    share_non_zero: float
+
+
+class Dots(Frozen):
+    groups: list[list[float]]
+    pairs: list[tuple[float, float]] | None
+
+
+class Binned(Frozen):
+    """Pictures the data without any single observation."""
+
+    boxes: list[Interval | None] | None
+    """Each group's quartiles, if it has rows enough."""
+    bins: list[tuple[float, float]] | None
+    """Means of the predictor and of the outcome."""

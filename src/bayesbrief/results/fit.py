@@ -1,0 +1,163 @@
+"""All that the models found. No wording, ROPE or width of interval affects it."""
+
+from typing import Literal
+
+from bayesbrief.config.alarm_codes import AlarmCode
+from bayesbrief.config.analysis import Kind
+from bayesbrief.results.base import Frozen, Interval, Number, OpenInterval
+from bayesbrief.results.data import Binned, CovariateEntry, DataSource, Dots, GroupSummary, Inferred, RowCounts
+from bayesbrief.results.finding import Finding
+from bayesbrief.results.models import Classical, FitChecks, GridMasses, Inclusion, LooGain, ModelRow, NestedPair
+
+type DesignName = Literal["groups", "paired", "one_sample", "regression"]
+type Relation = Literal["groups", "change", "target", "slope"]
+type EstimandKey = Literal["typical", "average", "rate", "slope"]
+type Scale = Literal["outcome", "proportion"]
+type LinkName = Literal["identity", "logit", "log"]
+type Picture = Literal["dots", "bars", "line"]
+type Statistic = Literal["mean", "median"]
+
+
+class Layout(Frozen):
+    """What the family and the design tell the stages that know neither."""
+
+    relation: Relation
+    is_choice: bool
+    """Whether the sides are options to choose between, as arms are and visits are not."""
+    scale: Scale
+    link: LinkName
+    picture: Picture
+
+
+class StoredPosterior(Frozen):
+    values: list[float]
+    """Quantiles at evenly spaced Normal scores or, with `masses`, the possible values."""
+    masses: list[float] | None
+
+
+class Weighed(Frozen):
+    posterior: StoredPosterior
+    log_bf10: Number
+    cautious_log_bf10: Number
+    """Where a small group may be noisier than it looks."""
+
+
+class Medians(Frozen):
+    difference: float
+    interval: Interval | None
+
+
+class Evidence(Frozen):
+    """All that a verdict needs, apart from the ROPE."""
+
+    main: Weighed
+    average: Weighed | None
+    prior_free: OpenInterval | None
+    medians: Medians | None
+
+
+class Levels(Frozen):
+    """What page one quotes beside a difference."""
+
+    statistic: Statistic
+    baseline: float
+    group: float
+    is_adjusted: bool = False
+
+
+class Contrast(Frozen):
+    group: str
+    baseline: str | None
+    estimand: EstimandKey
+    evidence: Evidence | Finding
+    """Or why there is none."""
+    prior_p_difference: float
+    levels: Levels
+    has_percentage: bool
+    """Whether the difference means something as a share of the baseline's level."""
+    conventional_rope: float
+    quantities: dict[str, StoredPosterior]
+    log_side_ratio: Number
+    non_zero_share: Evidence | None
+
+
+class PriorWidth(Frozen):
+    factor: float
+    evidence: Evidence
+
+
+class Variant(Frozen):
+    change: Literal["likelihood", "default_priors", "without_rows", "with_absurd_value"]
+    evidence: Evidence
+    likelihood: str | None = None
+    count: int | None = None
+    rows: list[str] | None = None
+
+
+class Look(Frozen):
+    n: int
+    until: str | None
+    evidence: Evidence
+
+
+class Segment(Frozen):
+    label: str | None
+    """None for the rows that have no label."""
+    n: int
+    evidence: Evidence | None
+
+
+class Robustness(Frozen):
+    """Of one contrast."""
+
+    contrast: int
+    prior_widths: list[PriorWidth] = []
+    variants: list[Variant] = []
+    looks: list[Look] = []
+    segments: list[Segment] = []
+    checks: FitChecks | None = None
+
+
+class GroupLevel(Frozen):
+    posterior: StoredPosterior
+    p_highest: float
+    p_lowest: float
+
+
+class CoefficientRow(Frozen):
+    model: str
+    name: str
+    mean: Number
+    sd: Number
+    posterior: StoredPosterior
+
+
+class FitRecord(Frozen):
+    kind: Kind
+    design: DesignName
+    layout: Layout
+    inferred: Inferred
+    data: DataSource
+    rows: RowCounts
+    covariates: list[CovariateEntry]
+    groups: list[GroupSummary]
+    groups_as_modelled: list[GroupSummary]
+    dots: Dots
+    binned: Binned
+    findings: list[Finding]
+    ignore: list[AlarmCode]
+    models: list[ModelRow]
+    inclusion: Inclusion
+    loo_gain: LooGain | None
+    log_bf_any: Number
+    rests_on_averages: bool
+    """Whether `log_bf_any` comes from Normal models alone, whichever model is the most probable."""
+    savage_dickey: list[NestedPair]
+    classical: Classical
+    levels: list[GroupLevel]
+    x_shown: list[float] | None
+    coefficients: list[CoefficientRow]
+    grid: GridMasses | None
+    contrasts: list[Contrast]
+    robustness: Robustness
+    versions: dict[str, str]

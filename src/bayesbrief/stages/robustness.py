@@ -1,0 +1,79 @@
+"""Every check of whether one contrast's answer would change."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from bayesbrief.config.analysis import Analysis
+from bayesbrief.data.observations import Observations
+from bayesbrief.data.tally import Tally
+from bayesbrief.data.timeline import holds_dates, read_order
+from bayesbrief.evidence.comparison import Comparison
+from bayesbrief.inference.engine import Engine
+from bayesbrief.results.fit import Evidence, Look, Robustness, Variant
+from bayesbrief.robustness.assumptions import across_likelihoods, across_prior_widths
+from bayesbrief.robustness.checks import fit_checks
+from bayesbrief.robustness.influence import without_influential
+from bayesbrief.robustness.refit import refit
+from bayesbrief.robustness.subsets import by_segment, earlier_looks
+from bayesbrief.stages.prepare import Prepared
+
+
+def check_robustness(
+    contrast: int,
+    comparison: Comparison,
+    default: Evidence | None,
+    prepared: Prepared,
+    analysis: Analysis,
+    engine: Engine,
+) -> Robustness:
+    """`default` is the evidence without the analyst's priors."""
+    if comparison.problem:
+        return Robustness(contrast=contrast)
+    setup = comparison.setup
+
+    def in_contrast(sample: Observations) -> Observations:
+        return setup.design.contrasts(sample)[contrast]
+
+    variants = across_likelihoods(comparison)
+    if default:
+        variants.append(Variant(change="default_priors", evidence=default))
+    variants += without_influential(comparison, prepared.table.locate, engine)
+    has_absurd = prepared.complete.weight.sum() > prepared.setup.sample.weight.sum()
+    complete = in_contrast(prepared.complete) if has_absurd else setup.sample
+    if complete.weight.sum() > setup.sample.weight.sum() and (evidence := refit(setup.on(complete), engine)):
+        variants.append(Variant(change="with_absurd_value", evidence=evidence))
+    return Robustness(
+        contrast=contrast,
+        prior_widths=across_prior_widths(comparison, engine),
+        variants=variants,
+        looks=_looks(comparison, prepared, analysis.order_by, in_contrast, engine) if analysis.order_by else [],
+        segments=by_segment(comparison, prepared.segments, engine),
+        checks=fit_checks(comparison, engine),
+    )
+
+
+def _looks(
+    comparison: Comparison,
+    prepared: Prepared,
+    order_by: str,
+    in_contrast: Callable[[Observations], Observations],
+    engine: Engine,
+) -> list[Look]:
+    sample, totals_until = comparison.setup.sample, prepared.totals_until
+    assert sample.order is not None
+    order, weights = sample.order, sample.weight
+    if totals_until:
+        order = np.unique(read_order(prepared.table, order_by, "order_by"))
+        weights = np.ones(len(order))
+    if not (is_dated := ~np.isnan(order)).any():
+        return []
+
+    def until(time: float) -> Observations | None:
+        if not totals_until:
+            return sample.take(order <= time)
+        totals = totals_until(time)
+        return in_contrast(totals) if totals else None
+
+    are_dates = holds_dates(prepared.table, order_by, orders_rows=True)
+    return earlier_looks(comparison, Tally.of(order[is_dated], weights[is_dated]), until, are_dates, engine)

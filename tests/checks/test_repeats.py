@@ -1,0 +1,25 @@
+import pandas as pd
+import pytest
+from support import alarms, two_groups, withholds
+
+
+@pytest.mark.parametrize("values", ["continuous", "ratings", "binary"])
+@pytest.mark.parametrize("how", ["whole", "last part", "sorted"])
+def test_data_appended_twice_withhold(rng, values, how):
+    y = {
+        "continuous": rng.normal(size=300).round(2),
+        "ratings": rng.integers(1, 6, 300),
+        "binary": rng.integers(2, size=300),
+    }
+    frame = pd.DataFrame({"group": rng.choice(["A", "B"], 300), "y": y[values]})
+    doubled = pd.concat([frame, frame[200:] if how == "last part" else frame])
+    if how == "sorted":
+        doubled = doubled.sort_values(["group", "y"])
+    is_knowable = how != "sorted" or values == "continuous"
+    assert withholds(doubled) == ["duplicated_rows"] * is_knowable
+
+
+def test_mostly_zero_amounts_are_not_taken_for_copies(rng):
+    for _ in range(5):
+        amounts = (rng.random((2, 5000)) < 0.1) * rng.lognormal(3, 0.6, (2, 5000)).round(2)
+        assert "duplicated_rows" not in alarms(two_groups(*amounts))

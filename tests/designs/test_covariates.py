@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+from support import analysed, clustered, first, fitted, log_mls, prepared, two_groups
+
+
+def forms(frame, **keys):
+    return [each.form for each in prepared(frame, **keys)[0].setup.sample.adjusted]
+
+
+def test_numbered_subjects_are_categories_as_a_covariate(rng):
+    unit, groups = clustered(rng)
+    frame = two_groups(*groups, subject=unit).assign(group=["A", "B"] * 80)
+    assert prepared(frame, covariates="subject")[0].setup.sample.covariates.shape[1] == 20
+
+
+def test_a_skewed_covariate_of_a_count_enters_by_its_logarithm(rng):
+    habit = rng.lognormal(1.5, 1, 3000)
+    y, earlier = rng.poisson(habit * np.repeat([1, 1.1], 1500)), rng.poisson(habit)
+    results = analysed(two_groups(*np.split(y, 2), earlier=earlier), kind="count", covariates="earlier").results
+    low, high = results["comparisons"][0]["hdi"]
+    assert low < 0.1 * habit.mean() < high < low + 0.8
+    assert results["covariates"][0]["entered_as"] in ("log", "curve")
+
+
+def test_numbers_that_act_as_labels_are_fitted_as_their_text_would_be(rng):
+    place = np.arange(120) % 8
+    frame = two_groups(*(rng.permutation(8)[place] + rng.normal(size=120)).reshape(2, -1), place=place)
+    as_text = log_mls(fitted(frame.assign(place=[f"p{each}" for each in place]), covariates="place"))
+    assert log_mls(fitted(frame, covariates="place")) == pytest.approx(as_text, abs=0.02)
+    assert "“place” as categories" in analysed(frame, covariates="place").brief.document.html
+
+
+def test_a_line_stays_a_line_unless_the_data_or_the_analyst_say_otherwise(rng):
+    age, noise = rng.integers(20, 60, 600), rng.normal(size=600)
+    straight, bent = (two_groups(*(y + noise).reshape(2, -1), age=age) for y in (age / 10, (age - 40) ** 2 / 50))
+    assert forms(straight, covariates="age") == ["line"] and forms(bent, covariates="age") == ["curve"]
+    assert forms(straight, categories="age") == ["categories"]
+
+
+def test_categories_never_swallow_the_groups(rng):
+    dose = np.repeat([1, 2, 3, 4, 5, 6], 10)
+    frame = two_groups(*(3 * (dose % 2) + rng.normal(size=60)).reshape(2, -1), dose=dose)
+    assert forms(frame, covariates="dose") != ["categories"]
+
+
+def test_an_adjusted_difference_is_quoted_against_the_adjusted_baseline(rng):
+    is_large = rng.random(800) < np.repeat([0.1, 0.9], 400)
+    y = rng.poisson(np.where(is_large, 60, 2) * np.repeat([1, 0.4], 400))
+    found = first(two_groups(*np.split(y, 2), large=is_large), kind="count", covariates="large")
+    assert found["share_of_baseline"] == pytest.approx(-0.6, abs=0.03) and "after adjusting" in found["headline"]
