@@ -17,6 +17,7 @@ from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.messages import validate
 from bayesbrief.errors import InputError
 from bayesbrief.evidence.comparison import Comparison
+from bayesbrief.evidence.model_table import model_table
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.posterior import Posterior
 from bayesbrief.report.words.findings import message
@@ -65,6 +66,10 @@ def fitted(data, **keys):
 
 def log_mls(comparison):
     return np.array([member.fit.log_ml for member in comparison.ensemble.members])
+
+
+def table(comparison, *extra):
+    return [row.model_dump() for row in model_table(comparison.ensemble, extra, Engine()).rows]
 
 
 def difference(comparison):

@@ -13,7 +13,7 @@ def test_a_value_that_is_left_out_is_counted_as_dropped():
         "read": 401,
         "used": 400,
         "observations": 400,
-        "dropped": [{"reason": "an absurd value", "n": 1}],
+        "dropped": [{"reason": "an absurd value", "n": 1, "cause": "absurd", "column": None}],
     }
     assert "none dropped" not in result.brief.document.html
 

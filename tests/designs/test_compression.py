@@ -1,16 +1,10 @@
 import numpy as np
 import pytest
 from scipy import special, stats
-from support import fitted, two_groups
+from support import fitted, table, two_groups
 
 from bayesbrief.designs import points
-from bayesbrief.evidence.model_table import model_table
-from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.weights import resample
-
-
-def table(comparison, *extra):
-    return model_table(comparison.ensemble, extra, Engine())["models"]
 
 
 @pytest.mark.parametrize(

@@ -4,15 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import special, stats
-from support import SMART_DRUG, counts, fitted, two_groups
+from support import SMART_DRUG, counts, fitted, table, two_groups
 
-from bayesbrief.evidence.model_table import model_table
-from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.weights import resample
-
-
-def table(comparison, *extra):
-    return model_table(comparison.ensemble, extra, Engine())["models"]
 
 
 def test_loo_waic_and_dic_match_arviz_on_the_full_matrix():

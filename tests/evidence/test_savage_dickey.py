@@ -15,10 +15,10 @@ def smart_drug():
 
 def test_savage_dickey_agrees_with_bridge_or_declines(smart_drug):
     pairs = list(nested_pairs(smart_drug.ensemble))
-    usable = [pair for pair in pairs if pair["log_bf10"] is not None]
+    usable = [pair for pair in pairs if pair.log_bf10 is not None]
     assert len(pairs) == 8 and len(usable) >= 6
     for pair in usable:
-        assert pair["log_bf10"] == pytest.approx(pair["bridge_log_bf10"], abs=4 * pair["error"] + 0.01)
+        assert pair.log_bf10 == pytest.approx(pair.bridge_log_bf10, abs=4 * pair.error + 0.01)
 
 
 def test_a_fit_that_rests_on_one_draw_is_left_blank(rng):

@@ -77,7 +77,7 @@ def test_weights_equal_repeated_rows(pair, rng):
 
 
 def test_it_renders(pair, rng, tmp_path):
-    frame, keys, _, _ = study(*pair, rng, 150)
+    frame, keys, _, _ = study(*pair, rng, 300)
     result = analysed(frame, **keys, better="higher")
     assert result.verdict == "different" and not result.results["alarms"]
     page_one, second, *_ = pdf_pages(result.to_pdf(tmp_path / "report.pdf"))

@@ -56,4 +56,4 @@ def test_a_failed_refit_gives_no_criterion(monkeypatch):
 
     monkeypatch.setattr(Engine, "fit", fit)
     models = analysed(counts((10, 100), (30, 100)), trials="n", criteria=["wbic", "kfold"]).results["models"]
-    assert [(model["wbic"], model["elpd_kfold"]) for model in models] == [(None, None)] * 2
+    assert [(model.get("wbic"), model.get("elpd_kfold")) for model in models] == [(None, None)] * 2

@@ -10,7 +10,7 @@ from bayesbrief import InputError
 from bayesbrief.evidence.draws import draws_tree
 from bayesbrief.evidence.one_sided import log_side_ratio
 from bayesbrief.inference.engine import Engine
-from bayesbrief.robustness.assumptions import prior_alarms
+from bayesbrief.robustness.assumptions import prior_findings
 
 WIDE, SPREAD, SIGMA = "Normal(0, 20)", "Normal(0, HalfNormal(5))", {"sigma": "HalfNormal(10)"}
 
@@ -111,7 +111,7 @@ def test_levels_average_over_every_row_under_a_log_link(rng):
 def test_prior_conflict_is_noticed_with_further_columns(trial, prior, expected):
     mine = model(["y ~ group + x", "sigma ~ 1"], "x", group=prior, sigma={"Intercept": "Normal(0, 1)"})
     comparison = fitted(trial, models={"mine": mine})
-    assert [alarm.code for alarm in prior_alarms(comparison, None)] == expected
+    assert [alarm.code for alarm in prior_findings(comparison, None, "group", Engine())] == expected
 
 
 @pytest.mark.parametrize(("family", "kind"), [("bernoulli", "binary"), ("poisson", "count")])
@@ -121,7 +121,7 @@ def test_prior_conflict_is_noticed_through_a_link(rng, family, kind):
     comparison = fitted(
         frame, kind=kind, models={"mine": {"formula": "y ~ group + x", "family": family, "priors": priors}}
     )
-    assert [alarm.code for alarm in prior_alarms(comparison, None)] == ["prior_conflict"]
+    assert [alarm.code for alarm in prior_findings(comparison, None, "group", Engine())] == ["prior_conflict"]
 
 
 def test_one_sided_beta_factor_in_the_wrong_direction_matches_quadrature():

@@ -10,7 +10,9 @@ def test_filters_and_segments():
     kept = frame[(frame.device != "tablet") & (frame.date <= "2026-03-20") & (frame.help_clicks >= 1)]
     where = {"device": {"not": "Tablet"}, "date": {"max": "2026-03-20"}, "help_clicks": {"min": 1}}
     results = analysed(**keys, where=where, by="device").results
-    assert results["rows"]["dropped"] == [{"reason": "left out by the filter", "n": len(frame) - len(kept)}]
+    assert [(each["reason"], each["n"]) for each in results["rows"]["dropped"]] == [
+        ("left out by the filter", len(frame) - len(kept))
+    ]
     assert {each["label"]: each["n"] for each in results["segments"]} == kept.device.value_counts().to_dict()
     assert not any("verdict" in each for each in results["segments"])
     phones = first(**keys, where=where | {"device": "phone"})

@@ -10,6 +10,7 @@ from support import difference, fitted, log_mls, prepared, shared
 
 from bayesbrief.config.prior import Prior
 from bayesbrief.designs.linear import linear_design
+from bayesbrief.designs.link import IDENTITY
 from bayesbrief.evidence.model_table import model_table
 from bayesbrief.families.continuous.jzs import Moments, jzs_log_bf10
 from bayesbrief.inference.engine import Engine
@@ -87,7 +88,8 @@ def test_bayesfactor_package():
             continue  # several predictors tested jointly, which is not one of the designs
         scale = params.get("r") or params["r_fixed"]
         scale *= np.sqrt(2) if entry["design"] in ("k_groups", "covariate_adjusted") else 1
-        moments = Moments.of(linear_design(ready_for(entry)[0].complete, Prior(), scale))
+        ready, _ = ready_for(entry)
+            moments = Moments.of(linear_design(ready.complete, ready.setup.design, IDENTITY, Prior(), scale))
         check(jzs_log_bf10(moments, scale, SIDES[params.get("alternative", "two-sided")]), entry)
 
 
@@ -114,7 +116,7 @@ def test_textbook_models(dataset):
     priors = [example["params"][key] for key in "msab"]
     models = {"_".join(each): textbook_model(example["outcome"], example["group"], *each, *priors) for each in variants}
     ensemble = fitted(**keys_for(example), models=models).ensemble
-    rows = model_table(ensemble, [], Engine())["models"]
+    rows = [row.model_dump() for row in model_table(ensemble, [], Engine()).rows]
 
     def position(entry):
         return variants.index(tuple(entry["params"][key] for key in ("family", "means", "sigmas")))
@@ -132,7 +134,8 @@ def test_textbook_models(dataset):
         assert row["elpd_loo"] == pytest.approx(expected["value"], abs=plain["tolerance"]), plain["id"]
 
     largest, group = ensemble.members[-1], example["group"]
-    means, scales = largest.quantities[group], np.exp(largest.quantities[f"sigma_{group}"])
+    drawn = {each.name: largest.quantities[variable] for variable, each in largest.candidate.coefficients.items()}
+    means, scales = drawn[group], np.exp(drawn[f"sigma_{group}"])
     draws = {"nu": largest.quantities["nu"], "diff_sigmas": np.diff(scales)[:, 0]}
     draws |= {
         f"{name}_{side}": values[:, j]
