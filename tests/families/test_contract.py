@@ -10,14 +10,13 @@ from support import analysed, difference, fitted, log_mls, pdf_pages, prepared
 from bayesbrief import InputError
 from bayesbrief.designs import DESIGNS
 from bayesbrief.families import FAMILIES
+from bayesbrief.families.count import COUNT
 
-PAIRS = [
-    (family, design) for family, design in product(FAMILIES.values(), DESIGNS) if design.relation in family.relations
-]
+PAIRS = [(family, design) for family, design in product(FAMILIES, DESIGNS) if design.relation in family.relations]
 SHIFT = 0.8
 
 
-@pytest.fixture(params=PAIRS, ids=lambda pair: f"{pair[0].name}-{pair[1].name}")
+@pytest.fixture(params=PAIRS, ids=lambda pair: f"{type(pair[0]).__name__}-{pair[1].name}")
 def pair(request):
     return request.param
 
@@ -85,7 +84,7 @@ def test_it_renders(pair, rng, tmp_path):
 
 
 def test_a_design_that_a_family_lacks_is_refused_before_any_fit(rng, monkeypatch):
-    family = FAMILIES["count"]
+    family = COUNT
     frame, keys, _, _ = study(family, DESIGNS[-1], rng, 10)
     monkeypatch.setattr(family, "relations", frozenset({"groups"}))
     with pytest.raises(InputError, match="cannot be used in a regression design"):

@@ -89,7 +89,7 @@ def test_bayesfactor_package():
         scale = params.get("r") or params["r_fixed"]
         scale *= np.sqrt(2) if entry["design"] in ("k_groups", "covariate_adjusted") else 1
         ready, _ = ready_for(entry)
-            moments = Moments.of(linear_design(ready.complete, ready.setup.design, IDENTITY, Prior(), scale))
+        moments = Moments.of(linear_design(ready.complete, ready.setup.design, IDENTITY, Prior(), scale))
         check(jzs_log_bf10(moments, scale, SIDES[params.get("alternative", "two-sided")]), entry)
 
 

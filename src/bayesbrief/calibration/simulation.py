@@ -99,7 +99,7 @@ def ranks_of_truth(rng: np.random.Generator, size: int = 15) -> dict[str, float]
 
 
 def judge(sample: Observations, focus: Focus | None, rng: np.random.Generator) -> tuple[Comparison, Record]:
-    setup, _ = CONTINUOUS.choose(_setup(set_aside_absurd(sample, str)[0], focus))
+    setup, _ = CONTINUOUS.choose(_setup(set_aside_absurd(sample, sample, str)[0], focus))
     comparison = Comparison.fit(setup, _engine(rng))
     return comparison, Judge(has_focus=focus is not None)(evidence_record(comparison.evidence()))
 

@@ -13,11 +13,16 @@ FEW, FEW_FACTOR = 3, 100_000  # further than any real tail, and enough to break 
 FEWEST_OTHERS = 5  # with fewer values away from the median, a tenfold gap is ordinary
 
 
-def set_aside_absurd(sample: Observations, locate: Callable[[int], str]) -> tuple[Observations, list[Finding]]:
-    """In each numeric column, leave out a lone value far beyond the others, or a few that are wildly so."""
+def set_aside_absurd(
+    sample: Observations, working: Observations, locate: Callable[[int], str]
+) -> tuple[Observations, list[Finding]]:
+    """In each numeric column, leave out a lone value far beyond the others, or a few that are wildly so.
+
+    `working` has the outcome on the scale where it is judged.
+    """
     findings, left_out = [], set()
-    for values in _numeric_columns(sample):
-        for position in (positions := _absurd(values, sample)):
+    for values, judged in zip(_numeric_columns(sample), _numeric_columns(working), strict=True):
+        for position in (positions := _absurd(judged, working)):
             what, how_many = "value" if sample.before is None else "change", "lone" if len(positions) == 1 else "few"
             facts = {"row": locate(sample.row[position]), "factor": FEW_FACTOR}
             observed = {"value": values[position]}

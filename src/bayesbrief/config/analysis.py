@@ -1,5 +1,6 @@
 """The keys of one analysis, their defaults, and which of them go together."""
 
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, PositiveFloat, model_validator
@@ -12,10 +13,23 @@ from bayesbrief.config.strict import FileName, OneOrMore, Strict, as_list
 from bayesbrief.config.user_model import UserModel, left_side
 from bayesbrief.records import Record
 
+ROWS = "rows"  # `per: rows` counts each subject's rows
 SIDES = {"higher": 1, "lower": -1}
 
-type Focus = Literal["typical", "average"]
-type Kind = Literal["continuous", "binary", "count"]
+type Focus = Annotated[str, AfterValidator(_check_focus)]
+type Kind = Literal["continuous", "binary", "count", "ordinal", "positive", "time"]
+
+
+def percentile_of(focus: str | None) -> float | None:
+    """0.95 for `p95`."""
+    found = re.fullmatch(r"p(\d\d?(?:\.\d+)?)", focus or "")
+    return float(found[1]) / 100 if found and float(found[1]) else None
+
+
+def _check_focus(focus: str) -> str:
+    if focus not in ("typical", "average") and percentile_of(focus) is None:
+        raise ValueError("it should be 'typical', 'average' or a percentile such as p95")
+    return focus
 
 
 def _check_rope(setting: RopeSetting) -> RopeSetting:
@@ -60,13 +74,20 @@ class Analysis(Wording):
     outcome: str | None = Field(None, description="Column that holds the result.")
     outcomes: dict[str, dict[str, Any] | None] | None = Field(None, description="Several outcomes: column: own keys.")
     kind: Kind | None = Field(None, description="Type of outcome; inferred when unset.")
-    event: str | None = Field(None, description="Which of a binary outcome's values is the event.")
+    event: str | None = Field(None, description="The value, of a binary outcome or of `status`, that is the event.")
+    levels: list[str] | None = Field(None, min_length=2, description="The ordered answers, lowest first.")
+    at_least: str | None = Field(None, description="The answer from which the headline counts a share.")
+    status: str | None = Field(None, description="With times: the column that says whether the event happened.")
+    horizon: PositiveFloat | None = Field(None, description="With times: how far to look.")
+    per: str | None = Field(None, description="Column that the outcome is measured against, or `rows`.")
+    sd: str | None = Field(None, description="With `row_count`: column of SDs, when each row is a group's mean.")
     trials: str | None = Field(None, description="Column of totals, when `outcome` counts events.")
     row_count: str | None = Field(None, description="Column that says how many observations a row stands for.")
     group: str | None = Field(None, description="Column that names each row's group.")
     group_columns: list[str] | None = Field(None, min_length=2, description="One column of values per group.")
     baseline: str | None = Field(None, description="Group that the others are compared with.")
     subject: str | None = Field(None, description="Column that identifies the unit measured.")
+    per_subject: Literal["mean", "sum", "max"] | None = Field(None, description="How one subject's rows combine.")
     before: str | None = Field(None, description="Column with the earlier measurement.")
     visit: Visit | None = Field(None, description="Before and after, when each visit is a row of its own.")
     target: float | None = Field(None, description="Mean or rate that one sample is compared with.")
@@ -80,7 +101,9 @@ class Analysis(Wording):
     allocation: dict[str, PositiveFloat] = Field({}, description="Planned split between the groups.")
     independent_rows: bool = Field(False, description="Vouch that rows are independent, overruling the checks.")
     ignore: OneOrMore[AlarmCode] = Field([], description="Codes of the alarms to overrule.")
-    focus: Focus | None = Field(None, description="Which difference the verdict is about.")
+    focus: Focus | None = Field(
+        None, description="What the verdict is about: typical, average or a percentile such as p95."
+    )
     hypothesis: Literal["higher", "lower"] | None = Field(None, description="Adds a one-sided Bayes factor.")
     prior: Prior = Field(Prior(), description="Settings of the built-in models.")
     models: dict[FileName, UserModel] = Field({}, description="Your own models, in place of the built-in set.")
@@ -115,9 +138,12 @@ class Analysis(Wording):
             raise ValueError("`cumulative` is for tables of counts, so it needs `trials` or `row_count`")
         if self.models and (unused := set(self.categories) - set(self.model_columns)):
             raise ValueError(f"`categories` has '{min(unused)}', which no formula in `models` uses")
-        if self.kind not in (None, "binary") and (binary_only := given & {"event", "trials"}):
-            raise ValueError(f"`{min(binary_only)}` is for binary outcomes, but `kind` is {self.kind}")
-        if self.outcome in (self.predictor, self.group, self.before, self.trials, *self.covariates) and self.outcome:
+        self._check_kind(given)
+        if (
+            self.outcome
+            in (self.predictor, self.group, self.before, self.trials, self.status, self.per, self.sd, *self.covariates)
+            and self.outcome
+        ):
             raise ValueError(f"column '{self.outcome}' is the outcome, so it cannot have another role too")
         if self.predictor and self.rope and parse_rope(self.rope).unit == "baseline":
             raise ValueError("a slope has no baseline. Give `rope` in the outcome's units per unit of the predictor")
@@ -125,6 +151,27 @@ class Analysis(Wording):
             if not model.formula or left_side(model.formula[0]) != self.outcome:
                 raise ValueError(f"the formula of model '{name}' must start with the outcome: `{self.outcome} ~ ...`")
         return self
+
+    def _check_kind(self, given: set[str]) -> None:
+        kind = self.stated_kind
+        for key, kinds in _KINDS_OF_KEY.items():
+            if key in given and kind not in kinds:
+                wanted = " or ".join(each for each in kinds if each)
+                found = f"but `kind` is {kind}" if kind else f"so it needs `{_IMPLIED_BY[wanted]}` or `kind: {wanted}`"
+                raise ValueError(f"`{key}` is for {wanted} outcomes, {found}")
+        if percentile_of(self.focus) and (clash := given & {"per", "sd", "trials", "event", "models"}):
+            raise ValueError(f"a percentile cannot be combined with `{min(clash)}`. Remove one of them")
+        if self.focus and (kind in ("ordinal", "time") or (kind == "binary" and percentile_of(self.focus))):
+            raise ValueError(f"`focus: {self.focus}` does not apply when `kind` is {kind}. Remove it")
+        if self.models and kind in ("ordinal", "positive", "time"):
+            raise ValueError(f"your own `models` cannot be used when `kind` is {kind}")
+        if self.per == ROWS and not self.subject:
+            raise ValueError("`per: rows` needs `subject`, the unit that was assigned to a group")
+
+    @property
+    def stated_kind(self) -> Kind | None:
+        """`levels` and `status` each imply a kind."""
+        return self.kind or ("ordinal" if self.levels else "time" if self.status else None)
 
     @property
     def fit_settings(self) -> Record:
@@ -147,7 +194,18 @@ class Analysis(Wording):
     @property
     def columns(self) -> list[str]:
         """Every column that the settings name."""
-        roles = [self.group, self.trials, self.row_count, self.subject, self.predictor, self.by]
+        per = None if self.per == ROWS else self.per
+        roles = [
+            self.group,
+            self.trials,
+            self.row_count,
+            self.subject,
+            self.predictor,
+            self.by,
+            self.status,
+            per,
+            self.sd,
+        ]
         visit = self.visit.column if self.visit else None
         named = [
             *self.outcome_columns,
@@ -161,7 +219,21 @@ class Analysis(Wording):
         return list(dict.fromkeys(name for name in named if name))
 
 
+_KINDS_OF_KEY: dict[str, tuple[Kind | None, ...]] = {  # None: the kind may be left unset
+    "event": ("binary", "time", None),
+    "trials": ("binary", None),
+    "levels": ("ordinal",),
+    "at_least": ("ordinal",),
+    "status": ("time",),
+    "horizon": ("time",),
+    "per": ("count", "continuous", "positive", "binary", None),
+    "sd": ("continuous", None),
+}
+_IMPLIED_BY = {"ordinal": "levels", "time": "status"}
 _CONFLICTS = {
+    "per": {"trials", "group_columns", "before", "visit", "models", "sd", "per_subject"},
+    "sd": {"group_columns", "subject", "before", "models"},
+    "status": {"group_columns", "before", "visit", "trials"},
     "group_columns": {"group", "predictor", "target", "before", "visit", "trials", "models"},
     "predictor": {"group", "target"},
     "target": {"group", "before", "visit", "covariates"},
@@ -175,5 +247,7 @@ _NEEDS = {
     "covariates": {"group", "group_columns", "predictor"},
     "visit": {"subject"},
     "cumulative": {"order_by"},
+    "sd": {"row_count"},
+    "per_subject": {"subject"},
     "difference": {"models"},
 }

@@ -11,6 +11,8 @@ _ROLE_BEHIND: dict[InferredKey, Role] = {
     "kind": "outcome",
     "event": "outcome",
     "rounding": "outcome",
+    "at_least": "outcome",
+    "horizon": "outcome",
 }
 
 

@@ -1,6 +1,7 @@
 """Checked observations, arranged so that every design looks alike to the models."""
 
-from dataclasses import dataclass, fields, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Self
 
@@ -34,6 +35,8 @@ class Observations:
     segment: np.ndarray | None = None
     frame: pd.DataFrame | None = None  # the columns that the user's formulas name
     adjusted: tuple[Covariate, ...] = ()  # what the columns of `covariates` are, in order
+    response: Mapping[str, np.ndarray] = field(default_factory=dict)  # the rest of the outcome, by role
+    levels: tuple[str, ...] = ()  # what `y` stands for, if it holds codes
     has_groups: bool = False
     splits_rows: bool = False  # a row of events out of trials is two observations: the events, and the rest
 
@@ -84,7 +87,8 @@ class Observations:
     def take(self, chosen: np.ndarray) -> Self:
         arrays = {each.name: getattr(self, each.name) for each in fields(self)}
         taken = {name: array[chosen] for name, array in arrays.items() if isinstance(array, np.ndarray)}
-        return replace(self, frame=None if self.frame is None else self.frame.iloc[chosen], **taken)
+        response = {role: values[chosen] for role, values in self.response.items()}
+        return replace(self, frame=None if self.frame is None else self.frame.iloc[chosen], response=response, **taken)
 
     def thinned(self, most: int) -> Self:
         """Evenly spaced rows, for checks that need no more."""

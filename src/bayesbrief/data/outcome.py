@@ -1,6 +1,7 @@
 """The outcome as numbers. Each family reads its own."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -12,6 +13,9 @@ from bayesbrief.sources.reading import Table
 class Outcome:
     columns: list[np.ndarray]  # one for each of the analysis's outcome columns; NaN where missing
     event: str | None = None
+    response: Mapping[str, tuple[str, np.ndarray]] = field(default_factory=dict)
+    """What else belongs to each row's outcome, such as its exposure: by role, the column's name and its numbers."""
+    levels: tuple[str, ...] = ()  # what 0, 1, 2, ... stand for, if the columns hold codes
 
 
 def holds_amounts(table: Table, name: str) -> bool:

@@ -16,7 +16,8 @@ from bayesbrief.sources.reading import Table, is_missing_spelling
 
 MOST_COVARIATE_LEVELS = 50
 LONGEST_MISSING_SPELLING = 8
-COVARIATE, FORMULA = "covariate:", "formula:"  # prefixes that keep users' names apart from the roles' names
+# Prefixes that keep users' names apart from the roles' names.
+COVARIATE, FORMULA, RESPONSE = "covariate:", "formula:", "response:"
 
 
 type Drop = tuple[DropCause, str | None]  # why rows were left out, and the column concerned
@@ -80,6 +81,7 @@ def _roles(table: Table, analysis: Analysis, outcome: Outcome) -> dict[str, tupl
     roles: dict[str, tuple[str, np.ndarray | pd.Categorical]] = {}
     if analysis.outcome and not analysis.group_columns:
         roles["y"] = analysis.outcome, outcome.columns[0]
+    roles |= {RESPONSE + role: named for role, named in outcome.response.items()}
     if analysis.before:
         roles["before"] = analysis.before, outcome.columns[1]
     if analysis.group:

@@ -13,7 +13,7 @@ from bayesbrief.data import subjects
 from bayesbrief.data.groups import baseline_first
 from bayesbrief.data.observations import Covariate, Observations
 from bayesbrief.data.outcome import Outcome
-from bayesbrief.data.rows import COVARIATE, FORMULA, Drop, Rows, gather_rows, split_trials
+from bayesbrief.data.rows import COVARIATE, FORMULA, RESPONSE, Drop, Rows, gather_rows, split_trials
 from bayesbrief.data.snapshots import keep_latest_totals
 from bayesbrief.designs import Groups, OneSample, Pairs, Regression
 from bayesbrief.designs.design import Design
@@ -66,6 +66,8 @@ def arrange(
         tuple(labels),
         adjusted=tuple(adjusted),
         frame=_formula_columns(frame, analysis),
+        response={role: frame[RESPONSE + role].to_numpy() for role in outcome.response},
+        levels=outcome.levels,
         has_groups=has_groups,
         splits_rows=bool(analysis.trials) and not is_averaged,
         **_arrays(frame, labels if has_groups else None),

@@ -86,14 +86,22 @@ class LinearDesign:
 
 
 def linear_design(
-    sample: Observations, design: Design, link: Link, prior: Prior, default_scale: float, power: float = 1.0
+    sample: Observations,
+    design: Design,
+    link: Link,
+    prior: Prior,
+    default_scale: float,
+    power: float = 1.0,
+    points: Points | None = None,
 ) -> LinearDesign:
-    points = to_points(sample, design, link)
+    """A family whose outcome is more than one number brings its own `points`."""
+    points = points or to_points(sample, design, link)
     units = Units(points.centre, points.scale, points.x_scale, design.shown_predictor(sample))
     shown = design.shown(sample, lambda x: (x - points.x_centre) / points.x_scale)
     width = prior.effect_width and prior.effect_width / units.per_effect
     data = {
         "observed": points.y,
+        **points.response,
         "x": points.x,
         "covariates": points.covariates,
         "shown": shown,

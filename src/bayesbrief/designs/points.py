@@ -1,6 +1,7 @@
 """A sample standardised and compressed into the arrays that models take."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -30,30 +31,54 @@ class Points:
     scale: float
     x_centre: float
     x_scale: float
+    response: dict[str, np.ndarray]  # the rest of the outcome, by role; the models get each under its name
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The standardised predictor, then the whitened covariates, as rows x columns."""
+
+    values: np.ndarray
+    has_predictor: bool
+    x_centre: float = 0.0
+    x_scale: float = 1.0
+
+    @classmethod
+    def of(cls, sample: Observations) -> Self:
+        covariates = np.empty((len(sample.y), 0))
+        if sample.covariates is not None:
+            covariates = _whiten(sample.covariates, sample.weight)
+        if sample.x is None:
+            return cls(covariates, has_predictor=False)
+        centre = float(np.average(sample.x, weights=sample.weight))
+        scale = float(np.sqrt(np.average((sample.x - centre) ** 2, weights=sample.weight)))
+        return cls(np.column_stack([(sample.x - centre) / (scale or 1), covariates]), True, centre, scale)
 
 
 def to_points(sample: Observations, design: Design, link: Link, compress: bool = True) -> Points:
     """An outcome that is modelled through a link stays as it is, and must be whole numbers."""
     centre, scale = _standardisation(sample, design) if link.is_identity else (0.0, 1.0)
-    x_centre, x_scale, columns = 0.0, 1.0, [np.empty((len(sample.y), 0))]
-    if sample.x is not None:
-        x_centre = float(np.average(sample.x, weights=sample.weight))
-        x_scale = float(np.sqrt(np.average((sample.x - x_centre) ** 2, weights=sample.weight)))
-        columns.append((sample.x[:, None] - x_centre) / (x_scale or 1))
-    if sample.covariates is not None:
-        columns.append(_whiten(sample.covariates, sample.weight))
+    columns = Columns.of(sample)
     if sample.is_adjusted:
-        blocks = _adjusted_blocks(sample, link, (sample.y - centre) / scale, np.hstack(columns), compress)
+        blocks = _adjusted_blocks(sample, link, (sample.y - centre) / scale, columns.values, compress)
     else:
         compress &= link.is_identity
         n = sample.weight.sum()
         blocks = [_plain_block(Tally((t.values - centre) / scale, t.counts), n, compress) for t in sample.tallies]
+    return from_blocks(blocks, columns, centre, scale)
 
+
+def from_blocks(
+    blocks: list[Block], columns: Columns, centre: float = 0.0, scale: float = 1.0, roles: tuple[str, ...] = ()
+) -> Points:
+    """Each block's columns are y, the further `roles` of the response, the predictor and the covariates."""
     longest = max(len(weights) for _, weights in blocks)
     values = np.stack([np.pad(block, ((0, longest - len(block)), (0, 0)), "edge") for block, _ in blocks])
     weights = np.stack([np.pad(weights, (0, longest - len(weights))) for _, weights in blocks])
-    y, x, covariates = map(np.ascontiguousarray, np.split(values, [1, 1 + (sample.x is not None)], axis=2))
-    return Points(y[..., 0], weights, x, covariates, centre, scale, x_centre, x_scale)
+    ends = np.cumsum([1, len(roles), columns.has_predictor])
+    y, further, x, covariates = map(np.ascontiguousarray, np.split(values, ends, axis=2))
+    response = {role: np.ascontiguousarray(further[..., index]) for index, role in enumerate(roles)}
+    return Points(y[..., 0], weights, x, covariates, centre, scale, columns.x_centre, columns.x_scale, response)
 
 
 def _standardisation(sample: Observations, design: Design) -> tuple[float, float]:
@@ -87,9 +112,7 @@ def _adjusted_blocks(
 ) -> list[Block]:
     members = [sample.group == index for index in range(sample.group_count)]
     design = np.column_stack([*members, columns])
-    if np.linalg.matrix_rank(design.T @ design, hermitian=True, rtol=1e-11) < design.shape[1]:
-        compared = "predictor" if sample.x is not None else "groups"
-        raise InputError(f"The {compared} never vary apart from the covariates, so their effects cannot be told apart.")
+    refuse_collinear(design, sample)
     if link.is_identity and np.abs(y - design @ least_squares(design, y, sample.weight)).max() < EXACT:
         raise InputError("The outcome follows exactly from the other columns, so there is no uncertainty to weigh.")
     if not compress or len(y) <= FEW_POINTS:
@@ -125,6 +148,13 @@ def _adjusted_blocks(
             values[:, 0] = values[:, 0].round()
         blocks.append(merge_equal(values, weights))
     return blocks
+
+
+def refuse_collinear(design: np.ndarray, sample: Observations) -> None:
+    """`design` has a column per group, then those of `Columns`."""
+    if np.linalg.matrix_rank(design.T @ design, hermitian=True, rtol=1e-11) < design.shape[1]:
+        compared = "predictor" if sample.x is not None else "groups"
+        raise InputError(f"The {compared} never vary apart from the covariates, so their effects cannot be told apart.")
 
 
 def _cell_key(offsets: np.ndarray, scale: float, width: float) -> np.ndarray:

@@ -17,8 +17,9 @@ from bayesbrief.inference.weights import normalised
 from bayesbrief.models.candidate import SHARINGS
 from bayesbrief.models.ensemble import Ensemble, follows_the_mean, has_difference
 from bayesbrief.results.finding import Finding
-from bayesbrief.results.fit import Evidence, Weighed
+from bayesbrief.results.fit import Evidence, StoredPosterior, Weighed
 
+NEAR_ZERO = 0.005  # a baseline that is so likely to be 0 or less leaves ratios to it unbounded
 NOTABLE_PULL, WIDENING = 0.7, 5
 
 
@@ -92,7 +93,17 @@ class Comparison:
             posterior=estimating.posterior(estimating.models.units.difference).stored(),
             log_bf10=log_bf10,
             cautious_log_bf10=self.setup.family.cautious_log_bf(self.setup, weighed) if could_claim else None,
+            relative=self._relative(estimating),
         )
+
+    def _relative(self, estimating: Ensemble) -> StoredPosterior | None:
+        if not (self.setup.design.centres() and self.setup.family.has_true_zero(self.setup)):
+            return None
+        levels, weights = estimating.draws(estimating.models.units.levels)
+        if weights[levels[:, 0] <= 0].sum() > NEAR_ZERO:
+            return None
+        with np.errstate(all="ignore"):
+            return Posterior.of(levels[:, 1] / levels[:, 0], weights, estimating.best.fit.is_discrete).stored()
 
     def _estimating_average(self) -> Ensemble:
         assert self.for_average

@@ -28,6 +28,7 @@ def model_table(ensemble: Ensemble, extra: Sequence[str], engine: Engine) -> Mod
     for index, (member, own) in enumerate(zip(members, criteria, strict=True)):
         # Densities of standardised values exceed those in the user's units by log(scale) each.
         shift = -own.weights.sum() * np.log(models.units.scale) if models.units.is_density else 0.0
+        shift += models.log_jacobian
         row = _with_criteria(rows[member.candidate], own, max(criteria, key=_elpd_loo), shift).changed(
             log_ml=member.fit.log_ml + shift,
             log_ml_error=member.fit.log_ml_error,

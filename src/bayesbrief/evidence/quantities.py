@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from bayesbrief.data.observations import Observations
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.families.family import Quantity
 from bayesbrief.inference.posterior import Posterior
@@ -18,7 +17,7 @@ def side_quantities(comparison: Comparison) -> dict[str, StoredPosterior]:
     ensemble, setup = comparison.estimating, comparison.setup
     units, centres = ensemble.models.units, setup.design.centres()
     wanted = {name: _level(units, index) for name, index in centres.items()}
-    if centres and has_true_zero(setup.sample) and ensemble.posterior(_level(units, 0)).quantile(0.005) > 0:
+    if centres and setup.family.has_true_zero(setup) and ensemble.posterior(_level(units, 0)).quantile(0.005) > 0:
         wanted["relative_difference"] = lambda drawn: units.difference(drawn) / units.levels(drawn)[:, 0]
     wanted |= setup.family.quantities(setup, units, ensemble.best.quantities)
     posteriors = {name: ensemble.posterior(quantity) for name, quantity in wanted.items()}
@@ -32,11 +31,6 @@ def _level(units: Units, index: int) -> Quantity:
     return lambda drawn: units.levels(drawn)[:, index]
 
 
-def has_true_zero(sample: Observations) -> bool:
-    """Percentages mean nothing for an outcome that can be negative."""
-    return min(tally.values[0] for tally in sample.observed) >= 0
-
-
 def quoted_levels(comparison: Comparison) -> Levels:
     """An adjusted difference is quoted against the baseline's adjusted level, since it can exceed the observed one."""
     setup, sample = comparison.setup, comparison.setup.sample
@@ -45,7 +39,7 @@ def quoted_levels(comparison: Comparison) -> Levels:
         ensemble = comparison.estimating
         baseline, group = (ensemble.posterior(_level(ensemble.models.units, index)).median for index in (0, 1))
         return Levels(statistic=statistic, baseline=baseline, group=group, is_adjusted=True)
-    observed = [getattr(tally, statistic) for tally in sample.observed]
+    observed = [getattr(group, "level" if statistic == "own" else statistic) for group in setup.family.summaries(setup)]
     return Levels(statistic=statistic, baseline=setup.design.baseline_level(observed), group=observed[-1])
 
 

@@ -23,6 +23,8 @@ def nested_pairs(ensemble: Ensemble) -> Iterator[NestedPair]:
         for trait, parameter in NESTED_BY.items():
             if ensemble.models.prior_p_higher is None or parameter not in larger.candidate.target.function.parameters:
                 continue
+            if not larger.candidate.is_constant_effect:  # no effect then takes more than one parameter at zero
+                continue
             wanted = _traits(larger) | {trait: "equal"}
             if not (smaller := next((member for member in ensemble.members if _traits(member) == wanted), None)):
                 continue
@@ -69,4 +71,6 @@ def savage_dickey(member: Member, parameter: str) -> tuple[float, float]:
 
 
 def _traits(member: Member) -> dict[str, str]:
-    return {trait: getattr(member.candidate, trait) for trait in ("likelihood", "means", "spreads")}
+    return {
+        trait: getattr(member.candidate, trait) for trait in ("likelihood", "means", "spreads", "is_constant_effect")
+    }

@@ -23,6 +23,7 @@ from bayesbrief.models.candidate import SHARINGS, Candidate, ModelSet, Quantitie
 from bayesbrief.models.ensemble import Ensemble
 from bayesbrief.results.base import OpenInterval
 from bayesbrief.results.data import Inferred
+from bayesbrief.results.fit import Ratio
 from bayesbrief.results.models import Classical
 from bayesbrief.sources.reading import Table
 
@@ -32,6 +33,7 @@ LEAST_EXTRA_VARIANCE = 1e-6  # below this the negative binomial's log-gamma term
 class Count(Family):
     name = "count"
     link = LOG
+    ratio_name = "rate ratio"
     likelihoods = ("poisson", "negative_binomial")
 
     def read(self, table: Table, analysis: Analysis, earlier: Inferred | None) -> Outcome:
@@ -81,6 +83,9 @@ class Count(Family):
             spread_quantities(setup, units) if setup.choice.by_averages else super().quantities(setup, units, reported)
         )
 
+    def ratio(self, setup: Setup, ensemble: Ensemble) -> Ratio | None:
+        return None if setup.choice.by_averages else super().ratio(setup, ensemble)
+
     def cautious_log_bf(self, setup: Setup, ensemble: Ensemble) -> float | None:
         return CONTINUOUS.cautious_log_bf(setup, ensemble) if setup.choice.by_averages else None
 
@@ -95,7 +100,7 @@ class Count(Family):
         return Simulated({"y": rng.poisson(rates)}, {"kind": "count"}, rates)
 
 
-COUNT = Count()
+FAMILY = COUNT = Count()
 
 
 def _declare(shape: Shape, likelihood: str, given: Given) -> None:

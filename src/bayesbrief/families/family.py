@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, Self
 
 import numpy as np
 
 from bayesbrief.config.analysis import Analysis, Focus, Kind
 from bayesbrief.config.prior import Prior
+from bayesbrief.data.description import describe_groups
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.outcome import Outcome
 from bayesbrief.data.tally import Tally
@@ -16,18 +17,22 @@ from bayesbrief.designs.arrange import Arranged
 from bayesbrief.designs.design import Design
 from bayesbrief.designs.linear import LinearDesign, linear_design
 from bayesbrief.designs.link import Link
+from bayesbrief.designs.points import Points
 from bayesbrief.errors import InputError
 from bayesbrief.estimands import RATE, Estimand
+from bayesbrief.inference.expected import expected_values
+from bayesbrief.inference.target import Target
 from bayesbrief.models.candidate import ModelSet, Quantities, Units
 from bayesbrief.models.ensemble import Ensemble
 from bayesbrief.results.base import OpenInterval
-from bayesbrief.results.data import Inferred
-from bayesbrief.results.finding import Finding
-from bayesbrief.results.fit import Medians, Picture, Relation, Scale, Statistic
-from bayesbrief.results.models import Classical
+from bayesbrief.results.data import Chart, GroupSummary, Inferred
+from bayesbrief.results.finding import Fact, Finding
+from bayesbrief.results.fit import Medians, Picture, Ratio, Relation, Scale, Statistic
+from bayesbrief.results.models import Classical, PredictiveRange
 from bayesbrief.sources.reading import Table
 
 type Quantity = Callable[[Quantities], np.ndarray]
+type Simulations = tuple[np.ndarray, np.ndarray]
 type Chosen = tuple["Setup", list[Finding]]
 
 CONVENTIONAL_SHARE = 0.05
@@ -42,10 +47,15 @@ class Options:
     focus: Focus | None = None
     rounding: Literal["auto", "none"] | float = "auto"
     hypothesis: Literal["higher", "lower"] | None = None
+    at_least: str | None = None
+    horizon: float | None = None
+    per: str | None = None
+    kept: Inferred | None = None  # what the last run inferred, as far as it still applies
 
     @classmethod
-    def of(cls, analysis: Analysis) -> Self:
-        return cls(analysis.prior, analysis.focus, analysis.rounding, analysis.hypothesis)
+    def of(cls, analysis: Analysis, kept: Inferred | None) -> Self:
+        stated = {each.name: getattr(analysis, each.name) for each in fields(cls) if each.name != "kept"}
+        return cls(**stated, kept=kept)
 
 
 @dataclass(frozen=True)
@@ -55,6 +65,7 @@ class Choice:
     likelihoods: tuple[str, ...]
     step: float | None = None  # that values are rounded to
     power: float = 1.0  # that the likelihood is tempered by
+    threshold: float | None = None  # where the estimand is taken: a level's code, a horizon or a percentile
     by_averages: bool = False  # the family's own models do not fit, so those of the plain average answer
 
 
@@ -71,10 +82,12 @@ class Setup:
     def models(self) -> ModelSet:
         return self.family.models(self)
 
-    def linear(self, default_scale: float = 1.0) -> LinearDesign:
+    def linear(self, default_scale: float = 1.0, points: Points | None = None) -> LinearDesign:
         """`default_scale` is the width of the prior on the difference between two groups."""
         scale = default_scale * self.design.effect_width
-        return linear_design(self.sample, self.design, self.family.link, self.options.prior, scale, self.choice.power)
+        return linear_design(
+            self.sample, self.design, self.family.link, self.options.prior, scale, self.choice.power, points
+        )
 
     def on(self, sample: Observations) -> Self:
         return replace(self, sample=sample)
@@ -127,10 +140,25 @@ class Family(ABC):
     scale: Scale = "outcome"
     picture: Picture = "dots"
     predicts: Literal["replicate", "expected"] = "replicate"  # what its predictive check is made from
+    ratio_name: str | None = None  # of exp(effect)
     may_be_mostly_zero = True
     is_analysts = False  # the analyst wrote the models
 
+    is_variant = False  # a key such as `per` picks it, ahead of the family of its kind
+    takes_covariates = True
+
     # Reading
+
+    def is_asked_for(self, analysis: Analysis) -> bool:
+        return analysis.stated_kind == self.name
+
+    def asked_for_by(self, analysis: Analysis) -> str:
+        """The setting to name when it is refused."""
+        return f"`kind: {self.name}`"
+
+    def suspicions(self, table: Table, analysis: Analysis, setup: Setup) -> list[Finding]:
+        """Signs, in a file that another family has read, that it is one of this family's."""
+        return []
 
     @abstractmethod
     def read(self, table: Table, analysis: Analysis, earlier: Inferred | None) -> Outcome: ...
@@ -153,6 +181,10 @@ class Family(ABC):
 
     # Choosing
 
+    def working(self, sample: Observations) -> tuple[Observations, Link]:
+        """The outcome as one number a row, as the checks of the data and the choice of covariates' forms see it."""
+        return sample, self.link
+
     def choose(self, setup: Setup) -> Chosen:
         """From the values as they were recorded."""
         return setup, []
@@ -169,6 +201,15 @@ class Family(ABC):
     def for_average(self, setup: Setup, models: ModelSet) -> Setup | None:
         """Where the average comes from, if it is a second answer. `setup` itself: those of `models` that follow it."""
         return None
+
+    def ratio(self, setup: Setup, ensemble: Ensemble) -> Ratio | None:
+        """The kind's usual ratio. `ensemble` holds the models that the difference comes from."""
+        if not self.ratio_name:
+            return None
+        constant = ensemble.only(lambda candidate: candidate.is_constant_effect)
+        per_effect = ensemble.models.units.per_effect
+        posterior = constant.posterior(lambda drawn: per_effect * drawn["effect"][:, 0])
+        return Ratio(name=self.ratio_name, log_posterior=posterior.stored())
 
     def estimand(self, is_about_average: bool) -> Estimand:
         return RATE
@@ -212,6 +253,42 @@ class Family(ABC):
 
     def quoted_statistic(self, setup: Setup, estimand: Estimand) -> Statistic:
         return estimand.statistic
+
+    def summaries(self, setup: Setup) -> list[GroupSummary]:
+        """One for each label. A family whose statistic is `own` fills in `level`."""
+        return describe_groups(setup.sample)
+
+    def has_true_zero(self, setup: Setup) -> bool:
+        """Percentages mean nothing for an outcome that can be negative."""
+        return min(tally.values[0] for tally in setup.sample.observed) >= 0
+
+    def facts(self, setup: Setup) -> dict[str, Fact]:
+        """What its sentences name. The next run holds on to `at_least` and `horizon`."""
+        return {}
+
+    def chart(self, setup: Setup) -> Chart | None:
+        """For a picture of its own."""
+        return None
+
+    def observed_and_expected(
+        self, models: ModelSet, target: Target, points: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """For each cell, on a scale where their means should agree in each group."""
+        return models.y, models.units.centre + models.units.scale * np.median(expected_values(target, points), axis=0)
+
+    def predictive_ranges(
+        self, setup: Setup, models: ModelSet, weights: np.ndarray, simulated: Simulations, rng: np.random.Generator
+    ) -> list[PredictiveRange]:
+        """`simulated` holds draws x cells of what the family `predicts`, under the prior and the posterior."""
+        sample, ranges = setup.sample, []
+        values = [models.units.centre + models.units.scale * each for each in simulated]
+        for index, tally in enumerate(sample.tallies):
+            own = weights * (models.group == index)
+            prior, posterior = (self.predicted_range(setup, tally, each, own, rng).tolist() for each in values)
+            label = sample.labels[index] if sample.has_groups else None
+            observed = self.observed_range(tally).tolist()
+            ranges.append(PredictiveRange(label=label, observed=observed, prior=prior, posterior=posterior))
+        return ranges
 
     def conventional_size(self, setup: Setup) -> float:
         """A difference that is small by convention."""

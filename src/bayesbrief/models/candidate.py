@@ -43,6 +43,8 @@ class Candidate:
     needs_nuts: bool = False
     coefficients: dict[str, Coefficient] = field(default_factory=dict)  # by variable; own models only
     is_partial: bool = False  # the difference is one coefficient, and other terms add to it in some rows
+    is_about_mean: bool = True  # false where `level` is a median or the like, whatever the likelihood
+    is_constant_effect: bool = True  # false where the effect changes over time or between cuts
 
     @property
     def has_difference(self) -> bool:
@@ -83,6 +85,7 @@ class ModelSet:
     x: np.ndarray | None = None
     units: Units = field(default_factory=Units)
     prior_p_higher: float | None = None  # known when the models have an `effect` with a scalable prior
+    log_jacobian: float = 0.0  # of all observations, where the models are of a transformed outcome
 
 
 def shared_function(build: Callable[..., None], data: Data, *structure: Hashable) -> ModelFunction:

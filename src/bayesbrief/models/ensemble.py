@@ -25,7 +25,7 @@ def has_difference(candidate: Candidate) -> bool:
 
 
 def follows_the_mean(candidate: Candidate) -> bool:
-    return candidate.likelihood not in ("student_t", "laplace")
+    return candidate.is_about_mean and candidate.likelihood not in ("student_t", "laplace")
 
 
 @dataclass(frozen=True, eq=False)

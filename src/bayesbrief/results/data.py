@@ -9,7 +9,7 @@ type DropCause = Literal[
     "filter", "missing", "zero_count", "several_groups", "other_visit", "no_pair", "earlier_total", "absurd"
 ]
 type CovariateForm = Literal["line", "log", "curve", "categories", "periods"]
-type InferredKey = Literal["baseline", "kind", "event", "rounding"]
+type InferredKey = Literal["baseline", "kind", "event", "rounding", "at_least", "horizon"]
 
 
 class CarriedPrior(Frozen):
@@ -54,6 +54,8 @@ class Inferred(Frozen):
     event: str | None
     baseline: str | None
     rounding: float | None
+    at_least: str | None = if_any()
+    horizon: float | None = if_any()
     source: Roles
 
 
@@ -71,6 +73,10 @@ class GroupSummary(Frozen):
     min: Number
     max: Number
     share_non_zero: float
+    level: Number = if_any()
+    """The family's own measure, where that is neither the mean nor the median."""
+    totals: dict[str, float] | None = if_any()
+    """By name, such as events and exposure."""
 
 
 class Dots(Frozen):
@@ -85,3 +91,16 @@ class Binned(Frozen):
     """Each group's quartiles, if it has rows enough."""
     bins: list[tuple[float, float]] | None
     """Means of the predictor and of the outcome."""
+
+
+class Series(Frozen):
+    label: str
+    x: list[float]
+    y: list[float]
+
+
+class Chart(Frozen):
+    """For a family's own picture of the data. It holds no single observation."""
+
+    series: list[Series]
+    categories: list[str] = []

@@ -9,6 +9,11 @@ from bayesbrief.results.base import Frozen
 
 type NoteCode = Literal[
     "averaged_by_subject",
+    "detection_limit",
+    "effect_varies",
+    "extra_variation",
+    "ordered_answers",
+    "percentile_ties",
     "huge_effect",
     "informed_prior",
     "mostly_zero",
@@ -16,7 +21,7 @@ type NoteCode = Literal[
     "tied_values",
     "uneven_spread",
 ]
-type FailureCode = Literal["failed_fit", "misfit", "no_typical_case", "no_null_model"]
+type FailureCode = Literal["failed_fit", "misfit", "no_typical_case", "no_null_model", "too_few_beyond"]
 type Effect = Literal["note", "warn", "withhold"]
 type Fact = int | float | str | list[str] | list[float]
 type Setting = dict[str, JsonValue]

@@ -5,17 +5,29 @@ from typing import Literal
 from bayesbrief.config.alarm_codes import AlarmCode
 from bayesbrief.config.analysis import Kind
 from bayesbrief.results.base import Frozen, Interval, Number, OpenInterval
-from bayesbrief.results.data import Binned, CovariateEntry, DataSource, Dots, GroupSummary, Inferred, RowCounts
-from bayesbrief.results.finding import Finding
+from bayesbrief.results.data import Binned, Chart, CovariateEntry, DataSource, Dots, GroupSummary, Inferred, RowCounts
+from bayesbrief.results.finding import Fact, Finding
 from bayesbrief.results.models import Classical, FitChecks, GridMasses, Inclusion, LooGain, ModelRow, NestedPair
 
 type DesignName = Literal["groups", "paired", "one_sample", "regression"]
 type Relation = Literal["groups", "change", "target", "slope"]
-type EstimandKey = Literal["typical", "average", "rate", "slope"]
+type EstimandKey = Literal[
+    "typical",
+    "average",
+    "rate",
+    "slope",
+    "at_least",
+    "median",
+    "time_without_event",
+    "per_unit",
+    "ratio_of_totals",
+    "percentile",
+]
 type Scale = Literal["outcome", "proportion"]
 type LinkName = Literal["identity", "logit", "log"]
-type Picture = Literal["dots", "bars", "line"]
-type Statistic = Literal["mean", "median"]
+type Picture = Literal["dots", "bars", "line", "stacked", "log_dots", "survival", "rates", "percentiles", "summaries"]
+type Statistic = Literal["mean", "median", "own"]
+"""`own` is the family's own measure of a group, such as a share of answers or a ratio of totals."""
 
 
 class Layout(Frozen):
@@ -27,6 +39,8 @@ class Layout(Frozen):
     scale: Scale
     link: LinkName
     picture: Picture
+    facts: dict[str, Fact] = {}
+    """What the family's sentences name, such as the horizon."""
 
 
 class StoredPosterior(Frozen):
@@ -40,6 +54,8 @@ class Weighed(Frozen):
     log_bf10: Number
     cautious_log_bf10: Number
     """Where a small group may be noisier than it looks."""
+    relative: StoredPosterior | None = None
+    """The group's level over the baseline's, where both are above zero."""
 
 
 class Medians(Frozen):
@@ -65,6 +81,11 @@ class Levels(Frozen):
     is_adjusted: bool = False
 
 
+class Ratio(Frozen):
+    name: str
+    log_posterior: StoredPosterior
+
+
 class Contrast(Frozen):
     group: str
     baseline: str | None
@@ -79,6 +100,9 @@ class Contrast(Frozen):
     quantities: dict[str, StoredPosterior]
     log_side_ratio: Number
     non_zero_share: Evidence | None
+    ratio: Ratio | None = None
+    tail: Evidence | None = None
+    """Of the 95th percentile, where it may tell another story than the typical case."""
 
 
 class PriorWidth(Frozen):
@@ -144,6 +168,7 @@ class FitRecord(Frozen):
     groups_as_modelled: list[GroupSummary]
     dots: Dots
     binned: Binned
+    chart: Chart | None = None
     findings: list[Finding]
     ignore: list[AlarmCode]
     models: list[ModelRow]

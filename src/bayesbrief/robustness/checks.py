@@ -36,7 +36,7 @@ def fit_checks(comparison: Comparison, engine: Engine) -> FitChecks:
 
 def _predictive_ranges(ensemble: Ensemble, setup: Setup, engine: Engine) -> list[PredictiveRange]:
     member, models, rng = ensemble.best, ensemble.models, np.random.default_rng(engine.seed)
-    target, family, sample = member.candidate.target, setup.family, setup.sample
+    target, family = member.candidate.target, setup.family
     # A replicate holds a value for every cell, so few are needed where there are many cells.
     count = MOST_DRAWS if family.predicts == "expected" else int(np.clip(2500 // len(target.weights), 20, MOST_DRAWS))
     points = member.fit.points[resample(member.fit.log_weights, count, rng)]
@@ -44,19 +44,7 @@ def _predictive_ranges(ensemble: Ensemble, setup: Setup, engine: Engine) -> list
         simulate_prior(member, family.predicts, count, engine),
         simulate(target, points, family.predicts, engine.seed),
     )
-    ranges = []
-    for index, tally in enumerate(sample.tallies):
-        weights = target.weights * (models.group == index)
-        prior, posterior = (
-            family.predicted_range(
-                setup, tally, models.units.centre + models.units.scale * values, weights, rng
-            ).tolist()
-            for values in simulated
-        )
-        label = sample.labels[index] if sample.has_groups else None
-        observed = family.observed_range(tally).tolist()
-        ranges.append(PredictiveRange(label=label, observed=observed, prior=prior, posterior=posterior))
-    return ranges
+    return family.predictive_ranges(setup, models, target.weights, simulated, rng)
 
 
 def _updating(estimating: Ensemble, engine: Engine) -> Updating:

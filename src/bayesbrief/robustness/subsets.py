@@ -37,7 +37,8 @@ def by_segment(comparison: Comparison, labels: list[str], engine: Engine) -> lis
     sample, segments = comparison.setup.sample, []
     if sample.segment is None:
         return []
-    focused = comparison.setup.with_focus("average" if comparison.is_about_average else "typical")
+    focus = comparison.setup.options.focus or "typical"
+    focused = comparison.setup.with_focus("average" if comparison.is_about_average else focus)
     for index in np.unique(sample.segment):
         part = sample.take(sample.segment == index)
         evidence = _segment_evidence(focused.on(part), engine) if part.sizes.all() else None
@@ -49,7 +50,7 @@ def by_segment(comparison: Comparison, labels: list[str], engine: Engine) -> lis
 
 def _segment_evidence(setup: Setup, engine: Engine) -> Evidence | None:
     """A segment is judged on the overall estimand, but its own ties and typos can differ from the whole's."""
-    sample, _ = set_aside_absurd(setup.sample, str)
+    sample, _ = set_aside_absurd(setup.sample, setup.family.working(setup.sample)[0], str)
     own, _ = setup.family.choose(setup.on(sample))
     own, _ = setup.family.reconsider(own)
     can_answer = own.choice.likelihoods == setup.family.likelihoods or setup.options.focus == "average"

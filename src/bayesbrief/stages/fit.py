@@ -9,7 +9,7 @@ import xarray as xr
 
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.binned import binned
-from bayesbrief.data.description import describe_groups, dots
+from bayesbrief.data.description import dots
 from bayesbrief.data.tally import Tally, robust_sd
 from bayesbrief.estimands import SLOPE
 from bayesbrief.evidence import quantities
@@ -80,10 +80,11 @@ def fit_analysis(
         data=data,
         rows=prepared.rows,
         covariates=[CovariateEntry(name=each.name, entered_as=each.form) for each in sample.adjusted],
-        groups=describe_groups(prepared.complete),
-        groups_as_modelled=describe_groups(sample),
+        groups=setup.family.summaries(setup.on(prepared.complete)),
+        groups_as_modelled=setup.family.summaries(setup),
         dots=dots(sample),
         binned=binned(sample),
+        chart=setup.family.chart(setup),
         findings=findings,
         ignore=analysis.ignore,
         models=table.rows,
@@ -123,6 +124,7 @@ def _layout(setup: Setup, analysis: Analysis) -> Layout:
         scale=family.scale,
         link=family.link.name,
         picture=design.picture or family.picture,
+        facts=family.facts(setup),
     )
 
 
@@ -140,11 +142,12 @@ def _contrast(comparison: Comparison, analysis: Analysis, engine: Engine) -> Con
         evidence=comparison.evidence(),
         prior_p_difference=weight_of_difference / sum(each.weight for each in candidates),
         levels=levels,
-        has_percentage=quantities.has_true_zero(sample) and levels.baseline > 0 and comparison.estimand != SLOPE,
+        has_percentage=setup.family.has_true_zero(setup) and levels.baseline > 0 and comparison.estimand != SLOPE,
         conventional_rope=setup.family.conventional_size(setup) / x_spread,
         quantities={} if comparison.problem else quantities.side_quantities(comparison),
         log_side_ratio=log_side_ratio(comparison.alternative, hypothesis, engine) if hypothesis else None,
         non_zero_share=refit(any_amount, engine) if any_amount else None,
+        ratio=None if comparison.problem else setup.family.ratio(setup, comparison.estimating),
     )
 
 

@@ -21,7 +21,7 @@ from bayesbrief.data.recency import Recency, find_recency
 from bayesbrief.designs.arrange import Arranged, arrange
 from bayesbrief.designs.covariates import Basis, choose_bases, expand
 from bayesbrief.errors import InputError
-from bayesbrief.families import family_for
+from bayesbrief.families import family_for, suspicions
 from bayesbrief.families.family import Choice, Family, Options, Setup
 from bayesbrief.families.own import OwnModels
 from bayesbrief.results.data import Dropped, Inferred, Roles, RowCounts
@@ -55,25 +55,31 @@ def prepare(whole: Table, analysis: Analysis, earlier: Inferred | None = None) -
     as_read = family_for(table, analysis, earlier)
     outcome = as_read.read(table, analysis, earlier)
     arranged = arrange(table, analysis, outcome, earlier.baseline if earlier else None)
-    setup = _checked_setup(as_read, arranged, analysis)
+    setup = _checked_setup(as_read, arranged, analysis, earlier)
     complete = setup.sample
 
-    sample, absurd = set_aside_absurd(complete, table.locate)
-    setup, chosen = setup.family.choose(setup.on(sample))
-    bases = choose_bases(sample, setup.family.link)
+    family = setup.family
+    sample, absurd = set_aside_absurd(complete, family.working(complete)[0], table.locate)
+    setup, chosen = family.choose(setup.on(sample))
+    bases = choose_bases(*family.working(sample)) if sample.adjusted else {}
     sample, complete = expand(sample, bases), expand(complete, bases)
-    setup, reconsidered = setup.family.reconsider(setup.on(sample))
+    setup, reconsidered = family.reconsider(setup.on(sample))
 
     kept_rows = _rows_still_in(arranged, sample)
-    findings = [*check_rows(complete, kept_rows, table, analysis), *absurd, *chosen, *reconsidered]
-    findings += check_layout(arranged, complete, sample, table, analysis)
+    working = family.working(complete)[0]
+    findings = [*suspicions(table, analysis, setup), *check_rows(working, kept_rows, table, analysis)]
+    findings += [*absurd, *chosen, *reconsidered]
+    findings += check_layout(arranged, complete, family.working(sample)[0], table, analysis)
+    kept = {key: value for key, value in family.facts(setup).items() if key in ("at_least", "horizon")}
     baseline = complete.labels[0] if roles.group else None
     return Prepared(
         setup,
         complete,
         table,
         _count_rows(arranged, sample, kept_rows, filtered_out=len(whole) - len(table)),
-        Inferred(kind=as_read.name, event=outcome.event, baseline=baseline, rounding=setup.choice.step, source=roles),
+        Inferred(
+            kind=as_read.name, event=outcome.event, baseline=baseline, rounding=setup.choice.step, source=roles, **kept
+        ),
         arranged.segments,
         findings,
         take_fingerprint(arranged.frame, table, is_kept, is_cumulative=analysis.cumulative),
@@ -82,12 +88,15 @@ def prepare(whole: Table, analysis: Analysis, earlier: Inferred | None = None) -
     )
 
 
-def _checked_setup(as_read: Family, arranged: Arranged, analysis: Analysis) -> Setup:
+def _checked_setup(as_read: Family, arranged: Arranged, analysis: Analysis, earlier: Inferred | None) -> Setup:
     if arranged.design.relation not in as_read.relations:
-        raise InputError(f"`kind: {as_read.name}` cannot be used in a {arranged.design.name.replace('_', '-')} design.")
+        design = arranged.design.name.replace("_", "-")
+        raise InputError(f"{as_read.asked_for_by(analysis)} cannot be used in a {design} design.")
+    if arranged.sample.covariates is not None and not as_read.takes_covariates:
+        raise InputError(f"{as_read.asked_for_by(analysis)} cannot be combined with `covariates`, `before` or `visit`.")
     family, sample = as_read.for_layout(arranged)
     family = OwnModels(family, analysis) if analysis.models else family
-    setup = Setup(sample, arranged.design, family, Options.of(analysis), Choice(family.likelihoods))
+    setup = Setup(sample, arranged.design, family, Options.of(analysis, earlier), Choice(family.likelihoods))
     setup.check_size(analysis.group)
     if analysis.rope:
         parse_rope(analysis.rope).check_suits(family.scale == "proportion")

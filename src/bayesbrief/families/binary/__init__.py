@@ -19,8 +19,10 @@ from bayesbrief.families.continuous import CONTINUOUS, Continuous
 from bayesbrief.families.family import RANGE_PROBABILITIES, Family, Quantity, Setup, Simulated
 from bayesbrief.families.prior_free import newcombe_interval, wilson_interval
 from bayesbrief.models.candidate import ModelSet, Quantities, Units
+from bayesbrief.models.ensemble import Ensemble
 from bayesbrief.results.base import OpenInterval
 from bayesbrief.results.data import Inferred
+from bayesbrief.results.fit import Ratio
 from bayesbrief.results.models import Classical
 from bayesbrief.sources.reading import Table
 
@@ -28,6 +30,7 @@ from bayesbrief.sources.reading import Table
 class Binary(Family):
     name = "binary"
     link = LOGIT
+    ratio_name = "odds ratio"
     likelihoods = ("bernoulli",)
     scale = "proportion"
     picture = "bars"
@@ -59,6 +62,12 @@ class Binary(Family):
 
     def quantities(self, setup: Setup, units: Units, reported: Quantities) -> dict[str, Quantity]:
         return odds_ratio(setup) | super().quantities(setup, units, reported)
+
+    def ratio(self, setup: Setup, ensemble: Ensemble) -> Ratio | None:
+        if "effect" in ensemble.best.quantities:
+            return super().ratio(setup, ensemble)
+        ratio = odds_ratio(setup)["odds_ratio"]  # Beta and grid priors are on the rates themselves
+        return Ratio(name="odds ratio", log_posterior=ensemble.posterior(lambda drawn: np.log(ratio(drawn))).stored())
 
     def prior_free_interval(self, setup: Setup) -> OpenInterval | None:
         return newcombe_interval(setup.sample, setup.design.reference, wilson_interval)
@@ -96,7 +105,8 @@ class Shares(Continuous):
         super().check_settings(setup)
 
 
-BINARY, SHARES = Binary(), Shares()
+FAMILY = BINARY = Binary()
+SHARES = Shares()
 
 
 def odds_ratio(setup: Setup) -> dict[str, Quantity]:

@@ -97,7 +97,7 @@ class Continuous(Family):
         return Simulated({"y": rng.normal(levels, 10)}, {}, levels)
 
 
-CONTINUOUS = Continuous()
+FAMILY = CONTINUOUS = Continuous()
 
 
 def plain_average(setup: Setup) -> Setup:
