@@ -25,8 +25,12 @@ def refuse_misread_table(table: Table, analysis: Analysis) -> None:
         refuse(table, analysis)
 
 
-def check_rows(complete: Observations, kept_rows: pd.DataFrame, table: Table, analysis: Analysis) -> list[Finding]:
-    return [*check_dependence(complete, table, analysis), *check_values(kept_rows, table, analysis)]
+def check_rows(
+    complete: Observations, kept_rows: pd.DataFrame | None, table: Table, analysis: Analysis
+) -> list[Finding]:
+    """`kept_rows` is None where the file holds no single values."""
+    suspect_values = [] if kept_rows is None else check_values(kept_rows, table, analysis)
+    return [*check_dependence(complete, table, analysis), *suspect_values]
 
 
 def check_layout(

@@ -9,7 +9,8 @@ import numpy as np
 
 from bayesbrief.config.analysis import Analysis, Focus, Kind
 from bayesbrief.config.prior import Prior
-from bayesbrief.data.description import describe_groups
+from bayesbrief.data.binned import binned
+from bayesbrief.data.description import describe_groups, dots
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.outcome import Outcome
 from bayesbrief.data.tally import Tally
@@ -25,7 +26,7 @@ from bayesbrief.inference.target import Target
 from bayesbrief.models.candidate import ModelSet, Quantities, Units
 from bayesbrief.models.ensemble import Ensemble
 from bayesbrief.results.base import OpenInterval
-from bayesbrief.results.data import Chart, GroupSummary, Inferred
+from bayesbrief.results.data import Binned, Chart, Dots, GroupSummary, Inferred
 from bayesbrief.results.finding import Fact, Finding
 from bayesbrief.results.fit import Medians, Picture, Ratio, Relation, Scale, Statistic
 from bayesbrief.results.models import Classical, PredictiveRange
@@ -146,6 +147,7 @@ class Family(ABC):
 
     is_variant = False  # a key such as `per` picks it, ahead of the family of its kind
     takes_covariates = True
+    has_single_values = True  # false where the file holds only summaries, for which the sample has stand-ins
 
     # Reading
 
@@ -234,6 +236,10 @@ class Family(ABC):
 
     # Guards
 
+    def findings(self, setup: Setup, ensemble: Ensemble) -> list[Finding]:
+        """What the fitted models of one contrast show that the reader must know."""
+        return []
+
     def prior_free_interval(self, setup: Setup) -> OpenInterval | None:
         """Given where the prior narrows the HDI so much that it could pass for equivalence."""
         return None
@@ -265,6 +271,10 @@ class Family(ABC):
     def facts(self, setup: Setup) -> dict[str, Fact]:
         """What its sentences name. The next run holds on to `at_least` and `horizon`."""
         return {}
+
+    def pictured(self, sample: Observations) -> tuple[Dots, Binned]:
+        """The data as single values, and without them."""
+        return dots(sample), binned(sample)
 
     def chart(self, setup: Setup) -> Chart | None:
         """For a picture of its own."""

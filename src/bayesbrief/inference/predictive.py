@@ -90,7 +90,7 @@ def _sampler(function: ModelFunction, what: str, from_prior: bool) -> tuple[Any,
 
 
 def _expected(observed: Variable) -> Variable:
-    """Of a Bernoulli or categorical variable."""
-    (chances,) = observed.owner.op.dist_params(observed.owner)
+    """Of a categorical variable, or of one whose first parameter is a chance."""
+    chances, *_ = observed.owner.op.dist_params(observed.owner)
     mean = chances @ pt.arange(chances.shape[-1]) if isinstance(observed.owner.op, pm.Categorical) else chances
     return pt.broadcast_to(mean, observed.owner.op.size_param(observed.owner))

@@ -72,7 +72,7 @@ class GroupSummary(Frozen):
     median: Number
     min: Number
     max: Number
-    share_non_zero: float
+    share_non_zero: Number
     level: Number = if_any()
     """The family's own measure, where that is neither the mean nor the median."""
     totals: dict[str, float] | None = if_any()

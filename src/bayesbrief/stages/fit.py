@@ -8,8 +8,6 @@ from platform import python_version
 import xarray as xr
 
 from bayesbrief.config.analysis import Analysis
-from bayesbrief.data.binned import binned
-from bayesbrief.data.description import dots
 from bayesbrief.data.tally import Tally, robust_sd
 from bayesbrief.estimands import SLOPE
 from bayesbrief.evidence import quantities
@@ -65,13 +63,15 @@ def fit_analysis(
     findings = list(prepared.findings)
     for comparison, default in zip(comparisons, defaults, strict=True):
         about_prior = prior_findings(comparison, default, str(analysis.group or analysis.predictor), engine)
-        findings += [each for each in about_prior if each not in findings]
+        shown = [] if comparison.problem else setup.family.findings(comparison.setup, comparison.ensemble)
+        findings += [each for each in (*about_prior, *shown) if each not in findings]
     if any(residuals.bends for _, residuals in fits):
         findings.append(Finding(code="bent_line", facts={"column": str(analysis.predictor)}))
     contrasts = [_contrast(comparison, analysis, engine) for comparison in comparisons]
     tested = max(range(len(contrasts)), key=lambda index: _strength(contrasts[index]))
 
     x_shown, likelihoods = ensemble.models.units.x_shown, {each.likelihood for each in ensemble.models.candidates}
+    dots, binned = setup.family.pictured(sample)
     record = FitRecord(
         kind=setup.family.name,
         design=setup.design.name,
@@ -82,8 +82,8 @@ def fit_analysis(
         covariates=[CovariateEntry(name=each.name, entered_as=each.form) for each in sample.adjusted],
         groups=setup.family.summaries(setup.on(prepared.complete)),
         groups_as_modelled=setup.family.summaries(setup),
-        dots=dots(sample),
-        binned=binned(sample),
+        dots=dots,
+        binned=binned,
         chart=setup.family.chart(setup),
         findings=findings,
         ignore=analysis.ignore,

@@ -67,7 +67,8 @@ def prepare(whole: Table, analysis: Analysis, earlier: Inferred | None = None) -
 
     kept_rows = _rows_still_in(arranged, sample)
     working = family.working(complete)[0]
-    findings = [*suspicions(table, analysis, setup), *check_rows(working, kept_rows, table, analysis)]
+    single_values = kept_rows if family.has_single_values else None
+    findings = [*suspicions(table, analysis, setup), *check_rows(working, single_values, table, analysis)]
     findings += [*absurd, *chosen, *reconsidered]
     findings += check_layout(arranged, complete, family.working(sample)[0], table, analysis)
     kept = {key: value for key, value in family.facts(setup).items() if key in ("at_least", "horizon")}

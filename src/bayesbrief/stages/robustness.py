@@ -38,7 +38,8 @@ def check_robustness(
     variants = across_likelihoods(comparison)
     if default:
         variants.append(Variant(change="default_priors", evidence=default))
-    variants += without_influential(comparison, prepared.table.locate, engine)
+    if setup.family.has_single_values:
+        variants += without_influential(comparison, prepared.table.locate, engine)
     has_absurd = prepared.complete.weight.sum() > prepared.setup.sample.weight.sum()
     complete = in_contrast(prepared.complete) if has_absurd else setup.sample
     if complete.weight.sum() > setup.sample.weight.sum() and (evidence := refit(setup.on(complete), engine)):
