@@ -25,7 +25,7 @@ FAMILIES: list[Family] = [module.FAMILY for module in _MODULES if hasattr(module
 def family_for(table: Table, analysis: Analysis, earlier: Inferred | None) -> Family:
     """What an earlier run inferred stands unless the data rule it out."""
     if asked_for := [family for family in FAMILIES if family.is_asked_for(analysis)]:
-        return max(asked_for, key=lambda family: family.is_variant)
+        return max(asked_for, key=lambda family: family.is_variant).as_asked(analysis)
     names = analysis.outcome_columns
     if analysis.trials or analysis.event:
         return BINARY

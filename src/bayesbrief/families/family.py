@@ -154,6 +154,10 @@ class Family(ABC):
     def is_asked_for(self, analysis: Analysis) -> bool:
         return analysis.stated_kind == self.name
 
+    def as_asked(self, analysis: Analysis) -> "Family":
+        """A variant that serves several kinds takes on the one that the settings name."""
+        return self
+
     def asked_for_by(self, analysis: Analysis) -> str:
         """The setting to name when it is refused."""
         return f"`kind: {self.name}`"
@@ -202,6 +206,10 @@ class Family(ABC):
 
     def for_average(self, setup: Setup, models: ModelSet) -> Setup | None:
         """Where the average comes from, if it is a second answer. `setup` itself: those of `models` that follow it."""
+        return None
+
+    def direct_levels(self, setup: Setup) -> np.ndarray | Finding | None:
+        """Draws x levels in the user's units, where the models give only the Bayes factor; or why there are none."""
         return None
 
     def ratio(self, setup: Setup, ensemble: Ensemble) -> Ratio | None:

@@ -20,10 +20,12 @@ from bayesbrief.designs.linear import (
     linear_predictor,
     normal_effect,
 )
+from bayesbrief.designs.points import Points
 from bayesbrief.families.continuous.starts import Starts
 from bayesbrief.families.continuous.ties import working_step
 from bayesbrief.families.family import Setup
 from bayesbrief.models.candidate import SHARINGS, Candidate, ModelSet
+from bayesbrief.models.censored import censored
 from bayesbrief.models.distributions import rounded, spherical_cauchy
 from bayesbrief.results.models import Sharing
 
@@ -34,9 +36,10 @@ NU_SHAPE, NU_RATE = 2, 0.1
 WIDEST_USUAL_RATIO, TOLERABLE_SHRINKAGE = 3, 0.07
 
 
-def continuous_models(setup: Setup) -> ModelSet:
+def continuous_models(setup: Setup, points: Points | None = None) -> ModelSet:
+    """`points` may mark values that lie beyond a limit."""
     sample, prior = setup.sample, setup.options.prior
-    linear = setup.linear(EFFECT_SCALE).with_data(ratio_sd=_ratio_sd(sample))
+    linear = setup.linear(EFFECT_SCALE, points).with_data(ratio_sd=_ratio_sd(sample))
     if step := working_step(setup):
         linear = linear.with_data(step=step / linear.units.scale)
     linear = replace(linear, units=replace(linear.units, is_density=not step))
@@ -114,7 +117,9 @@ def _declare(shape: Shape, likelihood: str, spreads: Sharing, is_informed: bool,
     family, freedom = pm.Normal, []
     if likelihood == "student_t":
         family, freedom = pm.StudentT, [pm.Deterministic("nu", 1 + pm.Gamma("nu_above_1", NU_SHAPE, NU_RATE))]
-    if "step" in given:
+    if "beyond" in given:
+        censored("outcome", family, [*freedom, mu, sigma], given["beyond"], given["observed"])
+    elif "step" in given:
         rounded("outcome", family, [*freedom, mu, sigma], given["step"], given["observed"])
     else:
         family("outcome", *freedom, mu=mu, sigma=sigma, observed=given["observed"])
