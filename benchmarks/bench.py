@@ -1,5 +1,6 @@
 """Setting up a folder and timing one command in it."""
 
+import json
 import shutil
 import sys
 from collections.abc import Sequence
@@ -12,7 +13,7 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from bayesbrief.records import Record, read_json
+from bayesbrief.config.strict import RawSettings
 from bayesbrief.resources import SHIPPED
 from benchmarks.measure import CORES, Cost, measure
 
@@ -36,7 +37,7 @@ class Bench:
         {"csv": table.to_csv, "xlsx": table.to_excel, "parquet": table.to_parquet}[suffix](path, index=False)
         return path
 
-    def ours(self, analyses: Sequence[Record], repeats: int = 1, again: bool = False) -> Cost:
+    def ours(self, analyses: Sequence[RawSettings], repeats: int = 1, again: bool = False) -> Cost:
         """From `snakemake` to the last PDF, in an empty folder; or with `again`, a second run there."""
         run, costs = self.folder / "run", []
         for _ in range(repeats):
@@ -46,7 +47,8 @@ class Bench:
                 named = {f"a{number}": keys | {"data": str(keys["data"])} for number, keys in enumerate(analyses)}
                 (run / "config.yaml").write_text(yaml.safe_dump({"analyses": named}))
             costs.append(measure([[*SNAKEMAKE, "--snakefile", SHIPPED / "Snakefile"]], run))
-        errors = [model["log_ml_error"] for path in run.glob("reports/*.json") for model in read_json(path)["models"]]
+        published = [json.loads(path.read_bytes()) for path in run.glob("reports/*.json")]
+        errors = [model["log_ml_error"] for results in published for model in results["models"]]
         self.largest_error = max(errors)
         return _middle(costs)
 

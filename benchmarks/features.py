@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from bayesbrief.records import Record
+from bayesbrief.config.strict import RawSettings
 from benchmarks.bench import TWO_GROUPS, Bench
 from benchmarks.inputs import simulate
 from benchmarks.targets import Row
@@ -12,7 +12,7 @@ from benchmarks.targets import Row
 SHARED_PRIORS = {"Intercept": "Normal(50, 20)", "sigma": "HalfNormal(20)"}
 
 
-def _own_models(extra_term: str = "", **extra_priors: str) -> Record:
+def _own_models(extra_term: str = "", **extra_priors: str) -> RawSettings:
     priors = SHARED_PRIORS | extra_priors
     return TWO_GROUPS | {
         "models": {
@@ -25,7 +25,7 @@ def _own_models(extra_term: str = "", **extra_priors: str) -> Record:
 @dataclass(frozen=True)
 class Feature:
     columns: tuple[str, ...] = ("group", "y")
-    keys: Record = field(default_factory=lambda: TWO_GROUPS)
+    keys: RawSettings = field(default_factory=lambda: TWO_GROUPS)
     sizes: tuple[int, ...] = (120, 100_000)
     groups: int = 2
     suffix: str = "csv"

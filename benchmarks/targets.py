@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bayesbrief.records import Record
+from bayesbrief.config.strict import RawSettings
 from bayesbrief.resources import SHIPPED
 from benchmarks.bench import SNAKEMAKE, TWO_GROUPS, Bench
 from benchmarks.inputs import simulate
@@ -52,7 +52,7 @@ def scaling(bench: Bench) -> Iterator[Row]:
     yield "1,000,000 rows", million, _relative(million, small, "1,000 rows"), "at most 3x; under 1 GB"
     cost = timed(10_000_000)
     yield "10,000,000 rows", cost, _relative(cost, million, "1,000,000 rows"), "at most 10x; under 4 GB"
-    designs: dict[str, Record] = {
+    designs: dict[str, RawSettings] = {
         "Regression": {"predictor": "x"},
         "Covariates": {"group": "group", "covariates": ["x"]},
     }

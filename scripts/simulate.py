@@ -2,7 +2,7 @@ from pathlib import Path
 
 from bayesbrief.calibration.simulation import simulate_part
 from bayesbrief.publish.atomic import write_atomically
-from bayesbrief.records import to_json
+from bayesbrief.results.base import to_json
 
 
 def main(size: str, part: str, output: str) -> None:

@@ -19,9 +19,12 @@ from bayesbrief.errors import InputError
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.evidence.model_table import model_table
 from bayesbrief.inference.engine import Engine
-from bayesbrief.inference.posterior import Posterior
+from bayesbrief.inference.posterior import SCORES, Posterior
 from bayesbrief.report.words.findings import message
+from bayesbrief.results.fit import Weighed
 from bayesbrief.sources.reading import read_table, table_from_frame
+from bayesbrief.stages.fit import fit_analysis
+from bayesbrief.stages.load import describe_data
 from bayesbrief.stages.prepare import prepare
 
 ROOT = Path(__file__).parents[1]
@@ -62,6 +65,17 @@ def prepared(data, earlier=None, **keys):
 def fitted(data, **keys):
     ready, analysis = prepared(data, **keys)
     return Comparison.fit(ready.setup, Engine(analysis.seed))
+
+
+def fit_record(data, **keys):
+    ready, analysis = prepared(data, **keys)
+    return fit_analysis(ready, describe_data(ready, ["d.csv"], "", "2026-01-01"), analysis).record, analysis
+
+
+def weighed(low, high, factor):
+    """A Normal posterior with that 95% interval, and a Bayes factor."""
+    posterior = Posterior((low + high) / 2 + SCORES * (high - low) / (2 * 1.959964))
+    return Weighed(posterior=posterior.stored(), log_bf10=np.log(factor), cautious_log_bf10=None)
 
 
 def log_mls(comparison):

@@ -2,6 +2,7 @@
 
 import hashlib
 import html
+import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,21 +17,18 @@ import xarray as xr
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.messages import validate
 from bayesbrief.config.project import ReportStyle
+from bayesbrief.config.strict import RawSettings
 from bayesbrief.errors import InputError
 from bayesbrief.publish.atomic import write_atomically
-from bayesbrief.records import Record
-from bayesbrief.report.words.headline import with_headlines
+from bayesbrief.results.analysis import Results
 from bayesbrief.results.data import DataSource
 from bayesbrief.sources.locate import find_files, hash_files
 from bayesbrief.sources.reading import table_from_frame
 from bayesbrief.sources.reading.column import cell_text
-from bayesbrief.stages.changes import with_changes
-from bayesbrief.stages.compare import compare as judge_fit
-from bayesbrief.stages.disclosure import disclosed, without_private_causes
+from bayesbrief.stages.assemble import assemble
 from bayesbrief.stages.fit import fit_analysis
 from bayesbrief.stages.load import describe_data, load_files
 from bayesbrief.stages.prepare import Prepared, prepare
-from bayesbrief.stages.untyped import as_record
 
 if TYPE_CHECKING:
     from bayesbrief.report.brief import Brief
@@ -38,19 +36,23 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class Result:
-    results: Record
-    """Everything that reports/NAME.json would hold."""
+    typed: Results
     draws: xr.DataTree
     """Posterior draws, ready for ArviZ."""
     style: ReportStyle
 
+    @cached_property
+    def results(self) -> dict[str, Any]:
+        """Everything that reports/NAME.json would hold, as a plain dictionary."""
+        return json.loads(self.typed.model_dump_json())
+
     @property
     def verdict(self) -> str:
-        return self.results["verdict"]
+        return self.typed.verdict
 
     @property
     def headline(self) -> str:
-        return self.results["headline"]
+        return self.typed.headline
 
     @property
     def models(self) -> pd.DataFrame:
@@ -60,7 +62,7 @@ class Result:
     def brief(self) -> "Brief":
         from bayesbrief.report.brief import render_brief  # numbers alone need neither matplotlib nor Pango
 
-        return render_brief(self.results, self.style)
+        return render_brief(self.typed, self.style)
 
     def to_pdf(self, path: str | Path) -> Path:
         write_atomically(Path(path), self.brief.document.pdf)
@@ -71,7 +73,7 @@ class Result:
         return Path(path)
 
     def __repr__(self) -> str:
-        alarms = [alarm["message"] for alarm in self.results["alarms"] if alarm["message"] not in self.headline]
+        alarms = [alarm.message for alarm in self.typed.cautions]
         return "\n".join([f"{self.verdict}: {self.headline}", *alarms])
 
     def _repr_html_(self) -> str:
@@ -85,7 +87,7 @@ class Result:
 def compare(
     data: pd.DataFrame | pd.Series | Mapping[str, Any] | str | Path,
     name: str = "analysis",
-    report: Record | None = None,
+    report: RawSettings | None = None,
     **keys: Any,
 ) -> Result:
     """Run one analysis on a data frame, a dict of columns or a file. `keys` and `report` are as in config.yaml.
@@ -100,10 +102,8 @@ def compare(
         raise InputError("`outcomes` and `prior.from` link several analyses, so they need a config and the workflow.")
     prepared, description = _from_files(analysis) if frame is None else _from_frame(frame, analysis)
     fitted = fit_analysis(prepared, description, analysis)
-    record = as_record(fitted.record)
-    results = judge_fit(name, without_private_causes(record), analysis, date.today())
-    results = disclosed(results, record["binned"], style.show_values)
-    return Result(with_headlines(with_changes(results, None, None)), fitted.draws, style)
+    results = assemble(name, fitted.record, prepared.fingerprint, analysis, style.show_values, date.today())
+    return Result(results, fitted.draws, style)
 
 
 def _as_written(value: Any) -> Any:

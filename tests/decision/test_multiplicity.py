@@ -3,10 +3,10 @@ import pytest
 from support import counts, prepared
 
 from bayesbrief.data.observations import Observations
+from bayesbrief.decision.judge import Judge, log_multiplicity_odds
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.inference.engine import Engine
-from bayesbrief.stages.untyped import evidence_record
-from bayesbrief.verdict import CLAIMS, Judge, log_multiplicity_odds
+from bayesbrief.results.verdict import CLAIMS
 
 EXERCISE = counts((10, 20), (14, 20))
 
@@ -21,7 +21,7 @@ def test_the_guard_holds_false_alarms_down_over_many_comparisons(rng):
         sample = Observations(
             ("A", "B"), np.array([1.0, 1, 0, 0]), weights, np.array([0, 1, 0, 1]), np.arange(4), has_groups=True
         )
-        evidence = evidence_record(Comparison.fit(setup.on(sample), Engine().quick).evidence())
-        alone += Judge()(evidence)["verdict"] in CLAIMS
-        guarded += Judge(log_prior_odds=log_multiplicity_odds(11))(evidence)["verdict"] in CLAIMS
+        evidence = Comparison.fit(setup.on(sample), Engine().quick).evidence()
+        alone += Judge()(evidence).verdict in CLAIMS
+        guarded += Judge(log_prior_odds=log_multiplicity_odds(11))(evidence).verdict in CLAIMS
     assert alone / 300 > 0.02 and guarded / 300 <= 0.01

@@ -4,8 +4,8 @@ import pytest
 from scipy import stats
 from support import SMART_DRUG, analysed, difference, fitted, log_mls, two_groups
 
-from bayesbrief.records import to_json
-from bayesbrief.verdict import CLAIMS
+from bayesbrief.results.base import to_json
+from bayesbrief.results.verdict import CLAIMS
 
 
 @pytest.fixture(scope="module")

@@ -6,9 +6,9 @@ from support import alarms, analysed, first, fitted, log_mls, two_groups, with_t
 
 from bayesbrief import InputError
 from bayesbrief.inference.posterior import Posterior
-from bayesbrief.records import to_json
 from bayesbrief.report.words import answers
 from bayesbrief.report.words.voice import Voice
+from bayesbrief.results.base import to_json
 
 
 @pytest.fixture
@@ -40,10 +40,10 @@ def test_a_spread_that_grows_along_the_line_gets_the_sandwich_interval(rng):
 def test_a_few_rows_that_lie_close_together_do_not_make_a_claim():
     baseline = stats.norm.ppf((np.arange(40) + 0.5) / 40)
     few = np.array([0.6, 1.5, 2.0, 2.4, 3.4])
-    results = analysed(two_groups(baseline, few)).results
-    found = results["comparisons"][0]
+    result = analysed(two_groups(baseline, few))
+    found = result.results["comparisons"][0]
     assert found["log_bf10"] > np.log(10) and (found["verdict"], found["is_fragile"]) == ("leaning", True)
-    assert "too small to show" in answers.three_answers(Voice(results), found)[2].reason
+    assert "too small to show" in answers.three_answers(Voice(result.typed), result.typed.comparisons[0])[2].reason
     assert first(two_groups(baseline, few + 4))["verdict"] == "different"
 
 
@@ -88,10 +88,10 @@ def test_focus_picks_the_question(timeouts, focus, word, sign):
 def test_a_few_large_values_are_not_called_negligible(rng):
     results = analysed(
         two_groups(rng.normal(20, 2, 600), np.append(rng.normal(20, 2, 575), rng.normal(400, 50, 25))), rope=2
-    ).results
-    found = results["comparisons"][0]
-    assert found["p_in_rope"] > 0.99 and found["verdict"] == "unsettled"
-    assert "higher on average" in found["headline"] and "Decide which counts" in answers.what_follows(
+    ).typed
+    found = results.comparisons[0]
+    assert found.p_in_rope > 0.99 and found.verdict == "unsettled"
+    assert "higher on average" in found.headline and "Decide which counts" in answers.what_follows(
         Voice(results), found
     )
 

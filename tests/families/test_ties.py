@@ -52,13 +52,16 @@ def test_a_stray_half_point_does_not_undo_the_scale(rng):
 @pytest.mark.parametrize("zeros", [0.4, 0.9])
 def test_spend_with_many_zeros_is_about_the_average(rng, zeros):
     spend = (rng.random((2, 1500)) > zeros) * rng.lognormal([[3], [3.6]], 0.5, (2, 1500)).round(2)
-    results = analysed(two_groups(*spend), rope=0.2).results
+    result = analysed(two_groups(*spend), rope=0.2)
+    results, typed = result.results, result.typed
     found = results["comparisons"][0]
     assert {model["likelihood"] for model in results["models"]} == {"normal"} and results["notes"]
     assert found["estimand"] == "average" and found["verdict"] == "matters"
     assert found["estimate"] == pytest.approx(np.diff(spend.mean(axis=1))[0], rel=0.05)
     if zeros > 0.5:
-        assert f"{np.count_nonzero(spend[1])} of 1,500" in " ".join(answers.further_findings(Voice(results), found))
+        assert f"{np.count_nonzero(spend[1])} of 1,500" in " ".join(
+            answers.further_findings(Voice(typed), typed.comparisons[0])
+        )
 
 
 def test_a_large_constant_group_lends_no_precision(rng):

@@ -14,5 +14,5 @@ from bayesbrief.report.words.voice import Voice
     ],
 )
 def test_disagreement_is_explained(case, words):
-    results = analysed(shared(f"traps/cases/{case}.csv")).results
-    assert words in disagreement(Voice(results), results["comparisons"][0])
+    results = analysed(shared(f"traps/cases/{case}.csv")).typed
+    assert words in disagreement(Voice(results), results.comparisons[0])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import product
-from typing import Literal
+from typing import Any, Literal, TypedDict
 
 SHAPES = ("normal", "outliers", "skewed", "ratings")
 POWER_SHIFT = 0.6
@@ -32,6 +32,21 @@ class Scenario:
     def focus(self) -> Literal["average"] | None:
         """Skewed groups with equal means and unequal spreads do differ typically, so only the average is null."""
         return "average" if self.shape == "skewed" and self.ratio != 1 else None
+
+
+class Run(TypedDict):
+    """One simulated dataset of a scenario."""
+
+    methods: dict[str, tuple[bool, float | None]]
+    verdict: str
+    covers: dict[str, bool]
+
+
+class Part(TypedDict):
+    """What one job simulated. Its runs are a scenario's, sequences of looks, or ranks."""
+
+    part: str
+    runs: list[Any]
 
 
 _GRID = product(SHAPES, (0, POWER_SHIFT, 1.2), ((30, 30), (60, 20)), (1, 3))

@@ -2,15 +2,18 @@
 
 import zlib
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from scipy import stats
 
-from bayesbrief.calibration.scenarios import LOOK_PARTS, QUICK_SHARE, SCENARIOS, Scenario
+from bayesbrief.calibration.scenarios import LOOK_PARTS, QUICK_SHARE, SCENARIOS, Part, Run, Scenario
 from bayesbrief.checks.extremes import set_aside_absurd
 from bayesbrief.config.analysis import Focus
 from bayesbrief.config.prior import Prior
 from bayesbrief.data.observations import Observations
+from bayesbrief.decision.judge import Judge
+from bayesbrief.decision.table import side_of
 from bayesbrief.designs import Groups
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.families.continuous import CONTINUOUS
@@ -19,9 +22,8 @@ from bayesbrief.families.family import Choice, Options, Setup
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.weights import normalised
 from bayesbrief.models.ensemble import Ensemble, Member
-from bayesbrief.records import Record
-from bayesbrief.stages.untyped import evidence_record
-from bayesbrief.verdict import CLAIMS, LOG_STRONG, Judge, side_of
+from bayesbrief.results.comparison import Judgement
+from bayesbrief.results.verdict import CLAIMS, LOG_STRONG
 
 SKEW = 0.75  # SD of the logs; skewness 3.3
 RATING_SD = 0.8
@@ -29,9 +31,10 @@ LOOK_SIZES = range(10, 201, 10)
 NO_CHANCE_OF_A_CLAIM = 0.1  # looks with larger p values by both tests are not fitted; a claim needs about 0.005
 
 
-def simulate_part(part: str, size: str) -> Record:
+def simulate_part(part: str, size: str) -> Part:
     rng = np.random.default_rng(zlib.crc32(part.encode()))
     share = QUICK_SHARE if size == "quick" else 1
+    runs: list[Any]
     if part in SCENARIOS:
         runs = [compare_methods(SCENARIOS[part], rng) for _ in range(round(share * SCENARIOS[part].runs))]
     elif part in LOOK_PARTS:
@@ -41,13 +44,14 @@ def simulate_part(part: str, size: str) -> Record:
     return {"part": part, "runs": runs}
 
 
-def compare_methods(scenario: Scenario, rng: np.random.Generator) -> Record:
+def compare_methods(scenario: Scenario, rng: np.random.Generator) -> Run:
     """Per method: whether it claims a difference, and a score that rises with its evidence for one."""
     sample = two_groups(*draw_groups(scenario, rng))
     comparison, judged = judge(sample, scenario.focus, rng)
+    assert judged and judged.average, "the fit failed its checks"
     classical = CONTINUOUS.classical(comparison.setup.on(sample)).model_dump()
     methods = {
-        "bayesbrief": (judged["verdict"] in CLAIMS, judged["log_bf10"]),
+        "bayesbrief": (judged.verdict in CLAIMS, judged.log_bf10),
         "normal": _single_model(comparison.ensemble, "normal"),
         "student_t": _single_model(comparison.ensemble, "student_t"),
         "jzs": (classical["jzs_log_bf10"] >= LOG_STRONG, classical["jzs_log_bf10"]),
@@ -55,10 +59,9 @@ def compare_methods(scenario: Scenario, rng: np.random.Generator) -> Record:
     }
     truth = true_mean_difference(scenario)
     covers = {
-        name: each["hdi"][0] <= truth <= each["hdi"][1]
-        for name, each in (("named", judged), ("average", judged["average"]))
+        name: each.hdi[0] <= truth <= each.hdi[1] for name, each in (("named", judged), ("average", judged.average))
     }
-    return {"methods": methods, "verdict": judged["verdict"], "covers": covers}
+    return {"methods": methods, "verdict": judged.verdict, "covers": covers}
 
 
 def ever_claims(rng: np.random.Generator) -> bool:
@@ -68,7 +71,8 @@ def ever_claims(rng: np.random.Generator) -> bool:
         groups = first[:size], second[:size]
         if min(stats.ttest_ind(*groups).pvalue, stats.mannwhitneyu(*groups).pvalue) > NO_CHANCE_OF_A_CLAIM:
             continue
-        if judge(two_groups(*groups), None, rng)[1]["verdict"] in CLAIMS:
+        _, judged = judge(two_groups(*groups), None, rng)
+        if judged and judged.verdict in CLAIMS:
             return True
     return False
 
@@ -98,10 +102,12 @@ def ranks_of_truth(rng: np.random.Generator, size: int = 15) -> dict[str, float]
     return {name: float(normalised(member.fit.log_weights) @ (draws < truth)) for name, (draws, truth) in pairs.items()}
 
 
-def judge(sample: Observations, focus: Focus | None, rng: np.random.Generator) -> tuple[Comparison, Record]:
+def judge(sample: Observations, focus: Focus | None, rng: np.random.Generator) -> tuple[Comparison, Judgement | None]:
+    """No judgement when the fit failed its checks."""
     setup, _ = CONTINUOUS.choose(_setup(set_aside_absurd(sample, sample, str)[0], focus))
     comparison = Comparison.fit(setup, _engine(rng))
-    return comparison, Judge(has_focus=focus is not None)(evidence_record(comparison.evidence()))
+    evidence = comparison.sound_evidence()
+    return comparison, Judge(has_focus=focus is not None)(evidence) if evidence else None
 
 
 def _setup(sample: Observations, focus: Focus | None) -> Setup:

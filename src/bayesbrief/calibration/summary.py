@@ -7,56 +7,50 @@ from datetime import date
 import numpy as np
 from scipy import stats
 
-from bayesbrief.calibration.scenarios import LOOK_PARTS, POWER_SHIFT, SCENARIOS, Scenario
-from bayesbrief.records import FORMAT_VERSION, Record, plain
+from bayesbrief.calibration.scenarios import LOOK_PARTS, POWER_SHIFT, SCENARIOS, Part, Run, Scenario
+from bayesbrief.results.study import Measure, Power, Ranks, Rate, ScenarioRates, Study, Target
 
 METHODS = ("bayesbrief", "normal", "student_t", "jzs", "welch")
 FALSE_ALARMS = 0.05
 RESAMPLES = 500
 
 
-def summarise(parts: list[Record], size: str, today: date) -> Record:
+def summarise(parts: list[Part], size: str, today: date) -> Study:
     runs = {part["part"]: part["runs"] for part in parts}
     scenarios = [_scenario(scenario, runs[name]) for name, scenario in SCENARIOS.items()]
     power = [_power(each, runs) for each in SCENARIOS.values() if each.measures_power and each.shift == POWER_SHIFT]
     looks = _rate([run["claims"] for part in LOOK_PARTS for run in runs[part]])
-    ranks = {name: [run[name] for run in runs["ranks"]] for name in runs["ranks"][0]}
-    return plain(
-        {
-            "format_version": FORMAT_VERSION,
-            "name": "calibration",
-            "size": size,
-            "produced": today.isoformat(),
-            "targets": list(_targets(scenarios, power, looks)),
-            "scenarios": scenarios,
-            "power": power,
-            "ranks": [
-                {
-                    "quantity": name,
-                    "p_uniform": stats.kstest(values, "uniform").pvalue,
-                    "counts": np.histogram(values, 10, (0, 1))[0],
-                }
-                for name, values in ranks.items()
-            ],
-        }
+    return Study(
+        size=size,
+        produced=today.isoformat(),
+        targets=list(_targets(scenarios, power, looks)),
+        scenarios=scenarios,
+        power=power,
+        ranks=[_ranks(name, [run[name] for run in runs["ranks"]]) for name in runs["ranks"][0]],
     )
 
 
-def _rate(flags: list[bool]) -> Record:
+def _ranks(quantity: str, ranks: list[float]) -> Ranks:
+    counts, _ = np.histogram(ranks, 10, (0, 1))
+    return Ranks(quantity=quantity, p_uniform=stats.kstest(ranks, "uniform").pvalue, counts=counts.tolist())
+
+
+def _rate(flags: list[bool]) -> Rate:
     rate = float(np.mean(flags))
-    return {"value": rate, "error": np.sqrt(rate * (1 - rate) / len(flags)), "runs": len(flags)}
+    return Rate(value=rate, error=np.sqrt(rate * (1 - rate) / len(flags)), runs=len(flags))
 
 
-def _scenario(scenario: Scenario, runs: list[Record]) -> Record:
-    return asdict(scenario) | {
-        "name": scenario.name,
-        "claims": {method: _rate([run["methods"][method][0] for run in runs]) for method in METHODS},
-        "covers": {which: _rate([run["covers"][which] for run in runs]) for which in ("named", "average")},
-        "withheld": _rate([run["verdict"] == "withheld" for run in runs]),
-    }
+def _scenario(scenario: Scenario, runs: list[Run]) -> ScenarioRates:
+    return ScenarioRates(
+        **asdict(scenario),
+        name=scenario.name,
+        claims={method: _rate([run["methods"][method][0] for run in runs]) for method in METHODS},
+        covers={which: _rate([run["covers"][which] for run in runs]) for which in ("named", "average")},
+        withheld=_rate([run["verdict"] == "withheld" for run in runs]),
+    )
 
 
-def _power(scenario: Scenario, runs: Record) -> Record:
+def _power(scenario: Scenario, runs: dict[str, list[Run]]) -> Power:
     """Detection rates when every method's threshold is set to give 5% false alarms on the matching null."""
     null, shifted = (
         np.array([[run["methods"][method][1] for method in METHODS] for run in runs[each.name]])
@@ -72,44 +66,41 @@ def _power(scenario: Scenario, runs: Record) -> Record:
         [rates(rng.choice(null, len(null)), rng.choice(shifted, len(shifted))) for _ in range(RESAMPLES)], axis=0
     )
     entries = [
-        {"value": value, "error": error, "runs": len(shifted)}
+        Rate(value=value, error=error, runs=len(shifted))
         for value, error in zip(rates(null, shifted), errors, strict=True)
     ]
-    return {"shape": scenario.shape, "detects": dict(zip(METHODS, entries, strict=False)), "against_welch": entries[-1]}
+    return Power(shape=scenario.shape, detects=dict(zip(METHODS, entries, strict=False)), against_welch=entries[-1])
 
 
-def _targets(scenarios: list[Record], power: list[Record], looks: Record) -> Iterator[Record]:
-    """Each target is judged on its worst scenario. Coverage uses only scenarios with enough runs to judge it."""
-    nulls = [each for each in scenarios if not each["shift"]]
-    symmetric = [each for each in nulls if each["shape"] != "skewed"]
-    skewed = [each for each in nulls if each["shape"] == "skewed"]
-    large = [each for each in scenarios if each["shape"] != "skewed" and min(each["sizes"]) >= 20]
-    large = [each for each in large if not each["shift"] or SCENARIOS[each["name"]].measures_power]
+def _targets(scenarios: list[ScenarioRates], power: list[Power], looks: Rate) -> Iterator[Target]:
+    """Coverage uses only scenarios with enough runs to judge it."""
+    nulls = [each for each in scenarios if not each.shift]
+    symmetric = [each for each in nulls if each.shape != "skewed"]
+    skewed = [each for each in nulls if each.shape == "skewed"]
+    identical_skewed = [each for each in skewed if each.ratio == 1]
+    large = [each for each in scenarios if each.shape != "skewed" and min(each.sizes) >= 20]
+    large = [each for each in large if not each.shift or SCENARIOS[each.name].measures_power]
 
-    def target(
-        what: str, found: dict[str, Record], low: float | None, high: float | None, is_rate: bool = True
-    ) -> Record:
-        def shortfall(name: str) -> float:
-            value = found[name]["value"]
-            return max(-np.inf if low is None else low - value, -np.inf if high is None else value - high)
+    def claims(chosen: list[ScenarioRates]) -> dict[str, Rate]:
+        return {each.name: each.claims["bayesbrief"] for each in chosen}
 
-        worst = max(found, key=shortfall)
-        limits = {"low": low, "high": high, "is_rate": is_rate}
-        return {"what": what, "scenario": worst, "is_met": shortfall(worst) <= 1e-12} | limits | found[worst]
-
-    def claims(chosen: list[Record]) -> dict[str, Record]:
-        return {each["name"]: each["claims"]["bayesbrief"] for each in chosen}
-
-    yield target("False claims, symmetric data", claims(symmetric), None, 0.01)
-    yield target(
-        "False claims, identical skewed groups", claims([each for each in skewed if each["ratio"] == 1]), None, 0.02
-    )
-    yield target("False claims over 20 looks", {"10 to 200 per group": looks}, None, 0.05)
-    yield target("Coverage, symmetric data", {each["name"]: each["covers"]["named"] for each in large}, 0.93, 0.97)
-    yield target(
-        "Coverage of the average, skewed data", {each["name"]: each["covers"]["average"] for each in skewed}, 0.9, None
-    )
+    yield _target("false_claims", claims(symmetric), None, 0.01)
+    yield _target("false_claims_skewed", claims(identical_skewed), None, 0.02)
+    yield _target("false_claims_over_looks", {"10 to 200 per group": looks}, None, 0.05)
+    yield _target("coverage", {each.name: each.covers["named"] for each in large}, 0.93, 0.97)
+    yield _target("coverage_of_average", {each.name: each.covers["average"] for each in skewed}, 0.9, None)
     for each, least in zip(power, (0.95, 2), strict=True):
-        yield target(
-            f"Detection against Welch's, {each['shape']}", {"30 per group": each["against_welch"]}, least, None, False
-        )
+        target = _target("detection", {"30 per group": each.against_welch}, least, None)
+        yield target.changed(shape=each.shape, is_rate=False)
+
+
+def _target(measure: Measure, found: dict[str, Rate], low: float | None, high: float | None) -> Target:
+    """Judged on its worst scenario."""
+
+    def shortfall(name: str) -> float:
+        value = found[name].value
+        return max(-np.inf if low is None else low - value, -np.inf if high is None else value - high)
+
+    worst = max(found, key=shortfall)
+    is_met, rate = shortfall(worst) <= 1e-12, found[worst]
+    return Target(measure=measure, scenario=worst, is_met=is_met, low=low, high=high, is_rate=True, **dict(rate))

@@ -79,5 +79,6 @@ def _parser() -> argparse.ArgumentParser:
     )
     for each in (check, run):
         each.add_argument("-d", "--directory", type=Path, default=Path(), help="folder that holds config.yaml")
-    command("schema", "print the JSON Schema of config.yaml, for editors")
+    schema = command("schema", "print the JSON Schema of config.yaml, for editors")
+    schema.add_argument("--results", action="store_true", help="print that of reports/NAME.json instead")
     return parser

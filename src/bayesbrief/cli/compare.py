@@ -8,10 +8,10 @@ from tempfile import TemporaryDirectory
 
 from bayesbrief.cli import COMPARE_OPTIONS
 from bayesbrief.config.project import file_name
+from bayesbrief.config.strict import RawSettings
 from bayesbrief.config.yaml_text import parse_yaml
 from bayesbrief.errors import InputError
 from bayesbrief.publish.reports import publish_report, refuse_clashes, report_files
-from bayesbrief.records import Record
 from bayesbrief.workflow.caches import keep_caches_in
 
 
@@ -29,12 +29,12 @@ def main(options: Namespace) -> int:
         result = compare(options.file, name, **keys)
         print(result, flush=True)
         document = result.brief.document
-    publish_report(result.results, document.pdf, document.html, {}, options.out)
+    publish_report(result.typed, document.pdf, document.html, {}, options.out)
     print(report_files(name, options.out)[0])
     return 0
 
 
-def _settings(options: Namespace) -> Record:
+def _settings(options: Namespace) -> RawSettings:
     keys = {key: value for key in ("outcome", *COMPARE_OPTIONS) if (value := getattr(options, key)) is not None}
     if keys.get("rope", "").lstrip().startswith("["):
         keys |= parse_yaml(f"rope: {options.rope}", "--rope")
@@ -46,7 +46,7 @@ def _settings(options: Namespace) -> Record:
     return keys
 
 
-def _name(file: str, keys: Record) -> str:
+def _name(file: str, keys: RawSettings) -> str:
     """Ends in a hash, so that only a rerun of the same comparison replaces a report."""
     parts = Path(file).stem, keys["outcome"], "by", keys.get("group") or keys.get("predictor") or "itself"
     readable = file_name("-".join(str(part)[:28] for part in parts)).replace(" ", "_")

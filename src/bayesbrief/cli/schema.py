@@ -3,9 +3,11 @@
 import json
 from argparse import Namespace
 
-from bayesbrief.config.project import json_schema
+from bayesbrief.config import project
+from bayesbrief.results import analysis
 
 
 def main(options: Namespace) -> int:
-    print(json.dumps(json_schema(), indent=2))
+    schema = analysis.json_schema() if options.results else project.json_schema()
+    print(json.dumps(schema, indent=2))
     return 0

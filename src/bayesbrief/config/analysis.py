@@ -9,9 +9,8 @@ from bayesbrief.config.alarm_codes import AlarmCode
 from bayesbrief.config.prior import Prior
 from bayesbrief.config.read_options import ReadOptions
 from bayesbrief.config.rope import RopeSetting, parse_rope
-from bayesbrief.config.strict import FileName, OneOrMore, Strict, as_list
+from bayesbrief.config.strict import FileName, OneOrMore, RawSettings, Strict, as_list
 from bayesbrief.config.user_model import UserModel, left_side
-from bayesbrief.records import Record
 
 ROWS = "rows"  # `per: rows` counts each subject's rows
 SIDES = {"higher": 1, "lower": -1}
@@ -174,12 +173,12 @@ class Analysis(Wording):
         return self.kind or ("ordinal" if self.levels else "time" if self.status else None)
 
     @property
-    def fit_settings(self) -> Record:
+    def fit_settings(self) -> RawSettings:
         """All that a fit depends on, apart from the data's content."""
         return self.model_dump(mode="json", by_alias=True, exclude={*Wording.model_fields, "data", "files"})
 
     @property
-    def stated(self) -> Record:
+    def stated(self) -> RawSettings:
         return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
 
     @property

@@ -10,9 +10,8 @@ from pydantic import Field
 
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.messages import validate
-from bayesbrief.config.strict import NAME_PATTERN, Strict
+from bayesbrief.config.strict import NAME_PATTERN, RawSettings, Strict
 from bayesbrief.errors import InputError, offer
-from bayesbrief.records import Record
 
 RESERVED_NAMES = ("index", "summary", "calibration")
 
@@ -45,7 +44,7 @@ class Project:
         return [*self.analyses, *self.errors]
 
 
-def check_project(content: Record) -> Project:
+def check_project(content: RawSettings) -> Project:
     sections = validate(_Sections, _without_blanks(content))
     entries = [item for name, own in sections.analyses.items() for item in _expand(name, own, sections.defaults)]
     uses = Counter(file_name(name).casefold() for name, _ in entries)
@@ -73,7 +72,7 @@ def file_name(text: str) -> str:
     return (re.sub(r"[^\w-]+", "_", text).strip("_-")[:90] or "unnamed") + "_" * (text.casefold() in RESERVED_NAMES)
 
 
-def json_schema() -> Record:
+def json_schema() -> RawSettings:
     """For editor completion. YAML editors see `baseline: 1` as a number, so text keys admit any scalar."""
     schema = _Sections.model_json_schema()
     analysis = Analysis.model_json_schema()
@@ -94,11 +93,11 @@ def _admit_scalars(schema: Any) -> Any:
     return widened | {"type": ["string", "number", "boolean"]} if schema.get("type") == "string" else widened
 
 
-def _without_blanks(settings: Record) -> Record:
+def _without_blanks(settings: RawSettings) -> RawSettings:
     return {key: value for key, value in settings.items() if value is not None}
 
 
-def _expand(name: str, own: object, defaults: Record) -> list[tuple[str, object]]:
+def _expand(name: str, own: object, defaults: RawSettings) -> list[tuple[str, object]]:
     """One entry per outcome, with the defaults filled in."""
     if not isinstance(own, dict):
         return [(name, own)]

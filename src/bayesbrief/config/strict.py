@@ -6,6 +6,9 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, GetJsonSchemaHandle
 
 NAME_PATTERN = r"\w[\w.-]{0,99}"
 
+type RawSettings = dict[str, Any]
+"""Config keys as YAML or JSON holds them."""
+
 type FileName = Annotated[str, StringConstraints(pattern=f"^{NAME_PATTERN}$")]
 
 

@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 
 import yaml
 
+from bayesbrief.config.strict import RawSettings
 from bayesbrief.errors import InputError, private
-from bayesbrief.records import Record
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class _TextLoader(yaml.CSafeLoader):
         return mapping
 
 
-def read_yaml(path: Path) -> Record:
+def read_yaml(path: Path) -> RawSettings:
     try:
         return parse_yaml(path.read_bytes(), path.name)
     except OSError as error:
@@ -43,7 +43,7 @@ def read_yaml(path: Path) -> Record:
         raise InputError(f"Cannot read {shown}: {error.strerror}. `bayesbrief init` writes a first config.") from None
 
 
-def parse_yaml(text: str | bytes, source: str) -> Record:
+def parse_yaml(text: str | bytes, source: str) -> RawSettings:
     try:
         content = yaml.load(text, _TextLoader)
     except yaml.MarkedYAMLError as error:

@@ -1,12 +1,20 @@
 """Past runs. Entries are only ever added."""
 
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from bayesbrief.errors import InputError, private
 from bayesbrief.publish.atomic import write_atomically
-from bayesbrief.records import FORMAT_VERSION, Record, read_json, to_json
+from bayesbrief.results.base import FORMAT_VERSION, to_json
+from bayesbrief.results.data import Inferred
+
+if TYPE_CHECKING:
+    from bayesbrief.results.analysis import Results
 
 HISTORY = Path("history")
 
@@ -32,28 +40,46 @@ class Entry:
         return self.folder.name.partition("_")[2]
 
     @cached_property
-    def results(self) -> Record:
-        try:
-            results = read_json(self.folder / "results.json")
-            is_newer = results["format_version"] > FORMAT_VERSION
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise self.damage(self.folder / "results.json", error) from None
-        if is_newer:
-            raise InputError(f"{self.folder} was written by a newer bayesbrief. Upgrade to go on from it.")
-        return results
+    def results(self) -> "Results":
+        from bayesbrief.publish.stored import open_results  # a run with nothing to do needs only `choices`
+
+        with self._reading():
+            return open_results(self._stored)
+
+    @property
+    def choices(self) -> Inferred:
+        with self._reading():
+            return Inferred.model_validate(self._stored["inferred"])
 
     @property
     def gave_verdict(self) -> bool:
-        return any(each["verdict"] != "withheld" for each in self.results["comparisons"])
+        return any(each.verdict != "withheld" for each in self.results.comparisons)
 
     @property
     def was_cut_short(self) -> bool:
         """Later runs build on the entry before such a one."""
-        return any(alarm["code"] == "rows_vanished" for alarm in self.results["alarms"])
+        with self._reading():
+            return any(alarm["code"] == "rows_vanished" for alarm in self._stored["alarms"])
 
     def damage(self, file: Path, error: Exception) -> InputError:
         cause = private(f" ({error})")
         return InputError(f"{file} is damaged{cause}. Restore it, or move {self.folder} out of history/.")
+
+    @cached_property
+    def _stored(self) -> dict[str, Any]:
+        stored = json.loads((self.folder / "results.json").read_bytes())
+        if stored["format_version"] > FORMAT_VERSION:
+            raise InputError(f"{self.folder} was written by a newer bayesbrief. Upgrade to go on from it.")
+        return stored
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError:
+            raise
+        except (OSError, ValueError, LookupError, TypeError) as error:
+            raise self.damage(self.folder / "results.json", error) from None
 
 
 def entries(name: str) -> list[Entry]:
@@ -62,23 +88,23 @@ def entries(name: str) -> list[Entry]:
     return sorted(map(Entry, folders), key=lambda entry: -entry.number)
 
 
-def last_results(name: str) -> Record | None:
-    return next((entry.results for entry in entries(name) if not entry.was_cut_short), None)
+def last_entry(name: str) -> Entry | None:
+    return next((entry for entry in entries(name) if not entry.was_cut_short), None)
 
 
-def last_choices(name: str) -> Record | None:
+def last_choices(name: str) -> Inferred | None:
     """What the last run inferred, which the next fit holds on to."""
-    last = last_results(name)
-    return last["inferred"] if last else None
+    last = last_entry(name)
+    return last.choices if last else None
 
 
-def add_entry(results: Record, pdf: bytes, rows: bytes) -> None:
-    number = max((entry.number for entry in entries(results["name"])), default=0) + 1
-    partial = Entry(HISTORY / results["name"] / ".partial")
+def add_entry(results: "Results", pdf: bytes, rows: bytes) -> None:
+    number = max((entry.number for entry in entries(results.name)), default=0) + 1
+    partial = Entry(HISTORY / results.name / ".partial")
     for path, content in {
         partial.folder / "results.json": to_json(results),
         partial.pdf: pdf,
         partial.rows: rows,
     }.items():
         write_atomically(path, content)
-    partial.folder.rename(partial.folder.with_name(f"{number:04d}_{results['produced']}"))
+    partial.folder.rename(partial.folder.with_name(f"{number:04d}_{results.produced}"))

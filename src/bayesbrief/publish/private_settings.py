@@ -6,14 +6,14 @@ import re
 from pathlib import PurePath
 from typing import Any
 
+from bayesbrief.config.strict import RawSettings
 from bayesbrief.errors import forwardable
-from bayesbrief.records import Record
 
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T].*)?|\d{4}-\d\d")
 _QUOTED_FOLDER = re.compile(r"""(?<=['"(])(~\w*)?/[^'"\n]*/""")
 
 
-def forwardable_settings(settings: Record, show_values: bool = True) -> Record:
+def forwardable_settings(settings: RawSettings, show_values: bool = True) -> RawSettings:
     labelled = _names(settings, "group", "by")
     analysed = _names(settings, "outcome", "group_columns", "before", "predictor", "covariates", "trials", "row_count")
     where = {}
@@ -26,12 +26,12 @@ def forwardable_settings(settings: Record, show_values: bool = True) -> Record:
     return _with(settings, where)
 
 
-def comparable_settings(settings: Record) -> Record:
+def comparable_settings(settings: RawSettings) -> RawSettings:
     """The same whether the settings were stored as written, as 0.1 did, or as they may be forwarded."""
     return _with(settings, {column: _hidden(condition) for column, condition in settings.get("where", {}).items()})
 
 
-def forwardable_error(marked: str, settings: Record) -> str:
+def forwardable_error(marked: str, settings: RawSettings) -> str:
     """Any message may quote the config, so its folders and `where` values go even when they are not marked."""
     text, shown = _QUOTED_FOLDER.sub("…/", forwardable(marked)), forwardable_settings(settings).get("where", {})
     for column, condition in settings.get("where", {}).items():
@@ -40,8 +40,8 @@ def forwardable_error(marked: str, settings: Record) -> str:
     return text
 
 
-def _with(settings: Record, where: Record) -> Record:
-    changed: Record = {"where": where} if where else {}
+def _with(settings: RawSettings, where: RawSettings) -> RawSettings:
+    changed: RawSettings = {"where": where} if where else {}
     if settings.get("data", "").startswith(("/", "~")):
         changed["data"] = PurePath(settings["data"]).name
     return settings | changed
@@ -65,7 +65,7 @@ def _values(condition: Any) -> list[str]:
     return [condition] if isinstance(condition, str) else condition or []
 
 
-def _names(settings: Record, *keys: str) -> set[str]:
+def _names(settings: RawSettings, *keys: str) -> set[str]:
     return {_plain(name) for key in keys for name in _values(settings.get(key))}
 
 

@@ -1,13 +1,20 @@
 """The files in reports/. A file that is not ours stays as it is."""
 
 import contextlib
+import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bayesbrief.errors import InputError, private
 from bayesbrief.publish.atomic import write_atomically
 from bayesbrief.publish.authorship import is_free, is_ours, marked_figure, marked_page
-from bayesbrief.records import Record, read_json, to_json
+from bayesbrief.results.base import to_json
+from bayesbrief.results.failure import Failure
+
+if TYPE_CHECKING:
+    from bayesbrief.results.analysis import Published
+    from bayesbrief.results.study import Study
 
 REPORTS = Path("reports")
 OVERVIEW_FILES = INDEX_HTML, INDEX_PDF, SUMMARY_CSV = [
@@ -32,10 +39,10 @@ def refuse_clashes(paths: Iterable[Path]) -> None:
 
 
 def publish_report(
-    results: Record, pdf: bytes, html: str, figures: Mapping[str, str], folder: Path = REPORTS
+    results: "Published | Study", pdf: bytes, html: str, figures: Mapping[str, str], folder: Path = REPORTS
 ) -> list[Path]:
     """A report or a failure notice, less the figures that it no longer has. Returns the places that were taken."""
-    name = results["name"]
+    name = results.name
     pdf_file, html_file, json_file = report_files(name, folder)
     taken = _write_where_free({html_file: marked_page(html), pdf_file: pdf, json_file: to_json(results)})
     drawn = {folder / "figures" / name / f"{figure}.svg": marked_figure(figure, svg) for figure, svg in figures.items()}
@@ -47,15 +54,17 @@ def publish_overview(pdf: bytes, html: str, csv: bytes) -> None:
     _write_where_free({INDEX_HTML: marked_page(html), INDEX_PDF: pdf, SUMMARY_CSV: csv})
 
 
-def publish_bare_notice(failure: Record) -> None:
+def publish_bare_notice(failure: Failure) -> None:
     """When no page can be made, the old ones must at least not pass for current."""
-    *pages, json_file = report_files(failure["name"])
-    remove([*pages, *figure_files(failure["name"])])
+    *pages, json_file = report_files(failure.name)
+    remove([*pages, *figure_files(failure.name)])
     _write_where_free({json_file: to_json(failure)})
 
 
-def read_published(name: str) -> Record:
-    return read_json(report_files(name)[-1])
+def read_published(name: str) -> "Published":
+    from bayesbrief.publish.stored import open_published  # which a run with nothing to do need not import
+
+    return open_published(json.loads(report_files(name)[-1].read_bytes()))
 
 
 def withdraw(name: str) -> None:

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 import matplotlib
 
 from bayesbrief.config.project import ReportStyle
-from bayesbrief.records import Record
 from bayesbrief.report.figures import checks, evidence
 from bayesbrief.report.figures.canvas import STYLE, Picture
-from bayesbrief.report.figures.difference import forest_figure, posterior_figure
+from bayesbrief.report.figures.difference import ForestRow, forest_figure, posterior_figure
 from bayesbrief.report.figures.observations import data_figure
 from bayesbrief.report.pages import Document, render_document
 from bayesbrief.report.words import about_data, answers, explanations
 from bayesbrief.report.words.voice import Voice
+from bayesbrief.results.analysis import Results
+from bayesbrief.results.comparison import Comparison
+from bayesbrief.results.verdict import CLAIMS
 
 
 @dataclass(frozen=True)
@@ -21,18 +23,20 @@ class Brief:
     figures: dict[str, Picture]
 
 
-def render_brief(results: Record, style: ReportStyle) -> Brief:
+def render_brief(results: Results, style: ReportStyle) -> Brief:
     voice = Voice(results)
-    featured, lead = (results["comparisons"][results[key]] for key in ("featured", "lead"))
+    featured, lead = results.comparisons[results.featured], results.comparisons[results.lead]
     with matplotlib.rc_context(STYLE):
         data, data_caption = data_figure(voice, featured)
+        figures = {"data": data}
         # A withheld verdict shows no estimate in a picture, since people act on pictures.
-        figures = {"data": data} | ({} if results["verdict"] == "withheld" else _figures(voice, featured, lead))
+        if isinstance(featured, Comparison) and isinstance(lead, Comparison) and results.verdict != "withheld":
+            figures |= _figures(voice, featured, lead)
     document = render_document(
         "report.html",
         style,
         results=results,
-        settings=results["settings"],
+        settings=results.settings,
         voice=voice,
         featured=featured,
         lead=lead,
@@ -45,31 +49,35 @@ def render_brief(results: Record, style: ReportStyle) -> Brief:
     return Brief(document, figures)
 
 
-def _figures(voice: Voice, featured: Record, lead: Record) -> dict[str, Picture]:
-    results, comparisons = voice.results, voice.results["comparisons"]
-    figures = {
-        "predictive": checks.predictive_figure(voice.unstepped),
-        "updating": checks.updating_figure(voice, lead),
-        "diagram": checks.diagram_figure(voice),
-    }
-    if results["levels"]:
+def _figures(voice: Voice, featured: Comparison, lead: Comparison) -> dict[str, Picture]:
+    results, figures = voice.results, {}
+    if results.checks:
+        figures["predictive"] = checks.predictive_figure(voice.unstepped, results.checks.predictive)
+        figures["updating"] = checks.updating_figure(voice, results.checks.updating, lead)
+        figures["diagram"] = checks.diagram_figure(voice, results.checks.diagram)
+    if results.levels:
         figures["models"] = evidence.models_figure(voice)
-    if len(comparisons) > 1:
-        figures["difference"] = forest_figure(
-            voice, [voice.name(each["group"]) for each in comparisons], comparisons, featured
-        )
+    if voice.several:
+        rows = [
+            ForestRow(voice.name(each.group), each.estimate, each.hdi, each.verdict in CLAIMS)
+            for each in results.comparisons
+        ]
+        figures["difference"] = forest_figure(voice, rows, featured)
     else:
         figures["difference"] = posterior_figure(voice, featured)
-    if results["log_bf_any"] is not None:
-        figures["bayes_factor"] = evidence.scale_figure(voice, results["log_bf_any"])
-    if widths := results["sensitivity"]["prior_widths"]:
+    if results.log_bf_any is not None:
+        figures["bayes_factor"] = evidence.scale_figure(voice, results.log_bf_any)
+    if widths := results.sensitivity.prior_widths:
         figures["prior_width"] = evidence.prior_width_figure(widths)
-    for name in ("looks", "trend"):
-        if len(looks := [look for look in results[name] if look["hdi"]]) > 1:
-            figures[f"{name}_size"], figures[f"{name}_evidence"] = evidence.over_time_figures(voice, looks, lead)
-    if segments := results["segments"]:
-        labels = [f"{voice.name(each['label'], 24)} ({each['n']:,})" for each in segments]
-        figures["segments"] = forest_figure(voice, labels, segments, lead, width=5.6)
-    if results["plots"]["grid"]:
-        figures["grid"] = checks.grid_figure(voice, featured)
+    for name, points in {"looks": evidence.moments(results.looks), "trend": evidence.moments(results.trend)}.items():
+        if len(points) > 1:
+            figures[f"{name}_size"], figures[f"{name}_evidence"] = evidence.over_time_figures(voice, points, lead)
+    if results.segments:
+        rows = [
+            ForestRow(f"{voice.name(each.label or '', 24)} ({each.n:,})", each.estimate, each.hdi)
+            for each in results.segments
+        ]
+        figures["segments"] = forest_figure(voice, rows, lead, width=5.6)
+    if results.plots.grid:
+        figures["grid"] = checks.grid_figure(voice, results.plots.grid, featured)
     return figures

@@ -2,44 +2,89 @@
 
 import csv
 import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import date
 from urllib.parse import quote
 
 from bayesbrief.config.project import ReportStyle
 from bayesbrief.errors import InputError
-from bayesbrief.records import Record
 from bayesbrief.report.pages import Document, render_document
 from bayesbrief.report.words.voice import Voice
+from bayesbrief.results.analysis import Published, Results
+from bayesbrief.results.comparison import Comparison
+from bayesbrief.results.failure import Failure
 
 COLUMNS = (
     *("analysis", "status", "produced", "group", "baseline", "estimand", "verdict", "estimate", "hdi_low", "hdi_high"),
     *("rope_low", "rope_high", "rope_is_conventional", "p_in_rope", "log_bf10", "rows_used", "alarms", "headline"),
 )
+FLAGS = FAILED, WITHHELD, HAS_ALARMS, MOVED, _ = ("Failed", "Needs attention", "Check the data", "Verdict moved", None)
+"""The most urgent first."""
 
 
-def render_index(published: list[Record], style: ReportStyle, today: date) -> Document:
-    entries = sorted(map(_entry, published), key=lambda entry: (entry["urgency"], entry["results"]["name"].casefold()))
+@dataclass(frozen=True)
+class IntervalPlot:
+    """Positions from 0 to 100, with zero in the middle."""
+
+    estimate: float
+    hdi: list[float]
+    rope: list[float]
+    words: str
+
+
+@dataclass(frozen=True)
+class IndexEntry:
+    results: Published
+    flag: str | None
+    plot: IntervalPlot | None = None
+
+    @property
+    def link(self) -> str:
+        return quote(self.results.name)
+
+
+def render_index(published: Sequence[Published], style: ReportStyle, today: date) -> Document:
+    entries = sorted(map(_entry, published), key=lambda entry: (FLAGS.index(entry.flag), entry.results.name.casefold()))
     return _render_come_what_may("index.html", style, entries=entries, today=today.isoformat())
 
 
-def render_failure(failure: Record, style: ReportStyle) -> Document:
+def render_failure(failure: Failure, style: ReportStyle) -> Document:
     return _render_come_what_may("failure.html", style, failure=failure)
 
 
-def summary_csv(published: list[Record]) -> bytes:
+def summary_csv(published: Sequence[Published]) -> bytes:
     text = io.StringIO()
-    writer = csv.DictWriter(text, COLUMNS, extrasaction="ignore")
+    writer = csv.DictWriter(text, COLUMNS)
     writer.writeheader()
     for results in published:
-        shared = {"analysis": results["name"], "status": results["status"], "produced": results["produced"]}
-        rows = [shared | {"headline": results["error"]}] if results["status"] == "failed" else []
-        for each in results.get("comparisons", []):
-            ranges = {key: zip(("low", "high"), each[key], strict=True) for key in ("hdi", "rope") if each[key]}
-            ends = {f"{key}_{end}": value for key, pairs in ranges.items() for end, value in pairs}
-            alarms = " ".join(alarm["code"] for alarm in results["alarms"])
-            rows.append(each | shared | ends | {"rows_used": results["rows"]["used"], "alarms": alarms})
+        shared = {"analysis": results.name, "status": results.status, "produced": results.produced}
+        own = [{"headline": results.error}] if isinstance(results, Failure) else _summary_rows(results)
+        rows = (shared | row for row in own)
         writer.writerows({key: _as_text(value) for key, value in row.items()} for row in rows)
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
+
+
+def _summary_rows(results: Results) -> Iterator[dict[str, object]]:
+    for each in results.comparisons:
+        hdi_low, hdi_high = each.hdi or (None, None)
+        yield {
+            "group": each.group,
+            "baseline": each.baseline,
+            "estimand": each.estimand,
+            "verdict": each.verdict,
+            "estimate": each.estimate,
+            "hdi_low": hdi_low,
+            "hdi_high": hdi_high,
+            "rope_low": each.rope[0],
+            "rope_high": each.rope[1],
+            "rope_is_conventional": each.rope_is_conventional,
+            "p_in_rope": each.p_in_rope,
+            "log_bf10": each.log_bf10,
+            "rows_used": results.rows.used,
+            "alarms": " ".join(alarm.code for alarm in results.alarms),
+            "headline": each.headline,
+        }
 
 
 def _as_text(value: object) -> object:
@@ -55,23 +100,23 @@ def _render_come_what_may(template: str, style: ReportStyle, **context: object) 
         return render_document(template, style.model_copy(update={"logo": None, "templates": None}), **context)
 
 
-def _entry(results: Record) -> Record:
-    entry = {"results": results, "link": quote(results["name"]), "plot": None}
-    if results["status"] == "failed":
-        return entry | {"urgency": 0, "flag": "Failed"}
-    if results["verdict"] == "withheld":
-        return entry | {"urgency": 1, "flag": "Needs attention"}
-    moved = results["changes"] and results["changes"]["verdict_moved"]
-    urgency, flag = (2, "Check the data") if results["alarms"] else (3, "Verdict moved") if moved else (4, None)
-    return entry | {"urgency": urgency, "flag": flag, "plot": _interval_plot(results)}
+def _entry(results: Published) -> IndexEntry:
+    if isinstance(results, Failure):
+        return IndexEntry(results, FAILED)
+    featured = results.comparisons[results.featured]
+    if not isinstance(featured, Comparison) or results.verdict == "withheld":
+        return IndexEntry(results, WITHHELD)
+    plot = _interval_plot(Voice(results), featured)
+    if results.alarms:
+        return IndexEntry(results, HAS_ALARMS, plot)
+    return IndexEntry(results, MOVED if results.changes and results.changes.verdict_moved else None, plot)
 
 
-def _interval_plot(results: Record) -> Record:
-    """Positions from 0 to 100, with zero in the middle."""
-    featured = results["comparisons"][results["featured"]]
-    reach = max(map(abs, (*featured["hdi"], *featured["rope"]))) / 46
-    places = {key: [round(50 + end / reach, 1) for end in featured[key]] for key in ("hdi", "rope")}
-    return places | {
-        "estimate": round(50 + featured["estimate"] / reach, 1),
-        "words": Voice(results).interval(featured["hdi"]),
-    }
+def _interval_plot(voice: Voice, featured: Comparison) -> IntervalPlot:
+    reach = max(map(abs, (*featured.hdi, *featured.rope))) / 46
+
+    def place(value: float) -> float:
+        return round(50 + value / reach, 1)
+
+    hdi, rope = list(map(place, featured.hdi)), list(map(place, featured.rope))
+    return IntervalPlot(place(featured.estimate), hdi, rope, voice.interval(featured.hdi))

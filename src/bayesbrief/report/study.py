@@ -1,10 +1,11 @@
 """The report of the calibration study."""
 
+from typing import Any
+
 import matplotlib
 import numpy as np
 
 from bayesbrief.config.project import ReportStyle
-from bayesbrief.records import Record
 from bayesbrief.report.figures.canvas import (
     BLUE,
     GREY,
@@ -20,6 +21,9 @@ from bayesbrief.report.figures.canvas import (
     x_axis,
 )
 from bayesbrief.report.pages import Document, render_document
+from bayesbrief.report.sentences.catalogue import say
+from bayesbrief.report.sentences.later_pages import CALIBRATION_TARGETS
+from bayesbrief.results.study import Ranks, ScenarioRates, Study
 
 METHODS = {
     "bayesbrief": ("bayesbrief", "o", BLUE),
@@ -30,24 +34,29 @@ METHODS = {
 }
 
 
-def render_study(study: Record, style: ReportStyle) -> Document:
-    shifts = dict.fromkeys(each["shift"] for each in study["scenarios"])
+def worded_study(study: Study) -> Study:
+    targets = [each.changed(what=say(CALIBRATION_TARGETS, each.measure, shape=each.shape)) for each in study.targets]
+    return study.changed(targets=targets)
+
+
+def render_study(study: Study, style: ReportStyle) -> Document:
+    shifts = dict.fromkeys(each.shift for each in study.scenarios)
     with matplotlib.rc_context(STYLE):
-        claims = {shift: _claims([each for each in study["scenarios"] if each["shift"] == shift]) for shift in shifts}
-        ranks = _ranks(study["ranks"])
+        claims = {shift: _claims([each for each in study.scenarios if each.shift == shift]) for shift in shifts}
+        ranks = _ranks(study.ranks)
     return render_document(
         "calibration.html", style, study=study, claims=claims, ranks=ranks, methods=METHODS, describe=_describe
     )
 
 
-def _describe(scenario: Record) -> str:
-    return f"{scenario['shape']}, {scenario['sizes'][0]} and {scenario['sizes'][1]} rows, spread × {scenario['ratio']}"
+def _describe(scenario: ScenarioRates) -> str:
+    return f"{scenario.shape}, {scenario.sizes[0]} and {scenario.sizes[1]} rows, spread × {scenario.ratio}"
 
 
-def _claims(scenarios: list[Record]) -> Picture:
+def _claims(scenarios: list[ScenarioRates]) -> Picture:
     canvas = Canvas(7, 0.75 + 0.18 * len(scenarios), left=2.3, top=0.3)
     axes, rows = canvas.panel(), np.arange(len(scenarios))
-    rates = {method: [100 * each["claims"][method]["value"] for each in scenarios] for method in METHODS}
+    rates = {method: [100 * each.claims[method].value for each in scenarios] for method in METHODS}
     top = max(1, *(max(values) for values in rates.values()))
     axes.set_xlim(-0.02 * top, 1.04 * top)
     row_labels(axes, list(map(_describe, scenarios)), 40)
@@ -55,7 +64,7 @@ def _claims(scenarios: list[Record]) -> Picture:
     above = 1 + 0.15 / (canvas.height - canvas.top - canvas.bottom)
     for place, (method, (label, marker, colour)) in enumerate(METHODS.items()):
         is_ours = method == "bayesbrief"
-        style: Record = {
+        style: dict[str, Any] = {
             "color": colour,
             "markerfacecolor": colour if is_ours else "none",
             "markersize": 4.5,
@@ -65,17 +74,15 @@ def _claims(scenarios: list[Record]) -> Picture:
         axes.plot(0.2 * place, above, marker, transform=axes.transAxes, clip_on=False, mew=0.7, **style)
         write(axes, 0.2 * place, above, label, on="axes fraction", shift=(6, 0), va="center")
     x_axis(axes, "Runs that claim a difference (%)")
-    return canvas.picture(f"How often each method claims a difference, at a true shift of {scenarios[0]['shift']}.")
+    return canvas.picture(f"How often each method claims a difference, at a true shift of {scenarios[0].shift}.")
 
 
-def _ranks(ranks: list[Record]) -> Picture:
+def _ranks(ranks: list[Ranks]) -> Picture:
     canvas = Canvas(7, 1.3, bottom=0.3)
     for place, each in enumerate(ranks):
-        axes, expected = canvas.panel(place / len(ranks), (place + 0.9) / len(ranks)), np.mean(each["counts"])
-        axes.set(xlim=(0, 10), ylim=(0, max(1.3 * expected, *each["counts"])))
-        axes.stairs(each["counts"], fill=True, color=PALE_BLUE)
+        axes, expected = canvas.panel(place / len(ranks), (place + 0.9) / len(ranks)), np.mean(each.counts)
+        axes.set(xlim=(0, 10), ylim=(0, max(1.3 * expected, *each.counts)))
+        axes.stairs(each.counts, fill=True, color=PALE_BLUE)
         axes.axhline(expected, color=INK, linewidth=0.6)
-        write(
-            axes, 5, 0, f"{each['quantity']}, p = {each['p_uniform']:.2f}", shift=(0, -6), ha="center", va="top", size=7
-        )
+        write(axes, 5, 0, f"{each.quantity}, p = {each.p_uniform:.2f}", shift=(0, -6), ha="center", va="top", size=7)
     return canvas.picture("Histograms of the ranks of the true values, which should be flat.")

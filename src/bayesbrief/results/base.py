@@ -1,9 +1,12 @@
 """What every result is made of."""
 
 from math import isfinite
-from typing import Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
+import pydantic_core
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+FORMAT_VERSION = 1
 
 
 class Frozen(BaseModel):
@@ -12,6 +15,19 @@ class Frozen(BaseModel):
     def changed(self, **fields: Any) -> Self:
         """A copy with other values in some fields, checked as a new one would be."""
         return type(self)(**{**self.__dict__, **fields})
+
+    if not TYPE_CHECKING:  # for templates, which may ask for a key as they would of the JSON; mypy allows code neither
+
+        def get(self, key: str, default: Any = None) -> Any:
+            return getattr(self, key, default)
+
+        def __contains__(self, key: str) -> bool:
+            return self.get(key) is not None
+
+
+def to_json(value: Any) -> bytes:
+    """Strict JSON, with null for NaN and infinity. NumPy's values become Python's."""
+    return pydantic_core.to_json(value, indent=1, inf_nan_mode="null", fallback=lambda array: array.tolist())
 
 
 def _finite(value: Any) -> Any:

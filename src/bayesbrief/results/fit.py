@@ -28,6 +28,7 @@ type LinkName = Literal["identity", "logit", "log"]
 type Picture = Literal["dots", "bars", "line", "stacked", "log_dots", "survival", "rates", "percentiles", "summaries"]
 type Statistic = Literal["mean", "median", "own"]
 """`own` is the family's own measure of a group, such as a share of answers or a ratio of totals."""
+type VariantChange = Literal["likelihood", "default_priors", "without_rows", "with_absurd_value"]
 
 
 class Layout(Frozen):
@@ -41,6 +42,11 @@ class Layout(Frozen):
     picture: Picture
     facts: dict[str, Fact] = {}
     """What the family's sentences name, such as the horizon."""
+
+    @property
+    def counts_events(self) -> bool:
+        """As against shares that were averaged within each subject first."""
+        return self.scale == "proportion" and self.link != "identity"
 
 
 class StoredPosterior(Frozen):
@@ -111,7 +117,7 @@ class PriorWidth(Frozen):
 
 
 class Variant(Frozen):
-    change: Literal["likelihood", "default_priors", "without_rows", "with_absurd_value"]
+    change: VariantChange
     evidence: Evidence
     likelihood: str | None = None
     count: int | None = None

@@ -40,6 +40,8 @@ class ModelRow(Frozen):
     p_loo: Number = None
     elpd_diff: Number = None
     elpd_diff_se: Number = None
+    is_tied_with_best: bool | None = None
+    """On prediction, once the fit has been judged."""
     max_pareto_k: Number = None
     loo_refits: int = 0
     loo_unreliable: int = 0

@@ -2,7 +2,9 @@
 
 from bayesbrief.config.analysis import Analysis, Wording
 from bayesbrief.data.fingerprint import Overlap
-from bayesbrief.records import Record
+from bayesbrief.results.analysis import Results
+from bayesbrief.results.finding import Finding
+from bayesbrief.results.fit import FitRecord
 from bayesbrief.stages.changes import changed_settings
 
 MOST_GONE, FEWEST_NEW_PER_GONE = 0.2, 0.5
@@ -14,21 +16,23 @@ KEEP_THE_ROWS = {
 }
 
 
-def check_vanished_rows(fit: Record, analysis: Analysis, published: Record, overlap: Overlap) -> list[Record]:
+def check_vanished_rows(fit: FitRecord, analysis: Analysis, published: Results, overlap: Overlap) -> list[Finding]:
     """`published` holds the last results that gave a verdict, and `overlap` compares with their rows."""
-    is_explained = set(changed_settings(analysis.stated, published["stated_settings"])) - KEEP_THE_ROWS
-    if is_explained or fit["data"]["sha256"] == published["data"]["sha256"] or not is_cut(overlap):
+    is_explained = set(changed_settings(analysis.stated, published.stated_settings)) - KEEP_THE_ROWS
+    if is_explained or fit.data.sha256 == published.data.sha256 or not is_cut(overlap):
         return []
     before, now = overlap.kept + overlap.removed, overlap.kept + overlap.added
-    is_one_per_row = now == fit["rows"]["used"]  # a table of counts keeps its few rows whatever it loses
-    if analysis.accept_rows == now or (is_one_per_row and analysis.accept_rows == fit["rows"]["read"]):
+    is_one_per_row = now == fit.rows.used  # a table of counts keeps its few rows whatever it loses
+    if analysis.accept_rows == now or (is_one_per_row and analysis.accept_rows == fit.rows.read):
         return []
-    message = (
-        f"{overlap.removed:,} of the {before:,} {'rows' if is_one_per_row else 'observations'} behind the report of "
-        f"{published['produced']} are gone, and {overlap.added:,} are new, so the export may be cut short. "
-        f"Restore them or, if the data are right, set `accept_rows: {now}`."
+    finding = Finding(
+        code="rows_vanished",
+        effect="withhold",
+        case="rows" if is_one_per_row else "observations",
+        facts={"removed": overlap.removed, "before": before, "added": overlap.added, "since": published.produced},
+        fixes=[{"accept_rows": now}],
     )
-    return [{"code": "rows_vanished", "message": message, "level": "withhold"}]
+    return [finding]
 
 
 def is_cut(overlap: Overlap) -> bool:

@@ -8,7 +8,7 @@ from bayesbrief.data.fingerprint import Fingerprint
 from bayesbrief.publish import history
 from bayesbrief.publish.atomic import write_atomically
 from bayesbrief.publish.authorship import DRAWS_MARK, is_free
-from bayesbrief.results.data import DataSource, Inferred
+from bayesbrief.results.data import DataSource
 from bayesbrief.results.fit import FitRecord
 from bayesbrief.stages.carry_over import with_earlier_posterior
 from bayesbrief.stages.fit import engine_for, fit_analysis
@@ -18,9 +18,9 @@ from bayesbrief.workflow.console import say_left_alone
 
 
 def load(name: str, analysis: Analysis, files: list[Path], sha256: str) -> tuple[Prepared, DataSource]:
-    if not (last := history.last_results(name)):
+    if not (last := history.last_entry(name)):
         return load_files(files, sha256, analysis)
-    return load_files(files, sha256, analysis, Inferred(**last["inferred"]), DataSource(**last["data"]))
+    return load_files(files, sha256, analysis, last.choices, last.results.data)
 
 
 def sample_one(prepared: Prepared, analysis: Analysis, model: str, output: Path) -> None:

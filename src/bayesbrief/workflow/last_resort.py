@@ -4,15 +4,16 @@ import contextlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from bayesbrief.config.strict import RawSettings
 from bayesbrief.errors import InputError, in_full
 from bayesbrief.publish.notices import failure_record
 from bayesbrief.publish.notify import notify
 from bayesbrief.publish.reports import OVERVIEW_FILES, publish_bare_notice, remove
-from bayesbrief.records import Record
+from bayesbrief.results.failure import Failure
 from bayesbrief.workflow.plan import load_plan
 
 
-def take_down(failures: Iterable[Record]) -> None:
+def take_down(failures: Iterable[Failure]) -> None:
     """As far as the folder allows."""
     with contextlib.suppress(OSError):
         remove(OVERVIEW_FILES)
@@ -22,7 +23,7 @@ def take_down(failures: Iterable[Record]) -> None:
 
 
 def report_no_start(
-    reason: str, extra_files: Sequence[Path] = (), overrides: Record | None = None, has_lock: bool = False
+    reason: str, extra_files: Sequence[Path] = (), overrides: RawSettings | None = None, has_lock: bool = False
 ) -> str:
     """Returns the sentence for the console. Without the lock, the reports may be another run's to write."""
     with contextlib.suppress(InputError, OSError):

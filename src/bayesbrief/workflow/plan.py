@@ -20,23 +20,18 @@ from snakemake.utils import update_config
 from bayesbrief.calibration.scenarios import PARTS
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.project import RESERVED_NAMES, Project, ReportStyle, check_project
+from bayesbrief.config.strict import RawSettings
 from bayesbrief.config.yaml_text import read_yaml
 from bayesbrief.errors import InputError
 from bayesbrief.publish import history
 from bayesbrief.publish.authorship import is_ours
 from bayesbrief.publish.reports import REPORTS, read_published, report_files
-from bayesbrief.records import Record
-from bayesbrief.resources import NUMERICAL_LIBRARIES, PACKAGE, TEMPLATES
+from bayesbrief.resources import NUMERICAL_LIBRARIES, TEMPLATES
 from bayesbrief.sources.locate import find_files, hash_files
+from bayesbrief.workflow.stage_code import CALIBRATION_SCRIPTS, FIT_SCRIPTS, REPORT_SCRIPTS, code_of
 
 CONFIG, RESULTS, STATE = Path("config.yaml"), Path("results"), Path(".snakemake")
 LAST_NOTIFY = STATE / "bayesbrief-notify"
-FIT_CODE = (
-    *("config", "sources", "data", "checks", "designs", "families", "models", "inference", "evidence", "robustness"),
-    *("stages/load.py", "stages/prepare.py", "stages/fit.py", "stages/carry_over.py", "records.py"),
-    *("stages/robustness.py", "results", "estimands.py", "workflow/fitting.py"),
-)
-REPORT_CODE = ("report", "publish", "stages", "verdict.py", "workflow/reporting.py")
 
 
 @dataclass(frozen=True)
@@ -148,13 +143,13 @@ class Plan:
         return [*map(self.fit_file, self.names_to_run), *self.reports_to_make, self.index_file]
 
     def calibration_files(self, size: str) -> list[str]:
-        code = _key(_fit_code(), _hash_folders([PACKAGE / "calibration", PACKAGE / "verdict.py"]))
+        code = _key(_fit_code(), hash_files(code_of(CALIBRATION_SCRIPTS)))
         return [f"{RESULTS}/calibration/{size}-{code}-{part}.json" for part in PARTS]
 
 
-def load_plan(extra_files: Sequence[Path] = (), overrides: Record | None = None) -> Plan:
+def load_plan(extra_files: Sequence[Path] = (), overrides: RawSettings | None = None) -> Plan:
     """Reads config.yaml with Snakemake's --configfile and --config laid over it."""
-    content: Record = {}
+    content: RawSettings = {}
     try:
         for path in [CONFIG] * (CONFIG.exists() or not (extra_files or overrides)) + list(extra_files):
             update_config(content, read_yaml(Path(path)))
@@ -191,8 +186,8 @@ def why_unwritable(folder: Path) -> str | None:
 
 
 def _is_notice(name: str) -> bool:
-    with contextlib.suppress(OSError, ValueError):
-        return is_ours(report_files(name)[-1]) and read_published(name).get("status") == "failed"
+    with contextlib.suppress(OSError, ValueError, LookupError):
+        return is_ours(report_files(name)[-1]) and read_published(name).status == "failed"
     return False
 
 
@@ -205,7 +200,7 @@ def _last_notify() -> str | None:
 def _appearance_key(style: ReportStyle) -> str:
     try:
         own = [path for path in (style.logo, style.templates) if path and path.exists()]
-        code = _hash_folders([TEMPLATES, *(PACKAGE / part for part in REPORT_CODE), *own])
+        code = _hash_folders([TEMPLATES, *code_of(REPORT_SCRIPTS), *own])
     except OSError as error:
         raise InputError(f"The logo or templates in `report` cannot be reached: {error.strerror}.") from None
     return _key(style.model_dump(), code, version("weasyprint"), version("matplotlib"))
@@ -214,7 +209,7 @@ def _appearance_key(style: ReportStyle) -> str:
 @cache
 def _fit_code() -> str:
     libraries = [version(name) for name in NUMERICAL_LIBRARIES]
-    return _key(_hash_folders(PACKAGE / part for part in FIT_CODE), libraries)
+    return _key(hash_files(code_of(FIT_SCRIPTS)), libraries)
 
 
 def _hash_folders(paths: Iterable[Path]) -> str:

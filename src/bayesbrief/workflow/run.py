@@ -22,14 +22,14 @@ from bayesbrief.publish.reports import (
     refuse_clashes,
     report_files,
 )
-from bayesbrief.records import Record, read_json
+from bayesbrief.results.failure import Failure
 from bayesbrief.workflow import snakemake_quirks as quirks
 from bayesbrief.workflow.caches import keep_caches_in
 from bayesbrief.workflow.console import closing_text, say
 from bayesbrief.workflow.folder import forget_what_is_gone, remove_superseded, take_lock
 from bayesbrief.workflow.last_resort import report_no_start, take_down
 from bayesbrief.workflow.plan import RESULTS, STATE, load_plan, published_names, remember_notify, why_unwritable
-from bayesbrief.workflow.receipts import write_receipt
+from bayesbrief.workflow.receipts import read_fit, write_receipt
 from bayesbrief.workflow.workers import Workers, available_cores, describe
 
 
@@ -67,7 +67,7 @@ class Run:
             inputs = {"finished": self.plan.nuts_files(name), "earlier": self.plan.earlier_fit(name)}
             self._fitters.run("fit.py", Path(log), **arguments, **inputs)
             # Starting from its own choices, the fit would come out the same.
-            choices = [history.last_choices(name), read_json(Path(output))["inferred"]]
+            choices = [history.last_choices(name), read_fit(output).inferred]
             for sampled in inputs["finished"]:
                 write_receipt(sampled, [], choices)
             draws = filter(is_ours, [RESULTS / name / "draws.nc"])
@@ -145,7 +145,7 @@ class Run:
             news = [notices.get(name) or read_published(name) for name in plan.project.names]
             notify(plan.project.notify, news + ([self._notice("index")] if "index" in self._failures else []))
 
-    def _notice(self, name: str) -> Record:
+    def _notice(self, name: str) -> Failure:
         return failure_record(name, self._failures[name], self.plan.today, self.plan.project.analyses.get(name))
 
     def _take_charge(self) -> None:
@@ -184,7 +184,7 @@ class Run:
             "output": output,
         }
 
-    def _publish_index(self, failures: Mapping[str, Record]) -> None:
+    def _publish_index(self, failures: Mapping[str, Failure]) -> None:
         project, log = self.plan.project, Path(self.plan.index_file).with_suffix(".log")
         try:
             remove_superseded(RESULTS, "index")

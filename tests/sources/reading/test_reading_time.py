@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 from support import prepared, two_groups
 
+from bayesbrief.decision.findings import old_data
 from bayesbrief.errors import InputError
-from bayesbrief.stages.compare import _age
+from bayesbrief.report.words.findings import message
 from bayesbrief.stages.load import describe_data
 
 DAYS = pd.Series(pd.date_range("2024-03-11", periods=6).repeat(4))
@@ -63,8 +64,8 @@ def test_an_age_limit_does_not_fall_back_on_the_file_when_dates_are_ambiguous():
 
     def messages(**keys):
         data, analysis = prepared(frame, **keys)
-        fit = {"data": describe_data(data, [], "", "2024-04-01")}
-        return " ".join(alarm["message"] for alarm in _age(fit, analysis, date(2024, 4, 1)))
+        source = describe_data(data, [], "", "2024-04-01")
+        return " ".join(map(message, old_data(source, analysis.max_age_days, date(2024, 4, 1))))
 
     assert "day_first" in messages(max_age_days=7)
     assert "30 days old" in messages(max_age_days=7, read={"day_first": True})

@@ -1,10 +1,10 @@
 """Does the model fit? Predictive ranges, the update from prior to posterior, and the model's structure."""
 
 import textwrap
+from typing import Any
 
 import numpy as np
 
-from bayesbrief.records import Record
 from bayesbrief.report.figures.canvas import (
     BLUE,
     GREY,
@@ -22,9 +22,11 @@ from bayesbrief.report.figures.canvas import (
 from bayesbrief.report.figures.difference import difference_label
 from bayesbrief.report.figures.evidence import HALF, WIDE
 from bayesbrief.report.figures.observations import outcome_label
-from bayesbrief.report.words.explanations import LIKELIHOODS
+from bayesbrief.report.sentences.outcomes import LIKELIHOODS
 from bayesbrief.report.words.numbers import rough
 from bayesbrief.report.words.voice import Voice, shorten
+from bayesbrief.results.comparison import Comparison
+from bayesbrief.results.models import Diagram, GridMasses, Node, PredictiveRange, Updating
 
 SERIES = {
     "prior": ("Model, before the data", GREY),
@@ -33,13 +35,13 @@ SERIES = {
 }
 
 
-def predictive_figure(voice: Voice) -> Picture:
-    groups = voice.results["checks"]["predictive"]
-    labels = [voice.name(group["label"] or "") for group in groups]
+def predictive_figure(voice: Voice, groups: list[PredictiveRange]) -> Picture:
+    labels = [voice.name(group.label or "") for group in groups]
     characters, left = label_room([*labels, " "], 9)
     canvas = Canvas(HALF, 2.3, left, top=0.1)
     axes = canvas.panel(0, 0.6)
-    ranges = {name: np.array([group[name] for group in groups]) * voice.per_unit for name in SERIES}
+    by_series = np.array([[group.prior, group.posterior, group.observed] for group in groups]).swapaxes(0, 1)
+    ranges = dict(zip(SERIES, by_series * voice.per_unit, strict=True))
     low, high = padded(*ranges["observed"].ravel(), *ranges["posterior"].ravel())
     reach = high - low
     axes.set_xlim(padded(low, high, *ranges["prior"].clip(low - reach, high + reach).ravel(), share=0.02))
@@ -51,52 +53,44 @@ def predictive_figure(voice: Voice) -> Picture:
         axes.plot(quantiles[2], rows, "o", color=colour, markerfacecolor="white", markersize=4)
         for row in rows:
             write(axes, 1, row, words, on=axes.get_yaxis_transform(), shift=(4, 0), va="center", color=colour, size=7)
-    x_axis(axes, ("Change in " if voice.design == "paired" else "") + outcome_label(voice), most=4)
+    label = outcome_label(voice)
+    x_axis(axes, f"Change in {label}" if voice.relation == "change" else label, most=4)
     return canvas.picture(
         "The range of the real data beside ranges simulated from the model, before and after fitting."
     )
 
 
-def updating_figure(voice: Voice, comparison: Record) -> Picture:
-    curves, canvas = voice.results["checks"]["updating"], Canvas(HALF, 2.3, top=0.1)
-    axes, (low, high) = canvas.panel(), np.array(comparison["hdi"]) * voice.per_unit
-    top = max(max(curves[name]["height"]) for name in ("likelihood", "posterior"))
+def updating_figure(voice: Voice, updating: Updating, comparison: Comparison) -> Picture:
+    canvas = Canvas(HALF, 2.3, top=0.1)
+    axes, (low, high) = canvas.panel(), np.array(comparison.hdi) * voice.per_unit
+    top = max(*updating.likelihood.height, *updating.posterior.height)
     limits = padded(low - 0.7 * (high - low), high + 0.7 * (high - low), share=0)
-    prior = curves["prior"]
-    top = max(
-        top, min(3 * top, np.interp(np.linspace(*limits, 50) / voice.per_unit, prior["x"], prior["height"]).max())
-    )
+    prior = updating.prior
+    top = max(top, min(3 * top, np.interp(np.linspace(*limits, 50) / voice.per_unit, prior.x, prior.height).max()))
     axes.set(xlim=limits, ylim=(0, 1.35 * top))
-    styles = {
-        "prior": ("Prior: before the data", GREY, (0, (1, 1.5))),
-        "likelihood": ("Likelihood: the data alone", ORANGE, (0, (4, 2))),
-        "posterior": ("Posterior: both together", BLUE, "-"),
-    }
-    for place, (name, (words, colour, dashes)) in enumerate(styles.items()):
-        style: Record = {"color": colour, "linestyle": dashes, "linewidth": 1.3}
-        marker = "o" if curves[name]["is_discrete"] else ""
-        axes.plot(
-            np.array(curves[name]["x"]) * voice.per_unit, curves[name]["height"], marker=marker, markersize=2.5, **style
-        )
+    series = [
+        (prior, "Prior: before the data", GREY, (0, (1, 1.5))),
+        (updating.likelihood, "Likelihood: the data alone", ORANGE, (0, (4, 2))),
+        (updating.posterior, "Posterior: both together", BLUE, "-"),
+    ]
+    for place, (curve, words, colour, dashes) in enumerate(series):
+        style: dict[str, Any] = {"color": colour, "linestyle": dashes, "linewidth": 1.3}
+        marker = "o" if curve.is_discrete else ""
+        axes.plot(np.array(curve.x) * voice.per_unit, curve.height, marker=marker, markersize=2.5, **style)
         axes.plot([0, 0.07], [0.97 - 0.075 * place] * 2, transform=axes.transAxes, **style)
         write(axes, 0.09, 0.97 - 0.075 * place, words, on="axes fraction", va="center", color=colour, size=7)
     x_axis(axes, difference_label(voice, comparison), most=5)
     return canvas.picture(f"Prior, likelihood and posterior of the {voice.difference} on one axis.")
 
 
-def diagram_figure(voice: Voice) -> Picture:
+def diagram_figure(voice: Voice, diagram: Diagram) -> Picture:
     """Parameters in rows by how far they are from the data, with an arrow for each direct dependence."""
-    diagram = voice.results["checks"]["diagram"]
-    outcome = {
-        "name": "",
-        "label": voice.outcome_name,
-        "prior": LIKELIHOODS[diagram["likelihood"]][0],
-        "parents": diagram["parents"],
-    }
-    nodes = {node["name"]: node for node in (*diagram["parameters"], outcome)}
+    likelihood = LIKELIHOODS[diagram.likelihood].name
+    outcome = Node(name="", label=voice.outcome_name, prior=likelihood, parents=diagram.parents)
+    nodes = {node.name: node for node in (*diagram.parameters, outcome)}
 
     def depth(name: str) -> int:
-        return max((1 + depth(other) for other, node in nodes.items() if name in node["parents"]), default=0)
+        return max((1 + depth(other) for other, node in nodes.items() if name in node.parents), default=0)
 
     # Every parameter has a column of its own, so that arrows pass between the boxes and not through them.
     order = sorted(list(nodes)[:-1], key=depth)
@@ -109,14 +103,14 @@ def diagram_figure(voice: Voice) -> Picture:
     characters = max(10, min(30, 108 // len(order)))
     for name, node in nodes.items():
         x, y = places[name]
-        for start_x, start_y in (places[parent] for parent in node["parents"] if parent in places):
+        for start_x, start_y in (places[parent] for parent in node.parents if parent in places):
             arrow = {"arrowstyle": "-|>", "color": GREY, "linewidth": 0.7, "shrinkA": 0, "shrinkB": 0}
             axes.annotate(
                 "", (x + 0.06 * (start_x - x), y + 0.27), (start_x, start_y - 0.2), arrowprops=arrow, zorder=1
             )
         lines = [
-            shorten(node["label"], characters),
-            *textwrap.wrap(shorten(node["prior"], 2 * characters - 4), characters),
+            shorten(node.label, characters),
+            *textwrap.wrap(shorten(node.prior, 2 * characters - 4), characters),
         ]
         box = {
             "boxstyle": "round,pad=0.55",
@@ -125,24 +119,24 @@ def diagram_figure(voice: Voice) -> Picture:
             "linewidth": 0.7,
         }
         write(axes, x, y, "\n".join(lines), ha="center", va="center", bbox=box, size=7, linespacing=1.35)
-    names = ", ".join(node["label"] for node in diagram["parameters"])
+    names = ", ".join(node.label for node in diagram.parameters)
     return canvas.picture(f"Diagram of the model: the outcome depends on {names or 'no free parameter'}.")
 
 
-def grid_figure(voice: Voice, comparison: Record) -> Picture:
-    grid, canvas = voice.results["plots"]["grid"], Canvas(5.6, 2.75, left=0.5, top=0.4)
-    rates = 100 * np.array(grid["rates"])
+def grid_figure(voice: Voice, grid: GridMasses, comparison: Comparison) -> Picture:
+    canvas = Canvas(5.6, 2.75, left=0.5, top=0.4)
+    rates = 100 * np.array(grid.rates)
     ticks = {rate: rough(rate) for rate in rates[:: max(1, len(rates) // 5)]}
-    top = max(np.max(grid["prior"]), np.max(grid["posterior"]))
-    for start, name, title in ((0, "prior", "Before the data"), (0.56, "posterior", "After the data")):
+    top = max(np.max(grid.prior), np.max(grid.posterior))
+    for start, masses, title in ((0, grid.prior, "Before the data"), (0.56, grid.posterior, "After the data")):
         axes = canvas.panel(start, start + 0.44)
-        axes.pcolormesh(rates, rates, grid[name], cmap="Blues", vmin=0, vmax=top, rasterized=len(rates) > 15)
-        x_axis(axes, f"Rate for {voice.name(comparison['group'], 22)} (%)", ticks)
+        axes.pcolormesh(rates, rates, masses, cmap="Blues", vmin=0, vmax=top, rasterized=len(rates) > 15)
+        x_axis(axes, f"Rate for {voice.name(comparison.group, 22)} (%)", ticks)
         for rate, text in ticks.items():
             write(
                 axes, 0, rate, text, on=axes.get_yaxis_transform(), shift=(-3, 0), ha="right", va="center", color=GREY
             )
-        label = f"Rate for {voice.name(comparison['baseline'], 22)} (%)"
+        label = f"Rate for {voice.name(comparison.baseline or '', 22)} (%)"
         write(
             axes, 0, 0.5, label, on="axes fraction", shift=(-20, 0), rotation=90, ha="center", va="center", color=GREY
         )

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import pairwise
 from math import log
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from bayesbrief.records import Record
 from bayesbrief.report.figures.canvas import (
     BLUE,
     GREY,
@@ -28,14 +28,37 @@ from bayesbrief.report.figures.canvas import (
 from bayesbrief.report.words.explanations import model_in_words, sound_models
 from bayesbrief.report.words.numbers import chance, factor, odds, rough, strength
 from bayesbrief.report.words.voice import Voice
-from bayesbrief.verdict import LOG_STRONG
+from bayesbrief.results.base import Interval
+from bayesbrief.results.changes import TrendPoint
+from bayesbrief.results.comparison import Comparison
+from bayesbrief.results.sensitivity import JudgedLook, JudgedWidth
+from bayesbrief.results.verdict import LOG_STRONG
 
 WIDE, HALF = 7.0, 3.45
 LOG_EDGE = log(1000)
 
 
+class Moment(NamedTuple):
+    """An earlier look or report that has an estimate."""
+
+    n: int
+    until: str | None
+    estimate: float
+    hdi: Interval
+    log_bf10: float | None
+
+
+def moments(points: Sequence[JudgedLook | TrendPoint]) -> list[Moment]:
+    return [
+        Moment(each.n, each.until, each.estimate, each.hdi, each.log_bf10)
+        for each in points
+        if each.estimate is not None and each.hdi
+    ]
+
+
 def models_figure(voice: Voice) -> Picture:
-    models = sorted(sound_models(voice), key=lambda model: -model["probability"])
+    models = sorted(sound_models(voice), key=lambda model: -(model.probability or 0))
+    probabilities = [model.probability or 0 for model in models]
     labels = [model_in_words(voice, model) for model in models]
     characters, left = label_room(labels, 50)
     canvas = Canvas(WIDE, 0.95 + 0.27 * len(models), min(left, 2.8), top=0.42)
@@ -43,14 +66,15 @@ def models_figure(voice: Voice) -> Picture:
 
     bars.set_xlim(0, 1.5)
     row_labels(bars, labels, characters)
-    colours = [BLUE if model["means"] == "separate" else GREY for model in models]
-    bars.hlines(rows, 0, [max(model["probability"], 0.008) for model in models], color=colours, linewidth=9)
-    for row, model in enumerate(models):
-        write(bars, model["probability"], row, chance(model["probability"]), shift=(4, 0), va="center")
+    colours = [BLUE if model.means == "separate" else GREY for model in models]
+    bars.hlines(rows, 0, np.maximum(probabilities, 0.008), color=colours, linewidth=9)
+    for row, probability in enumerate(probabilities):
+        write(bars, probability, row, chance(probability), shift=(4, 0), va="center")
     write(bars, 0, 1, "Probability", on="axes fraction", shift=(0, 17), weight=600, size=8)
 
-    waic, dic = (np.array([model[key] for model in models]) for key in ("elpd_waic", "dic"))
-    loo, error = (np.array([model[key] for model in models]) for key in ("elpd_diff", "elpd_diff_se"))
+    waic, dic, loo, error = np.array(
+        [[each.elpd_waic, each.dic, each.elpd_diff, each.elpd_diff_se] for each in models]
+    ).T
     scores = {
         "LOO": (loo, "o", BLUE),
         "WAIC": (waic - waic.max(), "s", ORANGE),
@@ -63,14 +87,20 @@ def models_figure(voice: Voice) -> Picture:
     criteria.axvline(0, color=PALE, linewidth=0.8, zorder=0)
     criteria.hlines(rows - 0.24, loo - error, loo + error, color=BLUE, linewidth=0.9)
     for place, (name, (score, marker, colour)) in enumerate(scores.items()):
-        style: Record = {"marker": marker, "color": colour, "markersize": 3.8, "linestyle": "", "clip_on": False}
+        style: dict[str, Any] = {
+            "marker": marker,
+            "color": colour,
+            "markersize": 3.8,
+            "linestyle": "",
+            "clip_on": False,
+        }
         criteria.plot(score, rows + 0.24 * (place - 1), **style)
         height = 1 + 0.11 / (canvas.height - canvas.top - canvas.bottom)
         criteria.plot(0.01 + 0.2 * place, height, transform=criteria.transAxes, **style)
         write(criteria, 0.01 + 0.2 * place, height, name, on="axes fraction", shift=(6, 0), va="center")
     write(criteria, 0, 1, "How well it predicts new cases", on="axes fraction", shift=(0, 17), weight=600, size=8)
     x_axis(criteria, "Log score behind the best model (0 is best)")
-    found = "; ".join(f"{label}: {chance(model['probability'])}" for label, model in zip(labels, models, strict=True))
+    found = "; ".join(f"{label}: {chance(each)}" for label, each in zip(labels, probabilities, strict=True))
     return canvas.picture(f"The models' probabilities and predictive scores. {found}.")
 
 
@@ -95,25 +125,25 @@ def scale_figure(voice: Voice, log_bf10: float) -> Picture:
     )
 
 
-def prior_width_figure(widths: Sequence[Record]) -> Picture:
+def prior_width_figure(widths: Sequence[JudgedWidth]) -> Picture:
     canvas = Canvas(HALF, 1.95, left=0.5, top=0.24)
-    labels = ["as used" if each["factor"] == 1 else f"× {each['factor']:g}" for each in widths]
+    labels = ["as used" if each.factor == 1 else f"× {each.factor:g}" for each in widths]
     _draw_factors(canvas.panel(), widths, labels, "Width of the prior on the difference")
-    found = ", ".join(f"{label}: {factor(each['log_bf10'])}" for label, each in zip(labels, widths, strict=True))
+    found = ", ".join(f"{label}: {factor(each.log_bf10)}" for label, each in zip(labels, widths, strict=True))
     return canvas.picture(f"The Bayes factor by width of prior. {found}.")
 
 
-def over_time_figures(voice: Voice, looks: Sequence[Record], comparison: Record) -> tuple[Picture, Picture]:
+def over_time_figures(voice: Voice, looks: Sequence[Moment], comparison: Comparison) -> tuple[Picture, Picture]:
     """The interval and the Bayes factor at each look."""
-    by_date = all(look["until"] for look in looks) and len({look["until"] for look in looks}) == len(looks)
-    labels = [look["until"] if by_date else f"{look['n']:,}" for look in looks]
+    by_date = all(look.until for look in looks) and len({look.until for look in looks}) == len(looks)
+    labels = [look.until if by_date and look.until else f"{look.n:,}" for look in looks]
     step = -(-sum(len(label) + 2 for label in labels) // 44)
     labels = [label if (len(labels) - 1 - place) % step == 0 else "" for place, label in enumerate(labels)]
     name = "Data up to" if by_date else f"{voice.record_noun.capitalize()}s so far"
 
     ends, rope = (
-        np.array([look["hdi"] for look in looks]) * voice.per_unit,
-        np.array(comparison["rope"]) * voice.per_unit,
+        np.array([look.hdi for look in looks]) * voice.per_unit,
+        np.array(comparison.rope) * voice.per_unit,
     )
     limits = padded(ends.min(), ends.max(), *rope)
     sizes, factors = (
@@ -124,22 +154,18 @@ def over_time_figures(voice: Voice, looks: Sequence[Record], comparison: Record)
     axes.axhspan(*rope, color=SAND, linewidth=0, zorder=0)
     axes.axhline(0, color=INK, linewidth=0.6)
     axes.vlines(places, *ends.T, color=PALE_BLUE, linewidth=4)
-    axes.plot(places, [look["estimate"] * voice.per_unit for look in looks], "o", color=BLUE, markersize=3.5)
+    axes.plot(places, [look.estimate * voice.per_unit for look in looks], "o", color=BLUE, markersize=3.5)
     x_axis(axes, name, dict(enumerate(labels)))
     y_axis(axes, "Estimate and likely range")
     _draw_factors(factors.panel(0, 0.94), looks, labels, name)
     return (
-        sizes.picture(
-            "The likely range at each look: " + "; ".join(voice.interval(look["hdi"]) for look in looks) + "."
-        ),
-        factors.picture(
-            "The Bayes factor at each look: " + "; ".join(factor(look["log_bf10"]) for look in looks) + "."
-        ),
+        sizes.picture("The likely range at each look: " + "; ".join(voice.interval(look.hdi) for look in looks) + "."),
+        factors.picture("The Bayes factor at each look: " + "; ".join(factor(look.log_bf10) for look in looks) + "."),
     )
 
 
-def _draw_factors(axes: Axes, entries: Sequence[Record], labels: Sequence[str], name: str) -> None:
-    values = np.array([entry["log_bf10"] or 0 for entry in entries])
+def _draw_factors(axes: Axes, entries: Sequence[JudgedWidth | Moment], labels: Sequence[str], name: str) -> None:
+    values = np.array([entry.log_bf10 or 0 for entry in entries])
     limits = padded(*values.clip(-LOG_EDGE, LOG_EDGE), -1.2, LOG_STRONG + 0.6, share=0.1)
     axes.set(xlim=(-0.5, len(entries) - 0.5), ylim=limits)
     ticks = {power * log(10): rough(10.0**power) for power in range(-3, 4) if limits[0] <= power * log(10) <= limits[1]}

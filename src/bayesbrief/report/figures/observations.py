@@ -1,9 +1,10 @@
 """The data themselves."""
 
+from collections.abc import Callable
+
 import numpy as np
 from matplotlib.axes import Axes
 
-from bayesbrief.records import Record
 from bayesbrief.report.figures.canvas import (
     BLUE,
     GREY,
@@ -19,130 +20,144 @@ from bayesbrief.report.figures.canvas import (
     y_axis,
 )
 from bayesbrief.report.figures.difference import HEIGHT
+from bayesbrief.report.sentences import captions
+from bayesbrief.report.sentences.catalogue import say
 from bayesbrief.report.words.numbers import rough
 from bayesbrief.report.words.voice import Voice
+from bayesbrief.results import fit
+from bayesbrief.results.comparison import AnyComparison
+from bayesbrief.results.data import Dots
 
 WIDTH = 2.85
 GOLDEN = 0.6180339887  # spreads dots evenly without random numbers
 FAR = 4  # values this many times the bulk's range away would squash the rest
 
 
-def data_figure(voice: Voice, comparison: Record) -> tuple[Picture, str]:
+def data_figure(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]:
     """The figure and its caption."""
-    if voice.design == "regression":
-        return _line(voice.unstepped, comparison)
-    picture, caption = _rates(voice) if voice.counts_events else _spread(voice, comparison)
-    return picture, f"{caption} Nothing is adjusted here." if voice.adjustment else caption
+    return PICTURES[voice.layout.picture](voice, comparison)
 
 
 def outcome_label(voice: Voice) -> str:
-    unit = "%" if voice.is_rate else voice.settings["unit"]
+    unit = "%" if voice.is_rate else voice.settings.unit
     return f"{voice.outcome_name} ({unit})" if unit else voice.outcome_name
 
 
 def _rows(voice: Voice) -> tuple[Canvas, list[str], int]:
-    labels = [voice.name(group["label"]) for group in voice.results["plots"]["groups"]]
+    labels = [voice.name(group.label) for group in voice.results.plots.groups]
     characters, left = label_room(labels, 11) if len(labels) > 1 else (1, 0.15)
     return Canvas(WIDTH, HEIGHT, left, top=0.24, bottom=0.58), labels if len(labels) > 1 else [""], characters
 
 
-def _spread(voice: Voice, comparison: Record) -> tuple[Picture, str]:
-    plots, (canvas, labels, characters) = voice.results["plots"], _rows(voice)
-    axes, statistic = canvas.panel(), comparison["levels"]["statistic"]
-    levels = [group[statistic] for group in plots["groups"]]
-    target = [comparison["levels"]["baseline"]] if voice.design == "one_sample" else []
+def _spread(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]:
+    plots, (canvas, labels, characters) = voice.results.plots, _rows(voice)
+    axes, statistic = canvas.panel(), comparison.levels.statistic
+    levels = [
+        group.median if statistic == "median" and group.median is not None else group.mean for group in plots.groups
+    ]
+    target = [comparison.levels.baseline] if voice.relation == "target" else []
     row_labels(axes, labels, characters)
-    bar = f"the bar is the {'middle value' if statistic == 'median' else 'average'}"
-    caption = (_dots if plots["dots"] else _boxes)(axes, voice, [*levels, *target], bar)
+    marks, bar = [*levels, *target], captions.STATISTICS[statistic]
+    caption = _dots(axes, voice, plots.dots, marks, bar) if plots.dots else _boxes(axes, voice, marks, bar)
     rows = np.arange(len(levels))
     axes.vlines(levels, rows - 0.32, rows + 0.32, color=INK, linewidth=1.8, zorder=3)
     for row, level in enumerate(levels if len(levels) <= 3 else []):
-        write(axes, level, row - 0.32, voice.number(level, comparison["hdi"]), shift=(0, 2), ha="center", weight=600)
+        write(axes, level, row - 0.32, voice.number(level, comparison.hdi), shift=(0, 2), ha="center", weight=600)
     _mark_target(axes, target)
     x_axis(axes, outcome_label(voice), most=4, factor=voice.per_unit)
-    found = "; ".join(
-        f"{labels[row]} {voice.level(level, comparison['hdi'])}".strip() for row, level in enumerate(levels)
-    )
-    return canvas.picture(f"The data. {statistic.capitalize()}: {found}."), caption
+    found = "; ".join(f"{labels[row]} {voice.level(level, comparison.hdi)}".strip() for row, level in enumerate(levels))
+    return canvas.picture(f"The data. {statistic.capitalize()}: {found}."), _with_caveat(voice, caption)
 
 
-def _dots(axes: Axes, voice: Voice, marks: list[float], bar: str) -> str:
+def _dots(axes: Axes, voice: Voice, values: Dots, marks: list[float], bar: str) -> str:
     """Draws the values on an axis that also takes in `marks`, and returns the caption."""
-    plots = voice.results["plots"]
-    dots = [np.array(values) for values in plots["dots"]["groups"]]
+    plots = voice.results.plots
+    dots = [np.array(group) for group in values.groups]
     everything = np.concatenate(dots)
     low, high = np.quantile(everything, [0.05, 0.95])
     shown = everything[np.abs(everything - (low + high) / 2) <= FAR * (high - low)] if high > low else everything
     axes.set_xlim(limits := padded(shown.min(), shown.max(), *marks))
-    is_paired = voice.design == "paired" and len(plots["dots"]["pairs"]) <= 60
+    is_paired = values.pairs is not None and len(values.pairs) <= 60
     if is_paired:
-        axes.plot(np.array(plots["dots"]["pairs"]).T, [0, 1], color=PALE_BLUE, linewidth=0.6)
+        axes.plot(np.array(values.pairs).T, [0, 1], color=PALE_BLUE, linewidth=0.6)
     scatter = 0 if is_paired else 0.44
     rows = np.concatenate([row + scatter * (np.arange(len(d)) * GOLDEN % 1 - 0.5) for row, d in enumerate(dots)])
     size = 3.4 if len(everything) < 150 else 2.2
     axes.plot(
         everything.clip(*limits), rows, "o", color=BLUE, alpha=0.45, markersize=size, mew=0, rasterized=len(rows) > 400
     )
-    is_thinned = len(everything) < sum(group["n"] for group in plots["groups"])
-    sentences = [f"{'Dots show the spread of the values' if is_thinned else 'Each dot is one value'}; {bar}."]
+    is_thinned = len(everything) < sum(group.n for group in plots.groups)
+    sentences = [say(captions.SPREAD, "some_dots" if is_thinned else "all_dots", bar=bar)]
     if is_paired:
-        sentences.append("Lines join pairs.")
+        sentences.append(captions.PAIRS)
     if len(shown) < len(everything):
-        sentences.append("Far values sit at the edge.")
+        sentences.append(captions.FAR_VALUES)
     return " ".join(sentences)
 
 
 def _boxes(axes: Axes, voice: Voice, marks: list[float], bar: str) -> str:
     """In place of dots, when single values may not be shown."""
-    plots = voice.results["plots"]
-    boxes = {row: box for row, box in enumerate(plots["boxes"]) if box}
-    spreads = [group["mean"] + side * group["sd"] for group in plots["groups"] if group["sd"] for side in (-1, 1)]
+    plots = voice.results.plots
+    boxes = {row: box for row, box in enumerate(plots.boxes or []) if box}
+    spreads = [group.mean + side * group.sd for group in plots.groups if group.sd for side in (-1, 1)]
     ends = [end for box in boxes.values() for end in box] or spreads
     axes.set_xlim(padded(*ends, *marks, share=0.2))
     for row, box in boxes.items():
         axes.fill_between(box, row - 0.2, row + 0.2, color=PALE_BLUE, linewidth=0)
-    if not boxes:
-        return f"The groups are too small to show their spread; {bar}."
-    return f"Each box holds about the middle half of the values; {bar}."
+    return say(captions.SPREAD, "boxes" if boxes else "no_boxes", bar=bar)
 
 
-def _rates(voice: Voice) -> tuple[Picture, str]:
-    groups, (canvas, labels, characters) = voice.results["plots"]["groups"], _rows(voice)
-    axes, rates = canvas.panel(), [100 * group["mean"] for group in groups]
-    target = [100 * voice.settings["target"]] if voice.design == "one_sample" else []
+def _rates(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]:
+    groups, (canvas, labels, characters) = voice.results.plots.groups, _rows(voice)
+    axes, rates = canvas.panel(), [100 * group.mean for group in groups]
+    target = [] if voice.settings.target is None else [100 * voice.settings.target]
     axes.set_xlim(0, min(100, 1.25 * max(*rates, *target, 0.0)) or 1)
     row_labels(axes, labels, characters)
     axes.hlines(range(len(rates)), 0, rates, color=PALE_BLUE, linewidth=min(26, 80 / len(rates)))
-    counts = [f"{round(group['mean'] * group['n']):,} of {group['n']:,}" for group in groups]
+    counts = [f"{round(group.mean * group.n):,} of {group.n:,}" for group in groups]
     for row, count in enumerate(counts):
         write(axes, 0, row, count, shift=(4, 0), va="center", weight=600)
     _mark_target(axes, target)
     x_axis(axes, outcome_label(voice), most=4)
     found = "; ".join(f"{label} {count}".strip() for label, count in zip(labels, counts, strict=True))
-    return canvas.picture(f"The data: {found}."), "Each bar is the share of cases with the event."
+    return canvas.picture(f"The data: {found}."), _with_caveat(voice, captions.RATES)
 
 
-def _line(voice: Voice, comparison: Record) -> tuple[Picture, str]:
-    plots, levels = voice.results["plots"], voice.results["levels"][2:]
-    x, y = np.array(plots["dots"]["pairs"] if plots["dots"] else plots["bins"]).T * [[1], [voice.per_unit]]
-    line, band = (np.array([level[key] for level in levels]) * voice.per_unit for key in ("estimate", "hdi"))
-    in_view = line if plots["dots"] else band  # averages spread less than the band does
-    limits = padded(y.min(), y.max(), in_view.min(), in_view.max())
+def _line(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]:
+    voice = voice.unstepped
+    plots, levels = voice.results.plots, voice.results.levels[2:]
+    assert plots.x, "a line has values of the predictor"
+    x, y = np.array(plots.dots.pairs if plots.dots else plots.bins).T * [[1], [voice.per_unit]]
+    line = np.array([level.estimate for level in levels]) * voice.per_unit
+    band = np.array([level.hdi for level in levels]) * voice.per_unit
+    in_view = line if plots.dots else band  # averages spread less than the band does
+    limits = padded(y.min(), y.max(), *in_view.ravel())
     canvas = Canvas(WIDTH, HEIGHT, left=0.14 + 0.062 * max(len(rough(end, 2)) for end in limits), top=0.24, bottom=0.58)
     axes = canvas.panel()
-    axes.set(xlim=padded(*plots["x"]), ylim=limits)
+    axes.set(xlim=padded(*plots.x), ylim=limits)
     axes.plot(x, y, "o", color=BLUE, alpha=0.45, markersize=3.4 if len(x) < 150 else 2.2, mew=0)
-    if has_line := comparison["verdict"] != "withheld":
-        axes.fill_between(plots["x"][2:], *band.T, color=PALE_BLUE, linewidth=0, alpha=0.7)
-        axes.plot(plots["x"][2:], line, color=INK, linewidth=1.3)
-    x_axis(axes, voice.name(comparison["group"]), most=4)
+    if has_line := comparison.verdict != "withheld":
+        axes.fill_between(plots.x[2:], *band.T, color=PALE_BLUE, linewidth=0, alpha=0.7)
+        axes.plot(plots.x[2:], line, color=INK, linewidth=1.3)
+    x_axis(axes, voice.name(comparison.group), most=4)
     y_axis(axes, outcome_label(voice))
-    alt = f"The data: {voice.outcome_name} against {voice.name(comparison['group'])}."
-    caption = "Dots are the data." if plots["dots"] else "Each dot is the average of several neighbouring values."
-    return canvas.picture(alt), f"{caption} The band is where the true line very likely runs." if has_line else caption
+    alt = f"The data: {voice.outcome_name} against {voice.name(comparison.group)}."
+    caption = say(captions.LINE, "dots" if plots.dots else "bins")
+    return canvas.picture(alt), f"{caption} {captions.BAND}" if has_line else caption
+
+
+def _with_caveat(voice: Voice, caption: str) -> str:
+    return f"{caption} {captions.UNADJUSTED}" if voice.adjustment else caption
 
 
 def _mark_target(axes: Axes, target: list[float]) -> None:
     for value in target:
         axes.axvline(value, color=GREY, linewidth=0.9, linestyle=(0, (3, 2)))
         write(axes, value, 1, "Target", on=axes.get_xaxis_transform(), shift=(0, 4), ha="center", color=GREY)
+
+
+PICTURES: dict[fit.Picture, Callable[[Voice, AnyComparison], tuple[Picture, str]]] = {
+    "dots": _spread,
+    "bars": _rates,
+    "line": _line,
+}

@@ -1,100 +1,90 @@
 """What the data are, and what changed since the last report."""
 
-from bayesbrief.records import Record
-from bayesbrief.report.words.answers import VERDICT_WORDS
+from bayesbrief.report.sentences import outcomes, page_one
+from bayesbrief.report.sentences.catalogue import say
 from bayesbrief.report.words.numbers import counted, day, listed
 from bayesbrief.report.words.voice import Voice
-
-KINDS = {"continuous": "a measurement", "binary": "yes or no", "count": "a count"}
-FORMS = {
-    "line": "as a straight line",
-    "log": "on a log scale",
-    "curve": "as a curve",
-    "categories": "as categories",
-    "periods": "as periods of time",
-}
+from bayesbrief.results.changes import Changes
 
 
 def rows_sentence(voice: Voice) -> str:
-    rows = voice.results["rows"]
-    sentence = f"{rows['used']:,} of {counted(rows['read'], 'row')} used"
-    if rows["observations"] != rows["used"]:
-        sentence += f", making {counted(rows['observations'], voice.record_noun)}"
-    dropped = [f"{each['n']:,} ({each['reason']})" for each in rows["dropped"]]
-    sentence += f"; dropped: {listed(dropped)}" if dropped else "; none dropped"
-    empty = voice.results["data"]["empty_rows"]
-    return f"{sentence}; {counted(empty, 'empty line')} skipped." if empty else f"{sentence}."
+    rows, empty = voice.results.rows, voice.results.data.empty_rows
+    dropped = [f"{each.n:,} ({each.reason})" for each in rows.dropped]
+    return say(
+        page_one.ROWS,
+        "combined" if rows.observations != rows.used else None,
+        "skipped" if empty else None,
+        used=rows.used,
+        read=counted(rows.read, "row"),
+        observations=counted(rows.observations, voice.record_noun),
+        dropped=f"dropped: {listed(dropped)}" if dropped else "none dropped",
+        empty=counted(empty, "empty line"),
+    )
 
 
 def dates_sentence(voice: Voice) -> str:
-    data = voice.results["data"]
-    produced = f"Produced on {day(voice.results['produced'])}"
-    if not data["runs_to"]:
-        return f"{produced}."
-    source = "" if data["has_dates"] else ", when the file was last changed"
-    return f"{produced}. The data run to {day(data['runs_to'])}{source}."
+    data, produced = voice.results.data, say(page_one.PRODUCED, day=day(voice.results.produced))
+    if not data.runs_to:
+        return produced
+    runs_to = say(page_one.RUNS_TO, "dated" if data.has_dates else None, day=day(data.runs_to))
+    return f"{produced} {runs_to}"
 
 
 def reading_sentence(voice: Voice) -> str:
     """Whatever was inferred is stated, so that a wrong guess shows."""
-    results, first = voice.results, voice.results["comparisons"][0]
-    sentence = f"The outcome is read as {KINDS[results['inferred']['kind']]}"
-    if voice.is_rate and results["inferred"]["event"]:
-        sentence += f", with “{results['inferred']['event']}” as the event"
-    if voice.design in ("groups", "paired"):
-        pairs = ", within pairs" if voice.design == "paired" else ""
-        return f"{sentence}. Differences are measured from {voice.baseline(first)}{pairs}."
-    return f"{sentence}."
+    inferred = voice.results.inferred
+    kind, event = outcomes.KINDS[inferred.kind or voice.results.kind], inferred.event if voice.is_rate else None
+    read_as = say(page_one.READ_AS, "event" if event else None, kind=kind, event=event)
+    measured_from = say(page_one.MEASURED_FROM, voice.relation, **voice.names(voice.results.comparisons[0]))
+    return f"{read_as} {measured_from}".strip()
 
 
 def covariates_sentence(voice: Voice) -> str:
     by_form: dict[str, list[str]] = {}
-    for covariate in voice.results["covariates"]:
-        by_form.setdefault(covariate["entered_as"], []).append(voice.quoted(covariate["name"]))
-    parts = [f"{listed(names)} {FORMS[form]}" for form, names in by_form.items()]
-    return f"The models allow for {'; '.join(parts)}." if parts else ""
+    for covariate in voice.results.covariates:
+        by_form.setdefault(covariate.entered_as, []).append(voice.quoted(covariate.name))
+    parts = [say(page_one.COVARIATE_FORMS, form, names=listed(names)) for form, names in by_form.items()]
+    return say(page_one.COVARIATES, covariates="; ".join(parts)) if parts else ""
 
 
 def changes_sentences(voice: Voice) -> str | None:
-    changes = voice.results["changes"]
-    if not changes:
+    if not (changes := voice.results.changes):
         return None
     causes = _row_changes(changes)
-    if changes["settings"]:
-        causes.append(f"the settings changed ({', '.join(changes['settings'])})")
-    if changes["prior_moved"]:
-        causes.append(f"the prior taken from “{voice.results['settings']['prior']['from']}” changed")
-    opening = f"Since the report of {day(changes['since'])}, {listed(causes or ['only the software changed'])}."
-    return f"{opening} {_verdict_changes(voice, changes)}"
+    if changes.settings:
+        causes.append(say(page_one.CAUSES, "settings", keys=", ".join(changes.settings)))
+    if changes.prior_moved:
+        causes.append(say(page_one.CAUSES, "prior", source=voice.settings.prior_from))
+    since = say(page_one.SINCE, day=day(changes.since), causes=listed(causes or [say(page_one.CAUSES, "software")]))
+    return f"{since} {_verdict_changes(voice, changes)}"
 
 
-def _row_changes(changes: Record) -> list[str]:
-    rows = changes["rows"]
-    if changes["is_new_dataset"]:
-        return ["the earlier rows were replaced, so this is a new dataset and the trend restarts"]
-    if not changes["data_changed"]:
+def _row_changes(changes: Changes) -> list[str]:
+    if changes.is_new_dataset:
+        return [say(page_one.CAUSES, "new_dataset")]
+    if not changes.data_changed:
         return []
     # An edited row looks like one removed and one added.
-    edited = min(rows["added"], rows["removed"])
-    counts = {"added": rows["added"] - edited, "edited or replaced": edited, "removed": rows["removed"] - edited}
+    edited = min(changes.rows.added, changes.rows.removed)
+    counts = {"added": changes.rows.added - edited, "edited": edited, "removed": changes.rows.removed - edited}
     found = [
-        f"{counted(count, 'row' if what == 'added' else 'earlier row')} {'was' if count == 1 else 'were'} {what}"
+        say(page_one.CAUSES, what, "one" if count == 1 else None, count=count)
         for what, count in counts.items()
         if count
     ]
-    return found or ["the file changed but the values used did not"]
+    return found or [say(page_one.CAUSES, "file")]
 
 
-def _verdict_changes(voice: Voice, changes: Record) -> str:
-    if not changes["verdict_moved"]:
-        return "The verdict has not moved."
-    moves, comparisons = [], voice.results["comparisons"]
-    for each in comparisons:
-        before = changes["verdicts_before"].get(each["group"])
-        group = f" for {voice.quoted(each['group'])}" if len(comparisons) > 1 else ""
-        if before and before["verdict"] != each["verdict"]:
-            old, new = (VERDICT_WORDS[one["verdict"]].lower() for one in (before, each))
-            moves.append(f"from “{old}” to “{new}”{group}")
-        elif before and before["side"] * each["estimate"] < 0:
-            moves.append(f"to the opposite direction{group}")
-    return f"The verdict moved {listed(moves, most=3)}." if moves else "The groups compared are not the same as before."
+def _verdict_changes(voice: Voice, changes: Changes) -> str:
+    if not changes.verdict_moved:
+        return say(page_one.MOVED, "still")
+    moves = []
+    for group, now in voice.results.standings.items():
+        before = changes.verdicts_before.get(group, now)
+        if before != now:
+            old, new = (page_one.VERDICT_WORDS[each.verdict].lower() for each in (before, now))
+            what = "side" if before.verdict == now.verdict else "verdict"
+            moves.append(say(page_one.MOVES, what, voice.several, old=old, new=new, group=voice.quoted(group)))
+    if not moves:
+        return say(page_one.MOVED, "other_groups")
+    return say(page_one.MOVED, "moved", moves=listed(moves, most=3))

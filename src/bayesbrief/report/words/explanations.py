@@ -1,167 +1,128 @@
 """The sentences of the pages after the first."""
 
-from math import log
+from collections.abc import Iterator
 
-from bayesbrief.records import Record
-from bayesbrief.report.words.answers import VERDICT_WORDS
+from bayesbrief.report.sentences import later_pages
+from bayesbrief.report.sentences.catalogue import Slot, say
+from bayesbrief.report.sentences.outcomes import LIKELIHOODS, LINKS
+from bayesbrief.report.sentences.page_one import VERDICT_WORDS
+from bayesbrief.report.words.answers import favoured_side
 from bayesbrief.report.words.numbers import counted, listed, rough
 from bayesbrief.report.words.voice import Voice
-from bayesbrief.verdict import CLAIMS, LOG_STRONG, side_of
-
-LIKELIHOODS = {
-    "normal": ("Normal", "no outliers"),
-    "student_t": ("Student-t", "some outliers"),
-    "laplace": ("Laplace", "some outliers"),
-    "gamma": ("Gamma", "skewed values"),
-    "poisson": ("Poisson", "chance variation only"),
-    "negative_binomial": ("Negative binomial", "extra variation"),
-    "bernoulli": ("Bernoulli", "yes or no"),
-    "categorical": ("Categorical", "down, same or up"),
-}
-LOO_TIE = 4  # a smaller difference in elpd is a tie, whatever its standard error
+from bayesbrief.results.comparison import Comparison, Decision
+from bayesbrief.results.models import ModelRow
+from bayesbrief.results.sensitivity import JudgedVariant
+from bayesbrief.results.verdict import SETTLED
 
 
-def model_in_words(voice: Voice, model: Record) -> str:
-    if voice.settings["models"]:
-        return model["name"]
-    models, differs = voice.results["models"], model["means"] == "separate"
-    centre = "rate" if voice.results["kind"] != "continuous" else "centre"
-    parts = [f"{'Different' if differs else 'Same'} {centre}"]
-    if voice.design != "groups":
-        without, present = {"regression": ("No link", "A link"), "one_sample": ("On target", "Off target")}.get(
-            voice.design, ("No change", "A change")
-        )
-        parts = [present if differs else without]
-    if len({each["spreads"] for each in models}) > 1:
-        parts.append(f"{'different' if model['spreads'] == 'separate' else 'same'} spread")
-    if len({each["likelihood"] for each in models}) > 1:
-        parts.append(LIKELIHOODS[model["likelihood"]][1])
-    return ", ".join(parts)
+def model_in_words(voice: Voice, model: ModelRow) -> str:
+    if voice.settings.models:
+        return model.name
+    models = voice.results.models
+    traits = [say(later_pages.MEANS, model.means, voice.relation, centre=LINKS[voice.layout.link].centre)]
+    if len({each.spreads for each in models}) > 1:
+        traits.append(later_pages.SPREADS[model.spreads])
+    if len({each.likelihood for each in models}) > 1:
+        traits.append(LIKELIHOODS[model.likelihood].assumes)
+    return ", ".join(traits)
 
 
-def sound_models(voice: Voice) -> list[Record]:
-    return [model for model in voice.results["models"] if not model["problem"]]
+def sound_models(voice: Voice) -> list[ModelRow]:
+    return [model for model in voice.results.models if not model.failure]
 
 
-def tied_on_prediction(models: list[Record]) -> int:
+def tied_on_prediction(models: list[ModelRow]) -> int:
     """How many others are tied with the best."""
-    return sum(_is_tie(model["elpd_diff"], model["elpd_diff_se"]) for model in models) - 1
-
-
-def _is_tie(elpd_difference: float, error: float) -> bool:
-    return abs(elpd_difference) < max(LOO_TIE, 2 * error)
+    return sum(bool(model.is_tied_with_best) for model in models) - 1
 
 
 def rests_on_averages(voice: Voice) -> bool:
-    """Whether the verdict comes from Normal models alone, whichever of the listed models is the most probable."""
-    return voice.results["log_bf_any"] != voice.results["inclusion"]["difference"] and any(
-        model["likelihood"] != "normal" for model in voice.results["models"]
-    )
+    return voice.results.rests_on_averages
 
 
-def disagreement(voice: Voice, comparison: Record) -> str | None:
+def disagreement(voice: Voice, comparison: Decision) -> str | None:
     """Why the Bayes factor, the interval and cross-validation point different ways, when they do."""
-    log_bf10, excludes_zero = comparison["log_bf10"], side_of(comparison["hdi"])
-    if log_bf10 is None:
-        return None
-    reasons, noun = [], voice.difference
-    if excludes_zero and log_bf10 < LOG_STRONG:
-        adjusted = ", which here also allows for the number of groups," if len(voice.results["comparisons"]) > 1 else ""
-        reasons.append(
-            f"The interval leaves out zero but the Bayes factor{adjusted} is short of 10, because the interval takes a "
-            f"{noun} for granted and asks its size, while the Bayes factor asks whether one is needed at all."
-        )
-    elif comparison["is_fragile"]:
-        reasons.append(
-            "The Bayes factor passes 10 but no difference is claimed, because it falls short once the small group is "
-            "allowed to vary far more than its few rows show."
-        )
-    elif not excludes_zero and log_bf10 > log(3):
-        reasons.append(
-            f"The Bayes factor leans towards a {noun} but the interval still takes in zero, because so few rows "
-            "leave its size, and even its direction, uncertain."
-        )
-    gain, overall = voice.results["loo_gain"], voice.results["inclusion"]["difference"]
-    if gain and overall is not None and not rests_on_averages(voice):
-        if _is_tie(gain["elpd"], gain["se"]) and abs(overall) > log(3):
-            side = f"a {noun}" if overall > 0 else "the simpler explanation"
-            reasons.append(
-                f"Cross-validation (LOO) calls it a tie while the Bayes factor favours {side}, because LOO asks only "
-                "how well single new cases are predicted, and that changes little either way."
-            )
-        elif gain["elpd"] * overall < 0:
-            reasons.append(
-                "Cross-validation (LOO) and the Bayes factor rank the explanations in opposite orders, because the "
-                f"Bayes factor also charges for every size of {noun} that the prior allowed and the data ruled out."
-            )
+    favoured = favoured_side(voice.results.inclusion.difference or 0)
+    reasons = [
+        say(later_pages.DISAGREEMENT, each, voice.several, favoured, difference=voice.difference)
+        for each in voice.results.disagreements
+    ]
     return " ".join(reasons) or None
 
 
-def variant_in_words(voice: Voice, variant: Record) -> str:
-    if variant["change"] == "likelihood":
-        name, words = LIKELIHOODS[variant["likelihood"]]
-        return f"Assuming {words} ({name} models only)"
-    if variant["change"] == "without_rows":
-        most = "the" if variant["count"] == 1 else f"the {variant['count']}"
-        noun = voice.record_noun + "s" * (variant["count"] > 1)
-        return f"Without {most} most influential {noun} ({listed(variant['rows'])})"
-    return {"default_priors": "With the built-in models and priors", "with_absurd_value": "With the absurd value kept"}[
-        variant["change"]
-    ]
+def variant_in_words(voice: Voice, variant: JudgedVariant, slot: Slot = later_pages.VARIANT_HEADING) -> str:
+    name, assumes = LIKELIHOODS[variant.likelihood] if variant.likelihood else (None, None)
+    return say(
+        slot,
+        variant.change,
+        "one" if variant.count == 1 else None,
+        likelihood=name,
+        assumes=assumes,
+        count=variant.count,
+        noun=voice.record_noun,
+        rows=listed(variant.rows) if variant.rows else None,
+    )
 
 
-def tipping_points(voice: Voice, comparison: Record) -> str:
-    sensitivity, verdict = voice.results["sensitivity"], comparison["verdict"]
-    turns: dict[str, list[str]] = {}
-    for side, word in ((-1, "narrower"), (1, "wider")):
-        widths = [each for each in sensitivity["prior_widths"] if (each["factor"] - 1) * side > 0][::side]
-        if moved := next((each for each in widths if each["verdict"] != verdict), None):
-            turns.setdefault(_named(moved), []).append(f"with a prior {rough(moved['factor'] ** side)} times {word}")
-    moved_by_change = {each["change"]: each for each in reversed(sensitivity["variants"]) if each["verdict"] != verdict}
-    for variant in reversed(moved_by_change.values()):
-        words = variant_in_words(voice, variant).partition(" (")[0]
-        turns.setdefault(_named(variant), []).append(words[0].lower() + words[1:])
-    becomes = "; and ".join(f"{name} {', or '.join(causes)}" for name, causes in turns.items())
-    tried = counted(len(sensitivity["variants"]) + max(0, len(sensitivity["prior_widths"]) - 1), "change")
-    opening = f"It would become {becomes}." if turns else f"It holds under the {tried} of assumption tried below."
-    if not sensitivity["variants"] and not sensitivity["prior_widths"]:
-        opening = "These models cannot be refitted quickly, so no other assumptions were tried."
-    return f"The verdict is {_named(comparison)}. {opening} {_rope_tipping(voice, comparison)}".strip()
+def tipping_points(voice: Voice, comparison: Comparison) -> str:
+    sensitivity = voice.results.sensitivity
+    causes: dict[str, list[str]] = {}
+    for tipped, cause in _turns(voice, comparison):
+        causes.setdefault(_named(tipped), []).append(cause)
+    case = "tips" if causes else "holds"
+    if not sensitivity.variants and not sensitivity.prior_widths:
+        case = "untried"
+    other_widths = [each for each in sensitivity.prior_widths if each.factor != 1]
+    sentences = say(
+        later_pages.TIPPING,
+        case,
+        verdict=_named(comparison),
+        turns="; and ".join(f"{verdict} {', or '.join(each)}" for verdict, each in causes.items()),
+        tried=counted(len(sensitivity.variants) + len(other_widths), "change"),
+    )
+    return f"{sentences} {_rope_tipping(voice, comparison)}".strip()
 
 
-def _rope_tipping(voice: Voice, comparison: Record) -> str:
-    ropes, hdi = voice.results["sensitivity"]["ropes"], comparison["hdi"]
-    if comparison["verdict"] == "mixed":
+def _turns(voice: Voice, comparison: Comparison) -> Iterator[tuple[Decision, str]]:
+    """The nearest width on each side, and the first variant of each sort, that gives another verdict."""
+    sensitivity = voice.results.sensitivity
+    widths = [each for each in sensitivity.prior_widths if each.verdict != comparison.verdict]
+    if narrower := [each for each in widths if each.factor < 1]:
+        yield narrower[-1], say(later_pages.TIPPED_BY, "narrower", times=rough(1 / narrower[-1].factor))
+    if wider := [each for each in widths if each.factor > 1]:
+        yield wider[0], say(later_pages.TIPPED_BY, "wider", times=rough(wider[0].factor))
+    first_of_sort: dict[str, JudgedVariant] = {}
+    for variant in sensitivity.variants:
+        if variant.verdict != comparison.verdict:
+            first_of_sort.setdefault(variant.change, variant)
+    for variant in first_of_sort.values():
+        yield variant, variant_in_words(voice, variant, later_pages.TIPPED_BY)
+
+
+def _rope_tipping(voice: Voice, comparison: Comparison) -> str:
+    ropes = voice.results.sensitivity.ropes
+    if not ropes or comparison.verdict == "mixed":
         return ""
-    turns = []
-    if ropes["matters_below"] is not None and comparison["verdict"] in (*CLAIMS, "negligible"):
-        turns.append(f"enough to matter if that takes less than {voice.gap(ropes['matters_below'], hdi)}")
-    if ropes["negligible_above"] is not None:
-        turns.append(f"too small to matter if that takes more than {voice.gap(ropes['negligible_above'], hdi)}")
-    return f"The size is {', and '.join(turns)}." if turns else ""
+    below, above = ropes.matters_below if comparison.verdict in SETTLED else None, ropes.negligible_above
+    return say(
+        later_pages.ROPE_TIPPING,
+        None if below is None else "matters",
+        None if above is None else "negligible",
+        below=voice.gap(below or 0, comparison.hdi),
+        above=voice.gap(above or 0, comparison.hdi),
+    )
 
 
-def _named(judged: Record) -> str:
-    return f"“{VERDICT_WORDS[judged['verdict']].lower()}”"
+def _named(decision: Decision) -> str:
+    return f"“{VERDICT_WORDS[decision.verdict].lower()}”"
 
 
 def fit_sentence(voice: Voice) -> str:
-    """Whether the data's ranges are ones that the fitted model could produce."""
-    raised = [alarm["code"] for alarm in (*voice.results["alarms"], *voice.results["ignored"])]
-    if "bent_line" in raised:
-        return "The line does not fit: the results follow a curve, so it runs above them in parts and below in others."
-    misses = []
-    for group in voice.results["checks"]["predictive"]:
-        seen, expected = group["observed"], group["posterior"]
-        width = expected[-1] - expected[0]
-        if voice.counts_events:
-            is_off = not expected[0] <= seen[2] <= expected[-1]
-        else:
-            is_off = max(abs(one - other) for one, other in zip(seen, expected, strict=True)) > 0.3 * width
-        misses += [voice.quoted(group["label"]) if group["label"] else "the data"] * is_off
-    if misses:
-        return (
-            f"The most probable model does not reproduce the range of {listed(misses)} closely. Its estimate of the "
-            "centre can still be sound, but do not use it to predict single cases."
-        )
-    return "Data simulated from the most probable model look like the real data."
+    check = voice.results.fit_check
+    assert check, "only a failed fit has no check, and its report has no such page"
+    if check.line_bends:
+        return say(later_pages.MODEL_FIT, "bends")
+    if check.misses:
+        groups = [voice.quoted(label) if label else "the data" for label in check.misses]
+        return say(later_pages.MODEL_FIT, "misses", groups=listed(groups))
+    return say(later_pages.MODEL_FIT, "fits")

@@ -63,6 +63,9 @@ SENTENCES: dict[str, dict[str, str]] = {
         "`allocation`; if the cause is harmless, set {fixes[0]}."
     },
     "averaged_by_subject": {"": "Rows with the same {subject} are averaged first, so that each counts once."},
+    "baseline_changed": {
+        "": "The baseline group changed from {old} to {new}, because the data did. Set `baseline` to fix it."
+    },
     "bent_line": {
         "": "The results follow a curve in '{column}' that the line does not. The slope is only an average over the "
         "whole range: it is steeper in some parts and flatter in others."
@@ -70,6 +73,10 @@ SENTENCES: dict[str, dict[str, str]] = {
     "constant_group": {
         "": "Every value in '{label}' is {value:g}. Check that this is real; if it is a fixed standard and not a "
         "measurement, compare the other group with it by setting `target`."
+    },
+    "cross_check": {
+        "all_groups": "The test of all groups at once failed its checks, so the chances of being best are left out.",
+        "savage_dickey": "Two ways of weighing the evidence disagree. Have a statistician read the appendix.",
     },
     "curved_link": {
         "": "The results go one way and then the other as '{column}' rises, which no straight line describes. Use "
@@ -88,6 +95,9 @@ SENTENCES: dict[str, dict[str, str]] = {
         "twice. Remove "
         "the copies, or set {fixes[0]} if they are real."
     },
+    "event_changed": {
+        "": "The value counted as the event changed from {old} to {new}, because the data did. Set `event` to fix it."
+    },
     "failed_fit": {
         "pareto_k": "importance weights are unstable (Pareto k {value:number.2f})",
         "not_finite": "the marginal likelihood is not finite",
@@ -102,8 +112,12 @@ SENTENCES: dict[str, dict[str, str]] = {
         + " {row} holds {example:,.10g}. Correct such values or set {fixes[0]}. If they are real, set that "
         "limit to {furthest:.15g}."
     },
+    "group_vanished": {"": "The group '{label}' was in an earlier report but now has no rows."},
     "huge_effect": {"": "The effect is far larger than the default assumptions expect, so wider ones give its size."},
     "informed_prior": {"": "The answer draws on earlier knowledge as well as on these data."},
+    "kind_changed": {
+        "": "The type of outcome changed from {old} to {new}, because the data did. Set `kind` to fix it."
+    },
     "many_dropped": {
         "": "{share:.0%} of the rows could not be used. The answer holds only for rows like those that remain."
     },
@@ -115,6 +129,20 @@ SENTENCES: dict[str, dict[str, str]] = {
     "mostly_zero": {
         "": "Most values are zero, so a typical value says little. The answer is about the average, the models that "
         "allow for outliers are left out, and the share of non-zero values is given too."
+    },
+    "no_null_model": {
+        "": "Every one of the models assumes a difference, so none can speak against it. Add a model without one, such "
+        "as `y ~ 1`."
+    },
+    "no_typical_case": {
+        "lopsided": "The values are so lopsided that the middle value and the bulk of the data point opposite ways, so "
+        "no case is typical. Set {fixes[0]}.",
+        "clusters": "The values fall into separate clusters, and chance decides which one a group's middle lies in, so "
+        "no case is typical. Set {fixes[0]}.",
+    },
+    "old_data": {
+        "": "The data are {age} days old; the limit is {limit}. Check that new data still arrive.",
+        "unknown": "The age of the data is unknown. {problem}",
     },
     "overdispersed": _advised(_OVERDISPERSED)
     | {
@@ -138,6 +166,16 @@ SENTENCES: dict[str, dict[str, str]] = {
         "{rows:,.0f} rows come from only {units:,} values of '{column}', so they are not independent."
     )
     | {"few": "{repeats:,.0f} rows repeat an earlier '{column}'. That is too few to sway the answer."},
+    "rounding_changed": {
+        "": "The step that values count as rounded to changed from {old} to {new}, because the data did. Set "
+        "`rounding` to fix it."
+    },
+    "rows_vanished": {
+        "rows": "{removed:,} of the {before:,} rows behind the report of {since} are gone, and {added:,} are new, so "
+        "the export may be cut short. Restore them or, if the data are right, set {fixes[0]}.",
+        "observations": "{removed:,} of the {before:,} observations behind the report of {since} are gone, and "
+        "{added:,} are new, so the export may be cut short. Restore them or, if the data are right, set {fixes[0]}.",
+    },
     "stray_group": {
         "": "The group '{label}', with {rows:,.0f} of the rows, may stand for a missing value. If so, set "
         "{fixes[0]}. If "
@@ -194,6 +232,16 @@ WITHOUT_VALUES: dict[str, dict[str, str]] = {
         "furthest of them."
     },
 }
+# A failed calculation's {problem} is a clause, since the table of models shows it too.
+FAILED_CALCULATIONS = ("failed_fit", "misfit")
+FAILED_IN_MODEL = (
+    "The calculation failed its checks: in the model {model}, {problem}. Look in the data for separate clusters or "
+    "many tied values, or try `engine: nuts`."
+)
+FAILED = (
+    "The calculation failed its checks: {problem}. Check the priors, and whether a skewed column should enter by its "
+    "logarithm."
+)
 DROP_REASONS = {
     "filter": "left out by the filter",
     "missing": "no value for {column}",
@@ -211,6 +259,13 @@ def message(finding: Finding) -> str:
     sentence = (WITHOUT_VALUES if has_hidden_values else SENTENCES)[finding.code][finding.case]
     fixes = [f"`{_in_yaml(fix)[1:-1]}`" for fix in finding.fixes]
     return _Values().format(sentence, **finding.facts, **finding.observed, fixes=fixes)
+
+
+def reason_to_withhold(finding: Finding) -> str:
+    if finding.code not in FAILED_CALCULATIONS:
+        return message(finding)
+    sentence = FAILED_IN_MODEL if "model" in finding.facts else FAILED
+    return sentence.format(model=finding.facts.get("model"), problem=message(finding))
 
 
 def drop_reason(dropped: Dropped) -> str:

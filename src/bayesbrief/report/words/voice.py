@@ -6,8 +6,11 @@ from dataclasses import dataclass, replace
 from math import floor, log10
 from typing import Self
 
-from bayesbrief.records import Record
 from bayesbrief.report.words.numbers import decimals_for, fixed, listed, rough
+from bayesbrief.results.analysis import Results
+from bayesbrief.results.comparison import Compared
+from bayesbrief.results.fit import Layout, Relation
+from bayesbrief.results.settings import Settings
 
 CURRENCIES = ("$", "£", "€", "¥", "₹")
 LONGEST_NAME = 70
@@ -24,34 +27,47 @@ def shorten(text: str, most: int) -> str:
 
 @dataclass(frozen=True)
 class Voice:
-    results: Record
+    results: Results
     is_stepped: bool = True
 
     @property
-    def settings(self) -> Record:
-        return self.results["settings"]
+    def settings(self) -> Settings:
+        return self.results.settings
 
     @property
     def design(self) -> str:
-        return self.results["design"]
+        return self.results.design
+
+    @property
+    def layout(self) -> Layout:
+        return self.results.layout
+
+    @property
+    def relation(self) -> Relation:
+        return self.layout.relation
+
+    @property
+    def several(self) -> str | None:
+        """The catalogue's tag for an analysis with several comparisons."""
+        return "several" if len(self.results.comparisons) > 1 else None
 
     @property
     def is_rate(self) -> bool:
         """Also when each subject's yes-or-no rows were averaged into a share."""
-        return self.results["inferred"]["kind"] == "binary"
+        return self.layout.scale == "proportion"
 
     @property
     def counts_events(self) -> bool:
-        return self.results["kind"] == "binary"
+        return self.layout.counts_events
 
     @property
     def leaves_out_absurd(self) -> bool:
-        return any(alarm["code"] == "absurd_value" for alarm in (*self.results["alarms"], *self.results["ignored"]))
+        return any(alarm.code == "absurd_value" for alarm in self.results.raised)
 
     @property
     def step(self) -> float:
         """How much of the predictor a slope is quoted for: 1, unless that is huge or tiny beside its range."""
-        shown = self.results["plots"]["x"] if self.design == "regression" and self.is_stepped else None
+        shown = self.results.plots.x if self.relation == "slope" and self.is_stepped else None
         span = max(shown) - min(shown) if shown else 1
         return 1 if 1 <= span <= WIDEST_SPAN else 10.0 ** floor(log10(span / 2))
 
@@ -67,20 +83,20 @@ class Voice:
 
     @property
     def difference(self) -> str:
-        return "link" if self.design == "regression" else "difference"
+        return "link" if self.relation == "slope" else "difference"
 
     @property
     def record_noun(self) -> str:
         """What the sample size counts."""
-        if self.design == "paired":
+        if self.relation == "change":
             return "pair"
-        rows = self.results["rows"]
-        return (
-            "row" if rows["observations"] == rows["used"] else "subject" if self.settings["subject"] else "observation"
-        )
+        rows = self.results.rows
+        if rows.observations == rows.used:
+            return "row"
+        return "subject" if self.settings.subject else "observation"
 
     def name(self, label: str, most: int = LONGEST_NAME) -> str:
-        shown = {key.strip().casefold(): value for key, value in self.settings["labels"].items()}
+        shown = {key.strip().casefold(): value for key, value in self.settings.labels.items()}
         return shorten(shown.get(label.casefold(), label), most)
 
     def quoted(self, label: str) -> str:
@@ -88,28 +104,33 @@ class Voice:
 
     @property
     def outcome_name(self) -> str:
-        return self.settings["outcome_name"] or self.name(self.settings["outcome"] or "value")
+        return self.settings.outcome_name or self.name(self.settings.outcome or "value")
 
     @property
     def outcome(self) -> str:
         """For use inside a sentence. A bare column name is quoted; a rate says which value it counts."""
-        if self.settings["outcome_name"]:
-            return self.settings["outcome_name"]
-        event = self.results["inferred"]["event"]
+        if self.settings.outcome_name:
+            return self.settings.outcome_name
+        event = self.results.inferred.event
         return f"“{self.outcome_name}: {shorten(event, 30)}”" if event else f"“{self.outcome_name}”"
 
     @property
     def adjustment(self) -> str:
-        names = [name for name in (self.settings["before"], *self.settings["covariates"]) if name]
-        terms = [self.quoted(name) for name in names if self.design != "paired"]
-        if self.settings["models"] and self.results["comparisons"][0]["levels"]["is_adjusted"]:
+        names = [name for name in (self.settings.before, *self.settings.covariates) if name]
+        terms = [self.quoted(name) for name in names if self.relation != "change"]
+        if self.settings.models and self.results.comparisons[0].levels.is_adjusted:
             terms = ["the other columns in the models"]
-        if self.settings["visit"] and self.design == "groups":
+        if self.settings.visit and self.relation == "groups":
             terms.insert(0, "the earlier visit")
         return f", allowing for {listed(terms)}" if terms else ""
 
-    def baseline(self, comparison: Record) -> str:
-        return "the target" if self.design == "one_sample" else self.quoted(comparison["baseline"])
+    def baseline(self, comparison: Compared) -> str:
+        return "the target" if self.relation == "target" else self.quoted(comparison.baseline or "")
+
+    def names(self, comparison: Compared) -> dict[str, str]:
+        """The values that any sentence about a comparison may name."""
+        group, baseline = self.quoted(comparison.group), self.baseline(comparison)
+        return {"group": group, "baseline": baseline, "difference": self.difference}
 
     def decimals(self, interval: Sequence[float]) -> int:
         decimals = decimals_for([end * self.per_unit for end in interval])
@@ -124,7 +145,7 @@ class Voice:
 
     @property
     def gap_unit(self) -> str:
-        return "percentage points" if self.is_rate or self.settings["unit"] == "%" else self.settings["unit"] or ""
+        return "percentage points" if self.is_rate or self.settings.unit == "%" else self.settings.unit or ""
 
     def gap(self, value: float, like: Sequence[float] | None = None) -> str:
         """The size of a difference, with its unit."""
@@ -136,7 +157,7 @@ class Voice:
 
     def level(self, value: float, like: Sequence[float] | None = None) -> str:
         if not self.is_rate:
-            return _with_unit(self.number(value, like) if like else rough(value, 12), self.settings["unit"] or "")
+            return _with_unit(self.number(value, like) if like else rough(value, 12), self.settings.unit or "")
         if value == 1:
             return "every case"
         decimals = self.decimals(like) if like else 1

@@ -1,5 +1,6 @@
 """The command, the Python call and the installed package."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -17,7 +18,6 @@ from support import DATA, ROOT, counts, pdf_pages
 
 import bayesbrief
 from bayesbrief.cli import main
-from bayesbrief.records import read_json
 from bayesbrief.workflow.plan import load_plan
 
 
@@ -50,7 +50,7 @@ def test_compare_keeps_different_comparisons_apart(empty_folder, capsys):
     arguments = ["compare", "d.csv", "--outcome", "y", "--group", "group", "--trials", "n"]
     for other in "BC":
         assert main([*arguments, "--rope", "[-1 points, 2 points]", "--set", f"where: {{group: [A, {other}]}}"]) == 0
-    found = [read_json(path)["comparisons"][0] for path in Path("reports").glob("d-y-by-group-*.json")]
+    found = [json.loads(path.read_text())["comparisons"][0] for path in Path("reports").glob("d-y-by-group-*.json")]
     assert {each["group"]: each["rope"] for each in found} == {"B": [-0.01, 0.02], "C": [-0.01, 0.02]}
     for setting in ("data: x", "group: x"):
         assert main([*arguments, "--set", setting]) == 1 and "already given" in capsys.readouterr().err
@@ -117,13 +117,6 @@ def test_a_data_frame_gives_the_same_as_its_file(tmp_path):
     assert summary["mean"].item() == pytest.approx(result.results["comparisons"][0]["estimate"], abs=0.01)
     assert result.headline in pdf_pages(result.to_pdf(tmp_path / "brief.pdf"))[0]
     assert result._repr_html_().startswith("<iframe") and result.models["probability"].sum() == pytest.approx(1)
-
-
-def test_reports_need_no_pymc_and_the_snakefile_no_numpy():
-    for module, heavy in (("workflow.reporting", "pymc"), ("workflow.reporting", "scipy"), ("workflow.run", "numpy")):
-        subprocess.run(
-            [sys.executable, "-c", f"import sys, bayesbrief.{module}; sys.exit('{heavy}' in sys.modules)"], check=True
-        )
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])

@@ -1,17 +1,20 @@
 """Page one's sentences, over every design, verdict, sign, unit and kind of label."""
 
-import copy
 import re
+from datetime import date
 from itertools import product
-from math import log
+from math import exp
 
 import pandas as pd
 import pytest
-from support import DATA, analysed, counts
+from support import DATA, analysed, counts, fit_record, weighed
 
+from bayesbrief.decision.judge import log_multiplicity_odds
 from bayesbrief.report.words import about_data, answers, explanations, numbers
-from bayesbrief.report.words.headline import with_headlines
 from bayesbrief.report.words.voice import Voice
+from bayesbrief.report.words.wording import worded
+from bayesbrief.results.finding import Finding
+from bayesbrief.stages.compare import compare
 
 DESIGNS = {
     "groups": {"data": DATA / "morning_evening.csv", "outcome": "value"},
@@ -29,7 +32,7 @@ CASES = {
     "different": ((0.5, 5), 20),
     "leaning": ((0.04, 5), 9.97),
     "unsettled": ((-1, 5), 1),
-    "unsettled, no sign": ((-2, 3), 1 / 7),
+    "unsettled, no sign": ((-2, 3), 1 / 8),
     "unsettled, off zero": ((0.1, 3), 0.4),
     "negligible": ((-0.3, 0.6), 0.05),
     "negligible, real": ((0.2, 0.6), 500),
@@ -44,45 +47,47 @@ FORBIDDEN = re.compile(
 
 @pytest.fixture(scope="module", params=DESIGNS)
 def base(request):
-    return analysed(**DESIGNS[request.param]).results
+    return fit_record(**DESIGNS[request.param])
 
 
-def variant(base, case, sign, unit, better, label):
-    results, (ends, factor) = copy.copy(base), CASES[case]
-    hdi = sorted(sign * end / 10 for end in ends)
-    comparison = base["comparisons"][0] | {
-        "verdict": case.partition(",")[0],
-        "withheld_because": "Rows repeat.",
-        "group": label,
-        "hdi": hdi,
-        "estimate": sum(hdi) / 2,
-        "rope": [-0.1, 0.1],
-        "rope_is_conventional": False,
-        "log_bf10": log(factor),
-        "log_bf10_unadjusted": log(factor),
-    }
-    if comparison["average"] or case == "mixed":
-        average = [-end for end in hdi[::-1]] if case == "mixed" else hdi
-        comparison["average"] = {"hdi": average, "estimate": sum(average) / 2, "log_bf10": log(factor)}
-    results["settings"] = base["settings"] | {"unit": unit, "better": better}
-    results["comparisons"] = [comparison] * len(base["comparisons"])
-    return with_headlines(results)
+def variant(base, case, sign):
+    """The real fit with made-up evidence, to which the judge must give the case's verdict."""
+    (fit, analysis), (ends, factor) = base, CASES[case]
+    low, high = sorted(sign * end / 10 for end in ends)
+    factor /= exp(log_multiplicity_odds(len(fit.contrasts)))
+    main, evidence = weighed(low, high, factor), fit.contrasts[0].evidence
+    average = weighed(-high, -low, factor) if case == "mixed" else evidence.average and main
+    evidence = evidence.changed(main=main, average=average, prior_free=None, medians=None)
+    contrasts = [contrast.changed(evidence=evidence) for contrast in fit.contrasts]
+    problem = Finding(code="drifting_mix", effect="withhold", case="harmless", facts={"column": "day"})
+    robustness = fit.robustness.changed(contrast=0)
+    fit = fit.changed(contrasts=contrasts, robustness=robustness, findings=[problem] if case == "withheld" else [])
+    rope = "10 points" if fit.layout.scale == "proportion" else "0.1"
+    return fit, analysis.model_copy(update={"rope": rope, "focus": None})
+
+
+def variants(base):
+    for case, sign, better in product(CASES, (1, -1), (None, "higher", "lower")):
+        fit, analysis = variant(base, case, sign)
+        results = compare("a", fit, analysis.model_copy(update={"better": better}), date(2026, 1, 11))
+        assert results.verdict == case.partition(",")[0]
+        for unit, label in product((None, "inches", "$", "%"), ("plants", "B", "7")):
+            settings = results.settings.model_copy(update={"unit": unit})
+            comparisons = [each.changed(group=label) for each in results.comparisons]
+            yield case, sign, better, worded(results.changed(settings=settings, comparisons=comparisons))
 
 
 def test_every_sentence_is_well_formed(base):
-    for case, sign, unit, better, label in product(
-        CASES, (1, -1), (None, "inches", "$", "%"), (None, "higher", "lower"), ("plants", "B", "7")
-    ):
-        results = variant(base, case, sign, unit, better, label)
-        voice, comparison, verdict = Voice(results), results["comparisons"][0], results["verdict"]
+    for case, sign, better, results in variants(base):
+        voice, comparison, verdict = Voice(results), results.comparisons[0], results.verdict
         follows = answers.what_follows(voice, comparison)
         reasons = [answer.reason for answer in answers.three_answers(voice, comparison)]
         about = [about_data.rows_sentence(voice), about_data.dates_sentence(voice), about_data.reading_sentence(voice)]
         for text in filter(
             None,
             [
-                results["question"],
-                results["headline"],
+                results.question,
+                results.headline,
                 follows,
                 *reasons,
                 *about,
@@ -91,23 +96,21 @@ def test_every_sentence_is_well_formed(base):
         ):
             assert not FORBIDDEN.search(text), text
             assert re.match(r"[A-Z0-9“]", text) and text[-1] in ".?" and text.count("“") == text.count("”"), text
-        assert len(re.findall(r"\.(?: |$)", results["headline"])) <= 2
+        assert len(re.findall(r"\.(?: |$)", results.headline)) <= 2
 
         way, other_way = ("higher", "lower")[::sign]
         if verdict in ("matters", "different", "leaning"):
-            assert way in results["headline"] and other_way not in results["headline"]
+            assert way in results.headline and other_way not in results.headline
         if verdict in ("matters", "different"):
             assert follows is None if not better else ("better" if better == way else "worse") in follows
         if verdict == "unsettled":
-            assert not re.search(r"is no (difference|link)", results["headline"]) and "Collect more" in follows
+            assert not re.search(r"is no (difference|link)", results.headline) and "Collect more" in follows
         if not better:
-            assert not re.search(r"better|worse|choose|keep", f"{results['headline']} {follows}", re.I)
+            assert not re.search(r"better|worse|choose|keep", f"{results.headline} {follows}", re.I)
         if verdict == "leaning":
             assert "9.9 to 1" in reasons[2]
         if case == "unsettled, no sign":
-            assert "no sign" in results["headline"] and re.search(
-                "(the same|unlinked)” over .* about 7 to 1", reasons[2]
-            )
+            assert "no sign" in results.headline and re.search("(the same|unlinked)” over .* about 8 to 1", reasons[2])
         assert explanations.tipping_points(voice, comparison).startswith("The verdict is")
 
 
@@ -119,8 +122,8 @@ def test_the_tone():
         "outcome_name": "height",
         "unit": "inches",
     }
-    results = analysed(DATA / "darwin_maize.csv", **keys).results
-    assert results["headline"].startswith(
+    results = analysed(DATA / "darwin_maize.csv", **keys).typed
+    assert results.headline.startswith(
         "On height, “crossed” typically came out about 2.5 inches higher than “self” (18.0 inches)"
     )
 

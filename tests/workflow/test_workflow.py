@@ -142,8 +142,8 @@ def test_a_new_version_of_the_code_reruns_what_it_affects(study, two_analyses, t
     study.run()
     for file, jobs in (
         ("templates/style.css", {"report"}),
-        ("src/bayesbrief/verdict.py", {"report"}),
-        ("src/bayesbrief/models/rates.py", {"report", "fit"}),
+        ("src/bayesbrief/report/words/findings.py", {"report"}),
+        ("src/bayesbrief/families/binary/models.py", {"report", "fit"}),
     ):
         with (copy / file).open("a") as changed:
             changed.write("\n")

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bayesbrief.verdict import decide
+from bayesbrief.decision.table import decide
 
 ROPE = (-1, 1)
 numbers = st.floats(-5, 5)
@@ -35,7 +35,7 @@ log_factors = st.floats(-20, 20)
     ],
 )
 def test_the_table(hdi, factor, rope, others, verdict):
-    assert decide(hdi, log(factor), rope, **others) == verdict
+    assert decide(hdi, log(factor), rope, **others).verdict == verdict
 
 
 def mirrored(interval):
@@ -50,16 +50,16 @@ def test_direction_makes_no_difference(hdi, log_bf10, rope, average):
 
 @given(intervals, log_factors, st.none() | intervals)
 def test_only_the_user_can_say_what_matters(hdi, log_bf10, average):
-    assert decide(hdi, log_bf10, None, average_hdi=average) not in ("matters", "negligible")
+    assert decide(hdi, log_bf10, None, average_hdi=average).verdict not in ("matters", "negligible")
 
 
 @given(intervals, log_factors, ropes)
 def test_a_claim_needs_both_the_interval_and_the_factor(hdi, log_bf10, rope):
-    if decide(hdi, log_bf10, rope) in ("matters", "different"):
+    if decide(hdi, log_bf10, rope).verdict in ("matters", "different"):
         assert log_bf10 >= log(10) and not hdi[0] <= 0 <= hdi[1]
 
 
 @given(intervals, log_factors, st.floats(0, 10), ropes)
 def test_more_evidence_never_weakens_a_verdict(hdi, log_bf10, more, rope):
     strength = {"unsettled": 0, "negligible": 0, "leaning": 1, "different": 2, "matters": 3}
-    assert strength[decide(hdi, log_bf10 + more, rope)] >= strength[decide(hdi, log_bf10, rope)]
+    assert strength[decide(hdi, log_bf10 + more, rope).verdict] >= strength[decide(hdi, log_bf10, rope).verdict]

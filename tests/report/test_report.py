@@ -19,6 +19,8 @@ from bayesbrief import InputError
 from bayesbrief.config.project import ReportStyle
 from bayesbrief.report.brief import render_brief
 from bayesbrief.report.overview import render_index, summary_csv
+from bayesbrief.results.failure import Failure
+from bayesbrief.results.finding import Finding
 
 SCRIPT, FORMULA = "<script>document.title='ran'</script> $5_$ {b} {{7*7}} " + "very long " * 12, "=1+1 対照群"
 
@@ -111,7 +113,7 @@ def test_labels_stay_text(awkward):
     assert "<script>" in page and "$5_$ {b}" in page and "=1+1" in page
     assert "<script>" not in awkward.brief.document.html and "<img" not in awkward.brief.document.html
     assert "=1+1" in "".join(ElementTree.fromstring(awkward.brief.figures["data"].svg).itertext())
-    (row,) = csv.DictReader(io.StringIO(summary_csv([awkward.results]).decode("utf-8-sig")))
+    (row,) = csv.DictReader(io.StringIO(summary_csv([awkward.typed]).decode("utf-8-sig")))
     assert row["group"] == f"'{FORMULA}" and float(row["estimate"]) == awkward.results["comparisons"][0]["estimate"]
 
 
@@ -124,23 +126,32 @@ def test_templates_and_logo_can_be_replaced(smart_drug, tmp_path):
         '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><circle r="9"/></svg>'
     )
     document = render_brief(
-        smart_drug.results, ReportStyle(templates=tmp_path, logo=tmp_path / "logo.svg", organisation="Acme")
+        smart_drug.typed, ReportStyle(templates=tmp_path, logo=tmp_path / "logo.svg", organisation="Acme")
     ).document
     text = " ".join(pdf_pages(io.BytesIO(document.pdf)))
     assert "Our own words for analysis." in text and "Confidential" in text and 'alt="Acme logo"' in document.html
+
+
+def test_a_template_may_read_results_as_it_would_the_json(smart_drug, tmp_path):
+    (tmp_path / "report.html").write_text(
+        "{{ results['name'] }} {{ 'ci95' in results.classical }} {{ 'wbic' in results.models[0] }} "
+        "{{ results.models[0].get('wbic') }} {{ settings.prior['from'] }} {{ settings.seed }} {{ voice.design }}"
+    )
+    page = render_brief(smart_drug.typed, ReportStyle(templates=tmp_path)).document.html
+    assert page == "analysis True False None None 1 groups"
 
 
 def test_rendering_reads_no_outside_file(smart_drug, tmp_path):
     (tmp_path / "private.css").write_text("p { color: red }")
     (tmp_path / "glossary.html").write_text(f'<link rel="stylesheet" href="{(tmp_path / "private.css").as_uri()}">')
     with pytest.raises(InputError, match="outside file"):
-        render_brief(smart_drug.results, ReportStyle(templates=tmp_path))
+        render_brief(smart_drug.typed, ReportStyle(templates=tmp_path))
 
 
 def test_the_index_puts_problems_first(smart_drug):
-    failed = {"name": "zzz", "status": "failed", "error": "zzz: no such file", "produced": "2026-01-02"}
-    warned = smart_drug.results | {"name": "yyy", "alarms": [{"code": "old_data", "message": "Old."}]}
-    (page,) = pdf_pages(io.BytesIO(render_index([smart_drug.results, warned, failed], ReportStyle(), date.today()).pdf))
+    failed = Failure(name="zzz", error="zzz: no such file", produced="2026-01-02")
+    warned = smart_drug.typed.changed(name="yyy", alarms=[Finding(code="old_data", message="Old.")])
+    (page,) = pdf_pages(io.BytesIO(render_index([smart_drug.typed, warned, failed], ReportStyle(), date.today()).pdf))
     assert page.index("zzz") < page.index("yyy") < page.index("analysis ·") and "2 need attention" in page
 
 

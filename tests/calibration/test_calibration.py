@@ -9,7 +9,7 @@ from bayesbrief.calibration import simulation
 from bayesbrief.calibration.scenarios import LOOK_PARTS, SCENARIOS, Scenario
 from bayesbrief.calibration.summary import METHODS, summarise
 from bayesbrief.config.project import ReportStyle
-from bayesbrief.report.study import render_study
+from bayesbrief.report.study import render_study, worded_study
 
 
 @pytest.mark.parametrize("shape", ["normal", "outliers", "skewed", "ratings"])
@@ -38,12 +38,12 @@ def test_the_summary_finds_the_worst_scenario_and_renders(rng):
     parts = [{"part": name, "runs": runs(scenario)} for name, scenario in SCENARIOS.items()]
     parts += [{"part": part, "runs": [{"claims": False}] * 10} for part in LOOK_PARTS]
     parts.append({"part": "ranks", "runs": [{"nu": rank} for rank in rng.random(200)]})
-    study = summarise(parts, "full", date.today())
-    symmetric, *others = study["targets"]
-    assert (symmetric["scenario"], symmetric["value"]) == ("ratings_shift0_n60v20_ratio3", 0.03)
-    assert symmetric["error"] == pytest.approx(np.sqrt(0.03 * 0.97 / 1000))
-    assert [target["is_met"] for target in study["targets"]] == [False, True, True, True, True, True, False]
-    assert study["power"][0]["detects"]["welch"]["value"] == pytest.approx(0.5, abs=0.08) and others[-1]["value"] == 1
+    study = worded_study(summarise(parts, "full", date.today()))
+    symmetric, *others = study.targets
+    assert (symmetric.scenario, symmetric.value) == ("ratings_shift0_n60v20_ratio3", 0.03)
+    assert symmetric.error == pytest.approx(np.sqrt(0.03 * 0.97 / 1000))
+    assert [target.is_met for target in study.targets] == [False, True, True, True, True, True, False]
+    assert study.power[0].detects["welch"].value == pytest.approx(0.5, abs=0.08) and others[-1].value == 1
     assert "5 of 7 targets are met" in pdf_pages(io.BytesIO(render_study(study, ReportStyle()).pdf))[0]
 
 

@@ -13,11 +13,12 @@ from bayesbrief.config.project import ReportStyle
 from bayesbrief.publish import history
 from bayesbrief.publish.notify import ANNOUNCED, notify
 from bayesbrief.publish.private_settings import forwardable_settings
-from bayesbrief.records import plain, read_json
+from bayesbrief.publish.reports import read_published
 from bayesbrief.report.words.about_data import changes_sentences
 from bayesbrief.report.words.voice import Voice
+from bayesbrief.report.words.wording import worded
 from bayesbrief.stages.carry_over import with_earlier_posterior
-from bayesbrief.stages.changes import changed_settings, with_changes
+from bayesbrief.stages.changes import as_first_run, changed_settings, with_changes
 from bayesbrief.stages.compare import compare
 from bayesbrief.stages.fit import fit_analysis
 from bayesbrief.stages.load import describe_data
@@ -33,17 +34,20 @@ class Runs:
     last = rows = None
 
     def __call__(self, frame, **keys):
-        ready, analysis = prepared(frame, self.last and self.last["inferred"], **keys)
+        ready, analysis = prepared(frame, self.last and self.last.inferred, **keys)
         data = describe_data(ready, ["d.csv"], str(pd.util.hash_pandas_object(frame).sum()), "2026-01-01")
-        self.fit = fit_analysis(ready, analysis).record | {"data": data}
+        self.fit = fit_analysis(ready, data, analysis).record
         results = compare("a", self.fit, analysis, date(2026, 1, 11))
-        self.last = plain(with_changes(results, self.last, self.rows and ready.fingerprint.overlap(self.rows)))
+        if self.last:
+            self.last = worded(with_changes(results, self.last, ready.fingerprint.overlap(self.rows)))
+        else:
+            self.last = worded(as_first_run(results))
         self.rows = ready.fingerprint
         return changes_sentences(Voice(self.last))
 
     @property
     def alarms(self):
-        return [alarm["code"] for alarm in self.last["alarms"]]
+        return [alarm.code for alarm in self.last.alarms]
 
 
 def visitors(rng, first, last, groups="BC", lift=0):
@@ -63,8 +67,8 @@ def test_page_one_says_what_changed_and_whether_the_verdict_moved(rng):
         frame[:-2]
     )
     assert "the settings changed (rope)" in run(frame[:-2], rope="1 points")
-    assert [point["n"] for point in run.last["trend"]] == [60, 1000, 998]
-    assert "new dataset" in run(visitors(rng, 5000, 5900), rope="1 points") and len(run.last["trend"]) == 1
+    assert [point.n for point in run.last.trend] == [60, 1000, 998]
+    assert "new dataset" in run(visitors(rng, 5000, 5900), rope="1 points") and len(run.last.trend) == 1
 
 
 def test_measurements_replaced_without_identifiers_are_a_new_dataset(rng):
@@ -79,7 +83,7 @@ def test_what_was_inferred_never_switches_silently(rng):
     run(frame)
     more = pd.concat([frame, visitors(rng, 90, 130, "A")])
     run(more)
-    assert run.last["inferred"]["baseline"] == "B" and not run.alarms
+    assert run.last.inferred.baseline == "B" and not run.alarms
     with pytest.raises(InputError, match="was yes-or-no in the last run"):
         run(pd.concat([more, pd.DataFrame({"id": [999], "group": ["A"], "y": [2]})]))
     run(more[more.group != "B"])
@@ -87,7 +91,7 @@ def test_what_was_inferred_never_switches_silently(rng):
     run(more[more.group != "B"], question="Reworded?")
     assert run.alarms == ["baseline_changed", "group_vanished"]
     run(more[more.group != "B"], ignore="group_vanished")
-    assert run.alarms == ["baseline_changed"] and run.last["ignored"][0]["code"] == "group_vanished"
+    assert run.alarms == ["baseline_changed"] and run.last.ignored[0].code == "group_vanished"
     run(more[more.group != "B"], baseline="A")
     assert run.alarms == ["group_vanished"]
     run(more[more.group != "B"][1:], baseline="A")
@@ -108,13 +112,13 @@ def test_a_large_group_that_vanishes_from_tied_rows_raises_an_alarm(rng):
 def test_an_inferred_baseline_lasts_as_long_as_its_column(rng, keys, baseline):
     frame = visitors(rng, 0, 90, "ABC").assign(z=rng.normal(size=90), site=lambda frame: frame.group)
     earlier = prepared(frame[frame.group != "A"])[0].inferred
-    assert prepared(frame, earlier, **keys)[0].inferred["baseline"] == baseline
+    assert prepared(frame, earlier, **keys)[0].inferred.baseline == baseline
 
 
 def test_an_inferred_baseline_outlasts_a_further_group_column(rng):
     frame = pd.DataFrame(rng.normal(size=(20, 3)), columns=list("ABC"))
     earlier = prepared(frame, group_columns=["B", "C"])[0].inferred
-    assert prepared(frame, earlier, group_columns=["A", "B", "C"])[0].inferred["baseline"] == "B"
+    assert prepared(frame, earlier, group_columns=["A", "B", "C"])[0].inferred.baseline == "B"
 
 
 def test_a_damaged_record_of_announcements_mends_itself_and_loses_no_change(rng, tmp_path, monkeypatch):
@@ -125,7 +129,7 @@ def test_a_damaged_record_of_announcements_mends_itself_and_loses_no_change(rng,
     ANNOUNCED.parent.mkdir()
     ANNOUNCED.write_text('{"a": ')
     for _ in range(2):
-        notify("echo $BAYESBRIEF_EVENT >> heard", [run.last | {"headline": ""}])
+        notify("echo $BAYESBRIEF_EVENT >> heard", [run.last])
     assert Path("heard").read_text() == "verdict_changed\n"
 
 
@@ -150,12 +154,10 @@ def test_an_earlier_posterior_as_prior_matches_pooling_the_studies(rng):
     pooled(pd.concat([old, new]))
     for baseline, sign in (("B", 1), ("C", -1)):
         ready, analysis = prepared(new, prior={"from": "old"}, baseline=baseline)
-        informed = with_earlier_posterior(analysis, ready, earlier.fit, earlier.rows, is_same_file=False)
-        found = compare(
-            "new", fit_analysis(ready, informed).record | {"data": earlier.fit["data"]}, analysis, date.today()
-        )
+        informed, data = with_earlier_posterior(ready, describe_data(ready, [], "", None), earlier.fit, earlier.rows)
+        found = compare("new", fit_analysis(informed, data, analysis).record, analysis, date.today())
         # On the log odds ratio, which is what carries over; each study keeps its own base rate.
-        effect, expected = (each["comparisons"][0]["quantities"]["effect"]["hdi"] for each in (found, pooled.last))
+        effect, expected = (each.comparisons[0].quantities["effect"].hdi for each in (found, pooled.last))
         assert np.sort(sign * np.array(effect)) == pytest.approx(expected, abs=0.01)
 
 
@@ -181,9 +183,9 @@ def test_a_prior_from_shared_rows_is_refused(rng, has_identifiers):
     frame, earlier = visitors(rng, 0, 120), Runs()
     frame = frame if has_identifiers else frame.drop(columns="id").assign(y=rng.normal(size=120))
     earlier(frame[:70])
-    ready, analysis = prepared(frame[50:], prior={"from": "old"})
+    ready, _ = prepared(frame[50:], prior={"from": "old"})
     with pytest.raises(InputError, match="same rows"):
-        with_earlier_posterior(analysis, ready, earlier.fit, earlier.rows, is_same_file=False)
+        with_earlier_posterior(ready, describe_data(ready, [], "", None), earlier.fit, earlier.rows)
 
 
 @pytest.fixture
@@ -198,7 +200,7 @@ def publish(tmp_path, monkeypatch):
         data = describe_data(ready, ["d.csv"], str(pd.util.hash_pandas_object(frame).sum()), "2026-01-01")
         fit_all(ready, data, analysis, [], None, Path("fit.json"))
         report("a", Path("fit.json"), analysis, ReportStyle(), date(2026, 1, 11), Path("copy.pdf"))
-        return read_json(Path("reports/a.json"))
+        return read_published("a")
 
     return run
 
@@ -208,18 +210,18 @@ def test_a_cut_export_is_withheld_until_its_rows_return_or_are_accepted(rng, pub
     publish(frame)
     for size, keys in ((100, {}), (100, {"question": "Reworded?"}), (110, {"accept_rows": 100})):
         results = publish(frame[:size], **keys)
-        assert results["verdict"] == "withheld" and not results["changes"]["is_new_dataset"]
-        assert f"{1000 - size} of the 1,000 rows" in results["headline"]
+        assert results.verdict == "withheld" and not results.changes.is_new_dataset
+        assert f"{1000 - size} of the 1,000 rows" in results.headline
     results = publish(frame[:990])
-    assert results["verdict"] == "different" and [point["n"] for point in results["trend"]] == [1000, 990]
-    assert not publish(frame[:500], accept_rows=500)["alarms"]
-    assert publish(frame[:300], ignore="rows_vanished")["ignored"][0]["code"] == "rows_vanished"
+    assert results.verdict == "different" and [point.n for point in results.trend] == [1000, 990]
+    assert not publish(frame[:500], accept_rows=500).alarms
+    assert publish(frame[:300], ignore="rows_vanished").ignored[0].code == "rows_vanished"
 
 
 def test_a_filter_explains_lost_rows_and_a_damaged_record_of_them_is_named(rng, publish):
     frame = visitors(rng, 0, 400)
     publish(frame)
-    assert not publish(frame[:300], where={"id": {"max": 99}})["alarms"]
+    assert not publish(frame[:300], where={"id": {"max": 99}}).alarms
     rows = history.entries("a")[0].rows
     rows.write_bytes(rows.read_bytes()[:200])
     with pytest.raises(InputError, match=r"0002_2026-01-11/rows\.npz is damaged"):
@@ -243,7 +245,7 @@ def test_a_cut_is_told_from_a_rolling_window_and_a_new_dataset(rng, has_identifi
 def test_a_table_of_counts_that_shrinks_is_cut(publish):
     publish(counts((100, 1000), (150, 1000)), trials="n")
     results = publish(counts((10, 100), (15, 100)), trials="n", accept_rows=2)
-    assert results["verdict"] == "withheld" and "`accept_rows: 200`" in results["headline"]
+    assert results.verdict == "withheld" and "`accept_rows: 200`" in results.headline
 
 
 def test_rows_are_recognised_when_their_identifiers_change(rng):

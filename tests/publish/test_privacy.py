@@ -9,8 +9,7 @@ import pytest
 from support import Study, analysed, pdf_pages, two_groups
 
 from bayesbrief.data.binned import _bin_means
-from bayesbrief.errors import forwardable, in_full, private
-from bayesbrief.stages.disclosure import disclosed
+from bayesbrief.errors import forwardable, in_full
 from bayesbrief.workflow.workers import describe
 
 MARKS = "[\ufdd0-\ufdd2]"
@@ -61,11 +60,12 @@ def test_an_unexpected_error_is_forwarded_without_its_text(error):
     assert type(error).__name__ in forwardable(describe(error))
 
 
-@pytest.mark.parametrize(("show_values", "message"), [(True, "It is 999."), (False, "It is far off.")])
-def test_an_alarm_quotes_a_value_only_when_values_are_shown(rng, show_values, message):
-    results = analysed(two_groups(rng.normal(size=12), rng.normal(size=12))).results
-    alarm = {"code": "absurd_value", "message": f"It is {private('999', 'far off')}."}
-    assert disclosed(results | {"notes": [alarm]}, {}, show_values)["notes"][0]["message"] == message
+@pytest.mark.parametrize("show_values", [True, False])
+def test_a_finding_holds_a_value_only_when_values_are_shown(rng, show_values):
+    frame = two_groups([*rng.normal(size=20), 98765], rng.normal(size=20))
+    result = analysed(frame, report={"show_values": show_values})
+    (alarm,) = result.results["alarms"]
+    assert ("98,765" in alarm["message"]) == ("98765.0" in json.dumps(result.results)) == show_values
 
 
 def numbers_in(value):

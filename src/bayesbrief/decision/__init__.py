@@ -1,0 +1,1 @@
+"""The one place that decides: the verdict, its nuance, what follows and which comparison leads. Writes no prose."""

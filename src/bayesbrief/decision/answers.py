@@ -1,0 +1,76 @@
+"""Page one's three short answers: is there a difference, does it matter, and how sure are we?"""
+
+from collections.abc import Sequence
+from math import log
+
+from bayesbrief.decision.table import is_real, side_of
+from bayesbrief.results.comparison import AnyComparison, Comparison
+from bayesbrief.results.verdict import CLAIMS, LOG_STRONG, OPEN, Certainty, Existence, ShortAnswers, Size
+
+LOG_OVERWHELMING = log(100)
+SURE_INSIDE_ROPE = 0.9
+
+
+def short_answers(comparison: AnyComparison, groups_differ: bool, hdi_prob: float) -> ShortAnswers | None:
+    if not isinstance(comparison, Comparison) or comparison.verdict == "withheld":
+        return None
+    return ShortAnswers(
+        existence=_existence(comparison, groups_differ),
+        size=_size(comparison, hdi_prob),
+        certainty=_certainty(comparison),
+    )
+
+
+def differ_as_a_whole(comparisons: Sequence[AnyComparison], log_bf_any: float | None) -> bool:
+    """Whether three or more groups clearly differ, even if none does from the baseline."""
+    is_strong = (log_bf_any or 0) >= LOG_STRONG
+    return len(comparisons) > 1 and is_strong and not any(each.is_fragile for each in comparisons)
+
+
+def _existence(comparison: Comparison, groups_differ: bool) -> Existence:
+    verdict, nuance = comparison.verdict, comparison.nuance
+    if verdict in CLAIMS:
+        return "yes"
+    if verdict == "mixed":
+        return "both_ways"
+    if verdict == "negligible":
+        return "tiny" if nuance == "real_but_tiny" else "none_that_matters"
+    if verdict in OPEN and groups_differ:
+        return "among_groups"
+    if verdict == "leaning":
+        return "too_early"
+    match nuance:
+        case "only_on_average" | "perhaps_on_average" | "no_sign":
+            return nuance
+    return "not_settled"
+
+
+def _size(comparison: Comparison, hdi_prob: float) -> Size:
+    if comparison.rope_is_conventional:
+        return "not_judged"
+    if comparison.verdict == "matters":
+        return "enough"
+    if comparison.verdict == "negligible":
+        return "too_small"
+    if comparison.verdict == "mixed":
+        return "depends"
+    if comparison.average and comparison.nuance == "only_on_average":
+        return "enough_on_average" if side_of(comparison.average.hdi, comparison.rope) else "possibly_on_average"
+    if comparison.p_in_rope > hdi_prob:
+        return "unless_on_average" if comparison.average else "unless_more_events"
+    return "possibly"
+
+
+def _certainty(comparison: Comparison) -> Certainty:
+    verdict, log_bf10 = comparison.verdict, comparison.log_bf10
+    if verdict == "negligible" and comparison.p_in_rope >= SURE_INSIDE_ROPE:
+        return "sure_it_is_small"
+    if verdict == "negligible" or log_bf10 is None:
+        return "fairly_sure_it_is_small"
+    if comparison.nuance == "only_on_average":
+        return "sure_of_average"
+    if verdict == "mixed":
+        return "sure" if is_real(comparison) else "fairly_sure"
+    if verdict in CLAIMS:
+        return "very_sure" if log_bf10 >= LOG_OVERWHELMING else "sure"
+    return "not_sure"

@@ -1,0 +1,42 @@
+"""The findings that stand under the present settings, with those that only show once the fit is done."""
+
+from datetime import date
+
+from bayesbrief.config.analysis import Analysis
+from bayesbrief.results.data import DataSource
+from bayesbrief.results.finding import Finding
+from bayesbrief.results.fit import FitRecord
+
+LEAST_WEIGHT = 0.1  # posterior probability of a pair of models, below which doubts about them do not matter
+
+
+def unsettled(findings: list[Finding], analysis: Analysis) -> list[Finding]:
+    """A group that `labels` names is a real one."""
+    labelled = {label.strip().casefold() for label in analysis.labels}
+    return [
+        each for each in findings if each.code != "stray_group" or str(each.facts["label"]).casefold() not in labelled
+    ]
+
+
+def old_data(data: DataSource, limit: int | None, today: date) -> list[Finding]:
+    if limit is not None and data.date_problem:
+        return [Finding(code="old_data", case="unknown", facts={"problem": data.date_problem})]
+    if limit is None or not data.runs_to:
+        return []
+    age = (today - date.fromisoformat(data.runs_to)).days
+    return [Finding(code="old_data", facts={"age": age, "limit": limit})] if age > limit else []
+
+
+def cross_check(fit: FitRecord) -> list[Finding]:
+    """Doubts about models that carry weight, short of those that withhold a verdict."""
+    if len(fit.contrasts) > 1 and not fit.levels:
+        return [Finding(code="cross_check", case="all_groups")]
+    probability = {model.name: model.probability or 0 for model in fit.models}
+    for pair in fit.savage_dickey:
+        if pair.agrees is not False or pair.log_bf10 is None or pair.bridge_log_bf10 is None:
+            continue
+        carries_weight = probability[pair.larger] + probability[pair.smaller] > LEAST_WEIGHT
+        if carries_weight and abs(pair.log_bf10 - pair.bridge_log_bf10) > 1:
+            facts = {"larger": pair.larger, "smaller": pair.smaller}
+            return [Finding(code="cross_check", case="savage_dickey", facts=facts)]
+    return []

@@ -1,0 +1,59 @@
+"""From numbers to a verdict. The first rule that fits decides."""
+
+from typing import NamedTuple
+
+from bayesbrief.results.base import Interval
+from bayesbrief.results.comparison import Difference
+from bayesbrief.results.verdict import LOG_STRONG, Rule, Side, Verdict
+
+
+class Ruling(NamedTuple):
+    verdict: Verdict
+    rule: Rule
+
+
+def decide(
+    hdi: Interval,
+    log_bf10: float | None,
+    rope: Interval | None,
+    *,
+    is_sound: bool = True,
+    average_hdi: Interval | None = None,
+    prior_free: Interval | None = None,
+    is_fragile: bool = False,
+) -> Ruling:
+    """`rope` is only ever the user's. Give `average_hdi` when the user named no focus."""
+    if not is_sound:
+        return Ruling("withheld", "unsound")
+    if average_hdi and side_of(hdi) * side_of(average_hdi) < 0:
+        return Ruling("mixed", "opposite_signs")
+    if rope and all(is_inside(interval, rope) for interval in (hdi, average_hdi, prior_free) if interval):
+        return Ruling("negligible", "inside_rope")
+    if log_bf10 is None:
+        return Ruling("withheld", "no_null_model")
+    if not side_of(hdi):
+        return Ruling("unsettled", "spans_zero")
+    is_strong = log_bf10 >= LOG_STRONG and not is_fragile
+    if is_strong and rope and side_of(hdi, rope):
+        return Ruling("matters", "strong_beyond_rope")
+    if is_strong:
+        return Ruling("different", "strong")
+    if log_bf10 >= 0:
+        return Ruling("leaning", "weak")
+    return Ruling("unsettled", "interval_only")
+
+
+def is_real(difference: Difference) -> bool:
+    """Whether a difference would be claimed, whatever the ROPE."""
+    return decide(difference.hdi, difference.log_bf10, None, is_fragile=difference.is_fragile).verdict == "different"
+
+
+def side_of(interval: Interval, band: Interval = (0, 0)) -> Side:
+    """1 if wholly above the band, -1 if wholly below, else 0."""
+    if interval[0] > band[1]:
+        return 1
+    return -1 if interval[1] < band[0] else 0
+
+
+def is_inside(interval: Interval, band: Interval) -> bool:
+    return band[0] <= interval[0] and interval[1] <= band[1]

@@ -1,0 +1,17 @@
+"""The captions of the pictures of the data."""
+
+from bayesbrief.report.sentences.catalogue import Slot
+
+STATISTICS = {"median": "middle value", "mean": "average"}
+SPREAD: Slot = {
+    "all_dots": "Each dot is one value; the bar is the {bar}.",
+    "some_dots": "Dots show the spread of the values; the bar is the {bar}.",
+    "boxes": "Each box holds about the middle half of the values; the bar is the {bar}.",
+    "no_boxes": "The groups are too small to show their spread; the bar is the {bar}.",
+}
+PAIRS = "Lines join pairs."
+FAR_VALUES = "Far values sit at the edge."
+RATES = "Each bar is the share of cases with the event."
+UNADJUSTED = "Nothing is adjusted here."
+LINE: Slot = {"dots": "Dots are the data.", "bins": "Each dot is the average of several neighbouring values."}
+BAND = "The band is where the true line very likely runs."
