@@ -21,6 +21,8 @@ UNEQUAL_TOTALS = 1.1  # with equal totals, comparing the events alone gives the 
 def refuse_unmarked_counts(table: Table, analysis: Analysis) -> None:
     if not (analysis.group and analysis.outcome) or analysis.trials or analysis.row_count or len(table) > MOST_ROWS:
         return
+    if analysis.per:
+        return
     outcome = table.find(analysis.outcome, "outcome")
     group = number_cells(table.hashes(analysis.group, "data"))
     sizes = np.bincount(group)
@@ -50,7 +52,8 @@ def refuse_unmarked_counts(table: Table, analysis: Analysis) -> None:
         if has_one_row_each or (column in trials and usual.max() > UNEQUAL_TOTALS * usual.min() >= 20):
             other = "" if has_one_row_each else " To compare the numbers as they stand, set `kind: continuous`."
             raise InputError(
-                f"'{outcome}' looks like a number of events out of '{column}'. Set `trials: {column}`.{other}"
+                f"'{outcome}' looks like a number of events out of '{column}'. Set `trials: {column}`; or, if that is "
+                f"the time or size at risk, `kind: count` and `per: {column}`.{other}"
             )
 
 

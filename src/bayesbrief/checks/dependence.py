@@ -5,7 +5,7 @@ from bayesbrief.checks.clusters import check_clusters
 from bayesbrief.checks.overdispersion import check_overdispersion
 from bayesbrief.checks.repeats import check_repeats
 from bayesbrief.checks.time_columns import time_columns
-from bayesbrief.config.analysis import Analysis
+from bayesbrief.config.analysis import ROWS, Analysis
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.timeline import names_period
 from bayesbrief.results.finding import Finding
@@ -21,7 +21,8 @@ def check_dependence(sample: Observations, table: Table, analysis: Analysis) -> 
 
     compared = found(*analysis.outcome_columns, analysis.group, analysis.predictor, analysis.trials, analysis.row_count)
     visit = analysis.visit.column if analysis.visit else None
-    modelled = compared | found(analysis.subject, visit, *analysis.covariates, *analysis.model_columns)
+    response = found(analysis.status, analysis.sd, None if analysis.per == ROWS else analysis.per)
+    modelled = compared | response | found(analysis.subject, visit, *analysis.covariates, *analysis.model_columns)
     unused = [column for column in table.columns if column not in modelled]
     times = [column for column in unused if column in found(analysis.order_by)]
     times += [column for column in time_columns(sample, table, unused) if column not in times]

@@ -188,8 +188,12 @@ class Family(ABC):
     # Choosing
 
     def working(self, sample: Observations) -> tuple[Observations, Link]:
-        """The outcome as one number a row, as the checks of the data and the choice of covariates' forms see it."""
+        """The outcome as one number a row, as the checks of the data see it."""
         return sample, self.link
+
+    def for_covariates(self, sample: Observations) -> tuple[Observations, Link]:
+        """The same, for the choice of the covariates' forms."""
+        return self.working(sample)
 
     def choose(self, setup: Setup) -> Chosen:
         """From the values as they were recorded."""

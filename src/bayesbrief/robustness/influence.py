@@ -76,6 +76,9 @@ def _nearest_rows(sample: Observations, models: ModelSet, cells: np.ndarray) -> 
         distance = np.abs(sample.y - models.y[cell]) / (sample.robust_sd or 1)
         if sample.x is not None and models.x is not None:
             distance += np.abs(sample.x - models.x[cell]) / sample.x.std()
+        data = models.candidates[0].target.data
+        for role in sample.response.keys() & data.keys():
+            distance += np.abs(sample.response[role] - data[role].ravel()[cell]) / (sample.response[role].std() or 1)
         positions.append(
             int(np.where((sample.group == models.group[cell]) & (remaining > 0), distance, np.inf).argmin())
         )

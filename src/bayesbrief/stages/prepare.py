@@ -61,7 +61,7 @@ def prepare(whole: Table, analysis: Analysis, earlier: Inferred | None = None) -
     family = setup.family
     sample, absurd = set_aside_absurd(complete, family.working(complete)[0], table.locate)
     setup, chosen = family.choose(setup.on(sample))
-    bases = choose_bases(*family.working(sample)) if sample.adjusted else {}
+    bases = choose_bases(*family.for_covariates(sample)) if sample.adjusted else {}
     sample, complete = expand(sample, bases), expand(complete, bases)
     setup, reconsidered = family.reconsider(setup.on(sample))
 
