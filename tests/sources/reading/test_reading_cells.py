@@ -43,7 +43,7 @@ def test_numbers(cells, expected):
 @pytest.mark.parametrize(
     ("second", "first", "message"),
     [
-        *((cell, "1", "is not a number") for cell in ["<0.1", "5 kg", "1-2", "1.2.3", "12 34", "#DIV/0!", "--5", "(5"]),
+        *((cell, "1", "is not a number") for cell in ["<LOD", "5 kg", "1-2", "1.2.3", "12 34", "#DIV/0!", "--5", "(5"]),
         *((cell, "1", "is not a finite number") for cell in ["inf", "-Infinity", "1e999"]),
         (np.inf, 1.0, "is not a finite number"),
         ("€5", "$5", r"is not in \$"),

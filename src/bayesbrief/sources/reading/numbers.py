@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -20,6 +21,11 @@ _UNIT = re.compile(
     r"|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR"
 )
 _SIGNS = {"#": 1.0, "+#": 1.0, "-#": -1.0, "−#": -1.0, "–#": -1.0, "#-": -1.0, "(#)": -1.0}
+_LIMIT_SIGN = r"^\s*(?:[<>]=?|[≤≥])\s*"
+_IS_A_LIMIT = (
+    "is a limit, not a measurement. If this column is the outcome, set `kind: positive`, which counts such a value "
+    "as lying beyond its limit."
+)
 _SET_DECIMAL = 'Set `read: {decimal: "."}` or `read: {decimal: ","}` to name the decimal mark.'
 _NOT_A_NUMBER = "is not a number. Correct it, or leave the cell empty if the value is missing."
 
@@ -37,6 +43,29 @@ def to_numbers(column: Column, decimal: str | None, point_is_usual: bool) -> np.
         refuse_mixed_units(column, values)
     _refuse(np.isinf(values), "is not a finite number. Correct it, or leave the cell empty if the value is missing.")
     return values
+
+
+def split_limits(column: Column) -> tuple[Column, np.ndarray]:
+    """The cells without the sign of a limit, and -1 for one such as <20, 1 for >1000, else 0."""
+    if column.cells.type != TEXT:
+        return column, np.zeros(len(column))
+    text = column.text()
+    is_limit = _is_limit(text)
+    if not is_limit.any():
+        return column, np.zeros(len(column))
+    bare = pc.if_else(is_limit, pc.replace_substring_regex(text, _LIMIT_SIGN, ""), text)
+    return replace(column, cells=bare), np.where(matches(text, r"\s*[<≤].*"), -1.0, 1.0) * is_limit
+
+
+def looks_like_limited_amounts(column: Column) -> bool:
+    """Numbers among limits, however many of those. Bands such as <50 and >=50 alone are labels."""
+    cells = Column(pa.chunked_array([without_missing(column.text()).drop_null().unique()]))
+    bare, sides = split_limits(cells)
+    return bool(sides.any() and np.sum(sides == 0) > 1 and looks_numeric(bare))
+
+
+def _is_limit(text: pa.ChunkedArray) -> np.ndarray:
+    return matches(text, _LIMIT_SIGN + r"[^\d<>]{0,4}\d.*")
 
 
 def refuse_mixed_units(column: Column, values: np.ndarray) -> None:
@@ -87,6 +116,7 @@ def _parse(text: pa.ChunkedArray, decimal: str | None, point_is_usual: bool) -> 
         if decimal == "." or (decimal is None and not _may_have_thousands(text, point_is_usual)):
             return plain
     present = np.array(text.is_valid(), bool)
+    _refuse(_is_limit(text), _IS_A_LIMIT)
     if present.any() and matches(text.slice(int(present.argmax()), 1), _DURATION).any():
         return _seconds(text, present)
     digits, signs = _undress(text, present)

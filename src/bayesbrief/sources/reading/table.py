@@ -13,7 +13,14 @@ from bayesbrief.errors import InputError, offer, private
 from bayesbrief.sources.reading.column import BadCell, Column
 from bayesbrief.sources.reading.dates import looks_like_dates, to_dates
 from bayesbrief.sources.reading.labels import to_hashes, to_labels
-from bayesbrief.sources.reading.numbers import looks_like_durations, looks_numeric, refuse_mixed_units, to_numbers
+from bayesbrief.sources.reading.numbers import (
+    looks_like_durations,
+    looks_like_limited_amounts,
+    looks_numeric,
+    refuse_mixed_units,
+    split_limits,
+    to_numbers,
+)
 from bayesbrief.sources.reading.spelling import normalise, quote
 
 MEASURED = ("outcome", "trials", "row_count")  # a value merged over several rows was still observed only once
@@ -78,6 +85,15 @@ class Table:
         """float64, NaN where missing."""
         return self._convert(name, key, "numbers", self._to_numbers)
 
+    def numbers_or_limits(self, name: str, key: str) -> tuple[np.ndarray, np.ndarray]:
+        """As `numbers`, with 20 for a cell such as <20; and -1 for below such a limit, 1 for above, else 0."""
+
+        def convert(column: Column) -> tuple[np.ndarray, np.ndarray]:
+            bare, sides = split_limits(column)
+            return self._to_numbers(bare), sides
+
+        return self._convert(name, key, "numbers or limits", convert)
+
     def dates(self, name: str, key: str) -> np.ndarray:
         """datetime64[s], NaT where missing."""
         return self._convert(name, key, "dates", lambda column: to_dates(column, self.options.day_first))
@@ -95,6 +111,10 @@ class Table:
     def is_numeric(self, name: str) -> bool:
         """True despite a few stray words, so that `numbers` gets to name them."""
         return any(looks_numeric(self.cells[found]) for found in matching(name, self.cells))
+
+    def has_limits(self, name: str) -> bool:
+        """Whether the cells are amounts, some of them beyond a limit."""
+        return any(looks_like_limited_amounts(self.cells[found]) for found in matching(name, self.cells))
 
     def is_labelled(self, name: str) -> bool:
         """Whether `labels` gives the value labels of an SPSS or Stata file, and `numbers` their codes."""
