@@ -42,7 +42,7 @@ def test_no_column_name_changes_a_number(trial):
         frame = trial.drop(columns="site").rename(columns={"y": y, "group": group, "x": x})
         mine = model(f"`{y}` ~ `{group}` + `{x}`", f"`{group}`", f"`{x}`")
         comparison = fitted(frame, outcome=y, group=group, models={"mine": mine})
-        tree = draws_tree(comparison.ensemble, comparison.estimating, ["A", "B"], 1)
+        tree = draws_tree(comparison.ensemble, comparison, ["A", "B"], 1)
         assert tree.to_netcdf(engine="h5netcdf") and len(tree["posterior"].data_vars) == 6
         return comparison.ensemble.best.fit.log_ml, float(tree["posterior"]["difference"].mean())
 

@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 
 from bayesbrief.config.prior import Prior
-from bayesbrief.estimands import TYPICAL, Estimand
+from bayesbrief.estimands import Estimand
+from bayesbrief.evidence.estimate import Estimate
 from bayesbrief.families.family import Setup
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.fit import Fit
@@ -41,7 +42,22 @@ class Comparison:
     @cached_property
     def problem(self) -> Finding | None:
         problems = (each.problem for each in (self.ensemble, self.for_average, self.for_size) if each)
-        return next(filter(None, problems), self.misfit)
+        obstacle = self._direct_levels if isinstance(self._direct_levels, Finding) else None
+        return obstacle or next(filter(None, problems), self.misfit)
+
+    @cached_property
+    def _direct_levels(self) -> np.ndarray | Finding | None:
+        return self.setup.family.direct_levels(self.setup)
+
+    @property
+    def is_direct(self) -> bool:
+        """Whether the models give only the Bayes factor, and the family gives the levels."""
+        return self._direct_levels is not None
+
+    @property
+    def estimate(self) -> Estimate:
+        levels = self._direct_levels
+        return Estimate.direct(levels) if isinstance(levels, np.ndarray) else Estimate.of(self.estimating)
 
     @property
     def is_about_average(self) -> bool:
@@ -56,7 +72,7 @@ class Comparison:
 
     @property
     def estimating(self) -> Ensemble:
-        """The models that the reported difference comes from."""
+        """The models that the reported difference comes from, unless it `is_direct`."""
         return self.for_size or self.alternative
 
     @property
@@ -74,36 +90,38 @@ class Comparison:
             return self.problem
         setup, average = self.setup, None
         if self.for_average:
-            average = self._weighed(self._estimating_average(), self._log_bf_of_average(), self.for_average)
+            average = self._weighed(
+                Estimate.of(self._estimating_average()), self._log_bf_of_average(), self.for_average
+            )
         is_average = average is not None and self.is_about_average
         return Evidence(
-            main=average if is_average else self._weighed(self.estimating, self.log_bf10, self.ensemble),
+            main=average if is_average else self._weighed(self.estimate, self.log_bf10, self.ensemble),
             average=average,
             prior_free=setup.family.prior_free_interval(setup),
-            medians=setup.family.medians(setup) if self.estimand == TYPICAL else None,
+            medians=setup.family.medians(setup) if self.estimand.statistic == "median" else None,
         )
 
     def sound_evidence(self) -> Evidence | None:
         evidence = self.evidence()
         return evidence if isinstance(evidence, Evidence) else None
 
-    def _weighed(self, estimating: Ensemble, log_bf10: float | None, weighed: Ensemble) -> Weighed:
+    def _weighed(self, estimate: Estimate, log_bf10: float | None, weighed: Ensemble) -> Weighed:
         could_claim = (log_bf10 or 0) > 0
         return Weighed(
-            posterior=estimating.posterior(estimating.models.units.difference).stored(),
+            posterior=estimate.difference.stored(),
             log_bf10=log_bf10,
             cautious_log_bf10=self.setup.family.cautious_log_bf(self.setup, weighed) if could_claim else None,
-            relative=self._relative(estimating),
+            relative=self._relative(estimate),
         )
 
-    def _relative(self, estimating: Ensemble) -> StoredPosterior | None:
-        if not (self.setup.design.centres() and self.setup.family.has_true_zero(self.setup)):
+    def _relative(self, estimate: Estimate) -> StoredPosterior | None:
+        if self.setup.design.relation == "slope" or not self.setup.family.has_true_zero(self.setup):
             return None
-        levels, weights = estimating.draws(estimating.models.units.levels)
+        levels, weights = estimate.levels
         if weights[levels[:, 0] <= 0].sum() > NEAR_ZERO:
             return None
         with np.errstate(all="ignore"):
-            return Posterior.of(levels[:, 1] / levels[:, 0], weights, estimating.best.fit.is_discrete).stored()
+            return Posterior.of(levels[:, 1] / levels[:, 0], weights, estimate.is_discrete).stored()
 
     def _estimating_average(self) -> Ensemble:
         assert self.for_average

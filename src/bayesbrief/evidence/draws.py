@@ -3,6 +3,8 @@
 import numpy as np
 import xarray as xr
 
+from bayesbrief.evidence.comparison import Comparison
+from bayesbrief.evidence.estimate import Estimate
 from bayesbrief.inference.weights import resample
 from bayesbrief.models.candidate import ModelSet, Quantities
 from bayesbrief.models.ensemble import Ensemble, Member
@@ -11,12 +13,20 @@ DRAWS = 4000
 OUR_NAMES = ("chain", "draw", "model", "level", "difference")
 
 
-def draws_tree(ensemble: Ensemble, estimating: Ensemble, labels: list[str], seed: int) -> xr.DataTree:
+def draws_tree(ensemble: Ensemble, comparison: Comparison, labels: list[str], seed: int) -> xr.DataTree:
     """`posterior` averages the models that the estimate comes from; `by_model` has each model's own draws."""
     units, rng = ensemble.models.units, np.random.default_rng(seed)
     coords = {"chain": [0], "draw": np.arange(DRAWS), "level_dim": labels if units.x_shown is None else units.x_shown}
-    averaged = _resampled(estimating, len(labels), rng)
-    each = [_resampled(Ensemble(ensemble.models, [member]), len(labels), rng) for member in ensemble.members]
+    estimating = comparison.estimating
+    is_one_model = len(estimating.members) == 1 and not comparison.is_direct
+    parameters = _parameters(estimating.best, estimating.models) if is_one_model else {}
+    averaged = _resampled(comparison.estimate, parameters, len(labels), rng)
+    each = [
+        _resampled(
+            Estimate.of(Ensemble(ensemble.models, [member])), _parameters(member, ensemble.models), len(labels), rng
+        )
+        for member in ensemble.members
+    ]
     stacked = {name: _stack([own.get(name) for own in each]) for name in sorted({name for own in each for name in own})}
 
     def dataset(variables: Quantities, *dims: str, **more_coords: list[str]) -> xr.Dataset:
@@ -31,14 +41,11 @@ def draws_tree(ensemble: Ensemble, estimating: Ensemble, labels: list[str], seed
     return xr.DataTree.from_dict(groups)
 
 
-def _resampled(source: Ensemble, groups: int, rng: np.random.Generator) -> Quantities:
-    """In the user's units. One model's own parameters come too."""
-    units = source.models.units
-    levels, weights = source.draws(units.levels)
-    variables = {"level": levels}
-    variables["difference"] = levels[:, 1:] - levels[:, :1] if groups > 2 else source.draws(units.difference)[0]
-    if len(source.members) == 1:
-        variables = _parameters(source.best, source.models) | variables
+def _resampled(estimate: Estimate, parameters: Quantities, groups: int, rng: np.random.Generator) -> Quantities:
+    """In the user's units. `parameters` are those of the one model behind the estimate, if there is just one."""
+    levels, weights = estimate.levels
+    difference = levels[:, 1:] - levels[:, :1] if groups > 2 else estimate.draws(estimate.units.difference)[0]
+    variables = parameters | {"level": levels, "difference": difference}
     with np.errstate(divide="ignore"):
         chosen = resample(np.log(weights), DRAWS, rng)
     return {name: values[chosen] for name, values in variables.items()}

@@ -96,7 +96,7 @@ def _inclusion(ensemble: Ensemble) -> Inclusion:
     return Inclusion(
         difference=ensemble.log_bf(has_difference),
         unequal_spread=ensemble.log_bf(lambda candidate: candidate.spreads == "separate"),
-        outliers=ensemble.log_bf(lambda candidate: candidate.likelihood == "student_t"),
+        outliers=ensemble.log_bf(lambda candidate: candidate.likelihood.endswith("student_t")),
         extra_variation=ensemble.log_bf(lambda candidate: candidate.likelihood == "negative_binomial"),
     )
 

@@ -3,10 +3,9 @@
 import numpy as np
 
 from bayesbrief.evidence.comparison import Comparison
-from bayesbrief.families.family import Quantity
+from bayesbrief.evidence.estimate import Estimate
 from bayesbrief.inference.posterior import Posterior
 from bayesbrief.inference.weights import normalised
-from bayesbrief.models.candidate import Units
 from bayesbrief.models.ensemble import Ensemble
 from bayesbrief.results.fit import CoefficientRow, GroupLevel, Levels, StoredPosterior
 from bayesbrief.results.models import GridMasses
@@ -14,21 +13,19 @@ from bayesbrief.results.models import GridMasses
 
 def side_quantities(comparison: Comparison) -> dict[str, StoredPosterior]:
     """Posteriors by name, averaged over the models that the difference comes from."""
-    ensemble, setup = comparison.estimating, comparison.setup
-    units, centres = ensemble.models.units, setup.design.centres()
-    wanted = {name: _level(units, index) for name, index in centres.items()}
-    if centres and setup.family.has_true_zero(setup) and ensemble.posterior(_level(units, 0)).quantile(0.005) > 0:
-        wanted["relative_difference"] = lambda drawn: units.difference(drawn) / units.levels(drawn)[:, 0]
-    wanted |= setup.family.quantities(setup, units, ensemble.best.quantities)
-    posteriors = {name: ensemble.posterior(quantity) for name, quantity in wanted.items()}
+    ensemble, estimate, setup = comparison.estimating, comparison.estimate, comparison.setup
+    units, centres = estimate.units, setup.design.centres()
+    posteriors = {name: estimate.level(index) for name, index in centres.items()}
+    if centres and setup.family.has_true_zero(setup) and estimate.level(0).quantile(0.005) > 0:
+        posteriors["relative_difference"] = estimate.posterior(
+            lambda drawn: units.difference(drawn) / units.levels(drawn)[:, 0]
+        )
+    of_family = setup.family.quantities(setup, ensemble.models.units, ensemble.best.quantities)
+    posteriors |= {name: ensemble.posterior(quantity) for name, quantity in of_family.items()}
     with_nu = comparison.ensemble.only(lambda each: each.has_difference and "nu" in each.target.function.reported)
     if with_nu.members:
         posteriors["nu"] = with_nu.posterior(lambda drawn: drawn["nu"].reshape(len(drawn["nu"]), -1)[:, 0])
     return {name: posterior.stored() for name, posterior in posteriors.items()}
-
-
-def _level(units: Units, index: int) -> Quantity:
-    return lambda drawn: units.levels(drawn)[:, index]
 
 
 def quoted_levels(comparison: Comparison) -> Levels:
@@ -36,18 +33,17 @@ def quoted_levels(comparison: Comparison) -> Levels:
     setup, sample = comparison.setup, comparison.setup.sample
     statistic = setup.family.quoted_statistic(setup, comparison.estimand)
     if sample.has_groups and (sample.covariates is not None or sample.has_further_columns) and not comparison.problem:
-        ensemble = comparison.estimating
-        baseline, group = (ensemble.posterior(_level(ensemble.models.units, index)).median for index in (0, 1))
+        baseline, group = (comparison.estimate.level(index).median for index in (0, 1))
         return Levels(statistic=statistic, baseline=baseline, group=group, is_adjusted=True)
     observed = [getattr(group, "level" if statistic == "own" else statistic) for group in setup.family.summaries(setup)]
     return Levels(statistic=statistic, baseline=setup.design.baseline_level(observed), group=observed[-1])
 
 
-def group_levels(ensemble: Ensemble) -> list[GroupLevel]:
+def group_levels(estimate: Estimate) -> list[GroupLevel]:
     """For each reported level: its posterior, and the chances that it is the highest and the lowest."""
-    levels, weights = ensemble.draws(ensemble.models.units.levels)
+    levels, weights = estimate.levels
     highest, lowest = (np.bincount(rank, weights, levels.shape[1]) for rank in (levels.argmax(1), levels.argmin(1)))
-    is_discrete = ensemble.best.fit.is_discrete
+    is_discrete = estimate.is_discrete
     return [
         GroupLevel(posterior=Posterior.of(level, weights, is_discrete).stored(), p_highest=top, p_lowest=bottom)
         for level, top, bottom in zip(levels.T, highest, lowest, strict=True)

@@ -70,7 +70,7 @@ def prior_findings(comparison: Comparison, default: Evidence | None, compared: s
     if comparison.problem:
         return []
     setup, estimating = comparison.setup, comparison.estimating
-    if _conflicts(estimating, default) if default else _conflicts_with_wide_priors(comparison, Engine(engine.seed)):
+    if _conflicts(comparison, default) if default else _conflicts_with_wide_priors(comparison, Engine(engine.seed)):
         return [
             Finding(code="prior_conflict", effect="withhold", case="models" if setup.family.is_analysts else "prior")
         ]
@@ -81,8 +81,8 @@ def prior_findings(comparison: Comparison, default: Evidence | None, compared: s
     return [Finding(code="huge_effect", effect="note")] if comparison.for_size else []
 
 
-def _conflicts(estimating: Ensemble, default: Evidence) -> bool:
-    estimate = estimating.posterior(estimating.models.units.difference).median
+def _conflicts(comparison: Comparison, default: Evidence) -> bool:
+    estimate = comparison.estimate.difference.median
     plain = [Posterior.from_stored(each.posterior) for each in (default.main, default.average) if each]
     return all(abs(estimate - each.median) > CONFLICT * each.normal_sd for each in plain)
 

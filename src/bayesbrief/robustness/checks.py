@@ -29,7 +29,7 @@ def fit_checks(comparison: Comparison, engine: Engine) -> FitChecks:
     return FitChecks(
         model=candidate.name,
         predictive=_predictive_ranges(best, comparison.setup, engine),
-        updating=_updating(comparison.estimating, engine),
+        updating=_updating(comparison, engine),
         diagram=Diagram(parameters=nodes, likelihood=candidate.likelihood, parents=parents[observed]),
     )
 
@@ -47,9 +47,12 @@ def _predictive_ranges(ensemble: Ensemble, setup: Setup, engine: Engine) -> list
     return family.predictive_ranges(setup, models, target.weights, simulated, rng)
 
 
-def _updating(estimating: Ensemble, engine: Engine) -> Updating:
+def _updating(comparison: Comparison, engine: Engine) -> Updating:
     """Prior, likelihood and posterior of the difference on one axis. The likelihood is posterior over prior."""
-    posterior = estimating.posterior(estimating.models.units.difference).curve()
+    estimating, posterior = comparison.estimating, comparison.estimate.difference.curve()
+    if comparison.is_direct:  # the models' priors have no part in it
+        flat = np.full(len(posterior.x), 1 / np.ptp(posterior.x).clip(1e-300))
+        return Updating(prior=posterior.changed(height=flat.tolist()), likelihood=posterior, posterior=posterior)
     has_effect = estimating.models.prior_p_higher is not None
     prior = _conditional_prior(estimating) if has_effect else prior_difference(estimating, engine).curve()
     # Beyond the prior draws its density is unknown; holding it level there leaves the posterior's own shape.

@@ -11,7 +11,8 @@ from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.weights import normalised
 from bayesbrief.models.candidate import ModelSet
 from bayesbrief.models.ensemble import Member
-from bayesbrief.results.fit import Variant
+from bayesbrief.results.fit import Evidence, Variant
+from bayesbrief.robustness.refit import refit
 from bayesbrief.robustness.reweighting import reweighted, with_each_member
 
 LEFT_OUT = (1, 3)
@@ -23,10 +24,17 @@ def without_influential(comparison: Comparison, locate: Callable[[int], str], en
     sample, models = comparison.setup.sample, comparison.estimating.models
     variants = []
     cells = _most_influential(comparison, max(LEFT_OUT))
-    rows = [locate(sample.row[position]) for position in _nearest_rows(sample, models, cells)]
+    positions = _nearest_rows(sample, models, cells)
+    rows = [locate(sample.row[position]) for position in positions]
+
+    def without(count: int) -> Evidence | None:
+        if comparison.is_direct:  # reweighting the models' draws would leave the estimate as it was
+            return refit(comparison.setup.on(sample.without_one_each(positions[:count])), engine)
+        return _without(comparison, cells[:count], engine).sound_evidence()
+
     for count in LEFT_OUT:
         has_enough = sample.sizes.min() >= count + 2 and sample.sizes.sum() >= ROWS_PER_ONE_LEFT_OUT * count
-        if has_enough and (evidence := _without(comparison, cells[:count], engine).sound_evidence()):
+        if has_enough and (evidence := without(count)):
             named = list(dict.fromkeys(rows[:count]))
             variants.append(Variant(change="without_rows", count=count, rows=named, evidence=evidence))
     return variants

@@ -18,6 +18,7 @@ from bayesbrief.evidence.one_sided import log_side_ratio
 from bayesbrief.evidence.savage_dickey import nested_pairs
 from bayesbrief.families import non_zero_share
 from bayesbrief.families.family import Setup
+from bayesbrief.families.percentile.tail import suspect_tail
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.fit import Fit
 from bayesbrief.models.ensemble import Ensemble
@@ -67,7 +68,11 @@ def fit_analysis(
         findings += [each for each in (*about_prior, *shown) if each not in findings]
     if any(residuals.bends for _, residuals in fits):
         findings.append(Finding(code="bent_line", facts={"column": str(analysis.predictor)}))
-    contrasts = [_contrast(comparison, analysis, engine) for comparison in comparisons]
+    # A value that is absurd for the typical case still belongs to the tail.
+    tails = [suspect_tail(setup.on(part)) for part in setup.design.contrasts(prepared.complete)]
+    contrasts = [
+        _contrast(comparison, tail, analysis, engine) for comparison, tail in zip(comparisons, tails, strict=True)
+    ]
     tested = max(range(len(contrasts)), key=lambda index: _strength(contrasts[index]))
 
     x_shown, likelihoods = ensemble.models.units.x_shown, {each.likelihood for each in ensemble.models.candidates}
@@ -97,7 +102,7 @@ def fit_analysis(
         and likelihoods != {"normal"},
         savage_dickey=list(nested_pairs(ensemble)),
         classical=setup.family.classical(setup.on(prepared.complete)),
-        levels=quantities.group_levels(overall.estimating) if is_sound else [],
+        levels=quantities.group_levels(overall.estimate) if is_sound else [],
         x_shown=None if x_shown is None else x_shown.tolist(),
         coefficients=quantities.coefficients(ensemble),
         grid=quantities.grid_masses(ensemble) if analysis.prior.grid else None,
@@ -107,7 +112,7 @@ def fit_analysis(
     )
     if not is_sound:
         return Fitted(record, xr.DataTree())
-    return Fitted(record, draws_tree(ensemble, overall.estimating, setup.design.level_names(sample), analysis.seed))
+    return Fitted(record, draws_tree(ensemble, overall, setup.design.level_names(sample), analysis.seed))
 
 
 def _all_groups(setup: Setup, engine: Engine, finished: Mapping[str, Fit] | None) -> Comparison:
@@ -128,7 +133,7 @@ def _layout(setup: Setup, analysis: Analysis) -> Layout:
     )
 
 
-def _contrast(comparison: Comparison, analysis: Analysis, engine: Engine) -> Contrast:
+def _contrast(comparison: Comparison, tail: Setup | None, analysis: Analysis, engine: Engine) -> Contrast:
     setup, sample, candidates = comparison.setup, comparison.setup.sample, comparison.ensemble.models.candidates
     group, baseline = setup.design.sides(sample, analysis)
     weight_of_difference = sum(each.weight for each in candidates if each.has_difference)
@@ -148,6 +153,7 @@ def _contrast(comparison: Comparison, analysis: Analysis, engine: Engine) -> Con
         log_side_ratio=log_side_ratio(comparison.alternative, hypothesis, engine) if hypothesis else None,
         non_zero_share=refit(any_amount, engine) if any_amount else None,
         ratio=None if comparison.problem else setup.family.ratio(setup, comparison.estimating),
+        tail=refit(tail, engine) if tail else None,
     )
 
 
