@@ -66,6 +66,8 @@ def test_it_flips_with_the_baseline(pair, rng):
 
 def test_weights_equal_repeated_rows(pair, rng):
     frame, keys, _, _ = study(*pair, rng, 30)
+    if "row_count" in keys:
+        pytest.skip("its rows are summaries, whose counts are their sizes")
     repeats = rng.integers(1, 4, len(frame))
     weighted = fitted(frame.assign(n=repeats), **keys, row_count="n")
     repeated = fitted(frame.loc[frame.index.repeat(repeats)], **keys)

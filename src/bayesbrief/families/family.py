@@ -284,9 +284,9 @@ class Family(ABC):
         """What its sentences name. The next run holds on to `at_least` and `horizon`."""
         return {}
 
-    def pictured(self, sample: Observations) -> tuple[Dots, Binned]:
+    def pictured(self, setup: Setup) -> tuple[Dots, Binned]:
         """The data as single values, and without them."""
-        return dots(sample), binned(sample)
+        return dots(setup.sample), binned(setup.sample)
 
     def chart(self, setup: Setup) -> Chart | None:
         """For a picture of its own."""

@@ -76,7 +76,7 @@ def fit_analysis(
     tested = max(range(len(contrasts)), key=lambda index: _strength(contrasts[index]))
 
     x_shown, likelihoods = ensemble.models.units.x_shown, {each.likelihood for each in ensemble.models.candidates}
-    dots, binned = setup.family.pictured(sample)
+    dots, binned = setup.family.pictured(setup)
     record = FitRecord(
         kind=setup.family.name,
         design=setup.design.name,
