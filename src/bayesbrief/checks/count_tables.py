@@ -61,7 +61,8 @@ def refuse_means(table: Table, analysis: Analysis) -> None:
     """With `row_count`, a mean would be read as that many identical observations."""
     if not (analysis.row_count and analysis.outcome and table.is_numeric(analysis.outcome)):
         return
-    values, counts = table.numbers(analysis.outcome, "outcome"), table.numbers(analysis.row_count, "row_count")
+    values, _ = table.numbers_or_limits(analysis.outcome, "outcome")
+    counts = table.numbers(analysis.row_count, "row_count")
     is_used = ~np.isnan(values) & (counts > 0)
     values, counts = values[is_used], counts[is_used]
     if not len(values) or np.median(counts) < FEWEST_BEHIND_A_MEAN or set(values) <= {0, 1}:

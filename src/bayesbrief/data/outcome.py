@@ -19,7 +19,7 @@ class Outcome:
 
 
 def holds_amounts(table: Table, name: str) -> bool:
-    return table.is_numeric(table.find(name, "outcome")) or table.is_durations(name)
+    return table.is_numeric(table.find(name, "outcome")) or table.is_durations(name) or table.has_limits(name)
 
 
 def whole_numbers(table: Table, name: str, key: str) -> np.ndarray:
