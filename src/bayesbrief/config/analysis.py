@@ -58,7 +58,7 @@ class Wording(Strict):
     labels: dict[str, str] = Field({}, description="Display names of groups and columns.")
     better: Literal["higher", "lower"] | None = Field(None, description="Which direction is good.")
     rope: Annotated[RopeSetting, AfterValidator(_check_rope)] | None = Field(
-        None, description='Smallest difference that matters: 1, [low, high], "5% of baseline" or "0.5 points".'
+        None, description='Smallest difference that matters: 1, [low, high], "0.5 points", "5% of baseline" or ratios.'
     )
     rope_reason: str | None = Field(None, description="Why that is the smallest difference that matters.")
     hdi_prob: float = Field(0.95, ge=0.5, le=0.995, description="Probability inside the reported intervals.")
@@ -144,7 +144,7 @@ class Analysis(Wording):
             and self.outcome
         ):
             raise ValueError(f"column '{self.outcome}' is the outcome, so it cannot have another role too")
-        if self.predictor and self.rope and parse_rope(self.rope).unit == "baseline":
+        if self.predictor and self.rope and parse_rope(self.rope).is_relative:
             raise ValueError("a slope has no baseline. Give `rope` in the outcome's units per unit of the predictor")
         for name, model in self.models.items():
             if not model.formula or left_side(model.formula[0]) != self.outcome:

@@ -8,11 +8,12 @@ from typing import Literal
 from bayesbrief.errors import InputError
 
 type RopeSetting = str | tuple[str, str]
-type Unit = Literal["outcome", "points", "baseline"]
+type Unit = Literal["outcome", "points", "baseline", "ratio"]
 
 _FORM = re.compile(
     r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*(?:(%\s*of\s+(?:the\s+)?baseline)|((?:percentage\s+)?points?))?"
 )
+_RATIOS = re.compile(r"(\d+\.?\d*)\s*%?\s*to\s*(\d+\.?\d*)\s*%\s*of\s+(?:the\s+)?baseline")
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,15 @@ class Rope:
     low: float
     high: float
     unit: Unit
+
+    @property
+    def is_relative(self) -> bool:
+        return self.unit in ("baseline", "ratio")
+
+    @property
+    def ratios(self) -> tuple[float, float] | None:
+        """Where it is judged on the group's level over the baseline's."""
+        return (1 + self.low / 100, 1 + self.high / 100) if self.unit == "ratio" else None
 
     def check_suits(self, is_rate: bool) -> None:
         if is_rate and self.unit == "outcome":
@@ -31,16 +41,20 @@ class Rope:
     def around_zero(self, is_rate: bool, baseline: float) -> tuple[float, float]:
         """The ends in the units of the difference: the outcome's, or a proportion for rates."""
         self.check_suits(is_rate)
-        if self.unit == "baseline" and baseline == 0:
+        if self.is_relative and baseline == 0:
             raise InputError(
                 "`rope` is a share of the baseline, but the baseline is 0. Give it as a size, such as "
                 + ('"0.5 points".' if is_rate else "`rope: 1`, in the outcome's units.")
             )
-        factor = abs(baseline) / 100 if self.unit == "baseline" else 0.01 if is_rate else 1
+        factor = abs(baseline) / 100 if self.is_relative else 0.01 if is_rate else 1
         return self.low * factor, self.high * factor
 
 
 def parse_rope(setting: RopeSetting) -> Rope:
+    if isinstance(setting, str) and (ratios := _RATIOS.fullmatch(setting.strip().lower())):
+        if not 0 < float(ratios[1]) < 100 < float(ratios[2]):
+            raise InputError("the two ratios must lie on either side of 100%, as in 80% to 125% of baseline")
+        return Rope(float(ratios[1]) - 100, float(ratios[2]) - 100, "ratio")
     if isinstance(setting, str):
         size, unit = _parse_end(setting)
         if size <= 0:
@@ -55,5 +69,7 @@ def parse_rope(setting: RopeSetting) -> Rope:
 def _parse_end(text: str) -> tuple[float, Unit]:
     match = _FORM.fullmatch(text.strip().lower())
     if not match or not isfinite(float(match[1])):
-        raise InputError('write a number, [low, high], "5% of baseline" or, for rates, "0.5 points"')
+        raise InputError(
+            'write a number, [low, high], "5% of baseline", "80% to 125% of baseline" or, for rates, "0.5 points"'
+        )
     return float(match[1]), "baseline" if match[2] else "points" if match[3] else "outcome"

@@ -4,7 +4,9 @@ from dataclasses import replace
 from math import exp, log
 
 from bayesbrief.config.analysis import Analysis
-from bayesbrief.decision.judge import Judge
+from bayesbrief.config.rope import parse_rope
+from bayesbrief.decision.action import is_claimed
+from bayesbrief.decision.judge import Judge, ratio_hdi
 from bayesbrief.inference.posterior import Posterior
 from bayesbrief.results.comparison import (
     AnyComparison,
@@ -13,11 +15,12 @@ from bayesbrief.results.comparison import (
     Directions,
     Estimate,
     FailedComparison,
+    NamedRatio,
     OneSided,
 )
 from bayesbrief.results.finding import Finding
-from bayesbrief.results.fit import Contrast, StoredPosterior
-from bayesbrief.results.verdict import LOG_STRONG
+from bayesbrief.results.fit import Contrast, Ratio, StoredPosterior
+from bayesbrief.results.verdict import CLAIMS, LOG_STRONG
 
 
 def judge_contrast(contrast: Contrast, judge: Judge, analysis: Analysis) -> AnyComparison:
@@ -35,7 +38,8 @@ def judge_contrast(contrast: Contrast, judge: Judge, analysis: Analysis) -> AnyC
     if isinstance(evidence, Finding):
         return FailedComparison(**dict(unjudged.changed(withheld_for=list(judge.data_problems) or [evidence])))
     judged, posterior = judge(evidence), Posterior.from_stored(evidence.main.posterior)
-    below, above = posterior.p_below(rope[0]), posterior.p_above(rope[1])
+    size = judge.size_posterior(evidence.main)
+    below, above = size.p_below(rope[0]), size.p_above(rope[1])
     comparison = Comparison(
         **dict(unjudged) | dict(judged),
         p_below_rope=below,
@@ -45,18 +49,38 @@ def judge_contrast(contrast: Contrast, judge: Judge, analysis: Analysis) -> AnyC
         p_lower=posterior.p_below(0),
         curve=posterior.curve(),
     )
-    share = contrast.non_zero_share
+    share, tail = contrast.non_zero_share, None
+    if contrast.tail and not judge.has_focus:
+        tail = replace(judge, ratio_of=None, has_focus=True)(contrast.tail)
+    relative = evidence.main.relative if contrast.has_percentage else None
     return _with_bayes_factor(comparison, contrast, analysis).changed(
         share_of_baseline=judged.estimate / contrast.levels.baseline if contrast.has_percentage else None,
         prior_free_interval=evidence.prior_free,
         quantities={name: estimate_of(each, judge.hdi_prob) for name, each in contrast.quantities.items()},
         non_zero_share=replace(judge, rope=None)(share) if share else None,
+        ratio=_ratio(contrast.ratio, judge.hdi_prob) if contrast.ratio else None,
+        lift=_lift(relative, judge.hdi_prob) if relative else None,
+        ratio_rope=parse_rope(analysis.rope).ratios if analysis.rope else None,
+        tail=tail,
+        tail_differs=tail is not None and tail.verdict in CLAIMS and not is_claimed(judged, tail.side),
     )
 
 
 def estimate_of(stored: StoredPosterior, hdi_prob: float) -> Estimate:
     posterior = Posterior.from_stored(stored)
     return Estimate(estimate=posterior.median, hdi=posterior.hdi(hdi_prob))
+
+
+def _ratio(ratio: Ratio, hdi_prob: float) -> NamedRatio:
+    logs = Posterior.from_stored(ratio.log_posterior)
+    estimate, low, high = (exp(min(value, 700)) for value in (logs.median, *logs.hdi(hdi_prob)))
+    return NamedRatio(name=ratio.name, estimate=estimate, hdi=(low, high))
+
+
+def _lift(relative: StoredPosterior, hdi_prob: float) -> Estimate:
+    ratios = Posterior.from_stored(relative)
+    low, high = ratio_hdi(ratios, hdi_prob)
+    return Estimate(estimate=ratios.median - 1, hdi=(low - 1, high - 1))
 
 
 def _with_bayes_factor(comparison: Comparison, contrast: Contrast, analysis: Analysis) -> Comparison:

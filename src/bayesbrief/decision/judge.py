@@ -1,8 +1,10 @@
 """One analysis's standards, applied alike to the main fit and to every refit."""
 
 from dataclasses import dataclass, replace
-from math import inf, log
+from math import exp, inf, log
 from typing import Self
+
+import numpy as np
 
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.rope import parse_rope
@@ -26,13 +28,16 @@ class Judge:
     has_focus: bool = False
     log_prior_odds: float = 0.0
     data_problems: tuple[Finding, ...] = ()
+    ratio_of: float | None = None  # with a ROPE of ratios: the baseline's level, which turns them into differences
 
     @classmethod
     def of(cls, contrast: Contrast, comparisons: int, scale: Scale, analysis: Analysis) -> Self:
-        rope = None
-        if analysis.rope:
-            rope = parse_rope(analysis.rope).around_zero(scale == "proportion", contrast.levels.baseline)
-        return cls(analysis.hdi_prob, rope, analysis.focus is not None, log_multiplicity_odds(comparisons))
+        judge = cls(analysis.hdi_prob, None, analysis.focus is not None, log_multiplicity_odds(comparisons))
+        if not analysis.rope:
+            return judge
+        rope, baseline = parse_rope(analysis.rope), contrast.levels.baseline
+        ends = rope.around_zero(scale == "proportion", baseline)
+        return replace(judge, rope=ends, ratio_of=abs(baseline) if rope.ratios else None)
 
     def __call__(self, evidence: Evidence) -> Judgement:
         main = self._summarise(evidence.main)
@@ -43,6 +48,7 @@ class Judge:
             main.log_bf10,
             self.rope,
             is_sound=not problems,
+            size_hdi=self.size_hdi(evidence.main) if self.ratio_of else None,
             average_hdi=average.hdi if average and not self.has_focus else None,
             prior_free=_prior_free(evidence),
             is_fragile=main.is_fragile,
@@ -61,6 +67,21 @@ class Judge:
             averages_differ=differing_average is not None,
         )
 
+    def size_hdi(self, weighed: Weighed) -> Interval:
+        """What is held against the ROPE. A ratio to a baseline that may be zero has no bounds."""
+        if not self.ratio_of:
+            return Posterior.from_stored(weighed.posterior).hdi(self.hdi_prob)
+        if not weighed.relative:
+            return -inf, inf
+        low, high = ratio_hdi(Posterior.from_stored(weighed.relative), self.hdi_prob)
+        return (low - 1) * self.ratio_of, (high - 1) * self.ratio_of
+
+    def size_posterior(self, weighed: Weighed) -> Posterior:
+        if not (self.ratio_of and weighed.relative):
+            return Posterior.from_stored(weighed.posterior)
+        ratios = Posterior.from_stored(weighed.relative)
+        return replace(ratios, values=(ratios.values - 1) * self.ratio_of)
+
     def further_intervals(self, evidence: Evidence) -> list[Interval]:
         """Those that, beside the HDI, must stay inside the ROPE."""
         average = self._summarise(evidence.average).hdi if evidence.average and not self.has_focus else None
@@ -72,7 +93,7 @@ class Judge:
             return False
         strict = replace(self, hdi_prob=max(self.hdi_prob, LEAST_PROB_AGAINST_HARM))
         harmless = (self.rope[0], inf) if good_side > 0 else (-inf, self.rope[1])
-        intervals = strict._summarise(evidence.main).hdi, *strict.further_intervals(evidence)
+        intervals = strict.size_hdi(evidence.main), *strict.further_intervals(evidence)
         return all(is_inside(interval, harmless) for interval in intervals)
 
     def _summarise(self, weighed: Weighed) -> Difference:
@@ -85,6 +106,14 @@ class Judge:
             log_bf10_unadjusted=weighed.log_bf10,
             is_fragile=cautious is not None and cautious + self.log_prior_odds < LOG_STRONG <= adjusted,
         )
+
+
+def ratio_hdi(ratios: Posterior, mass: float) -> Interval:
+    """Shortest on the log scale, so that exchanging the groups inverts it."""
+    if ratios.values[0] <= 0:
+        return ratios.hdi(mass)
+    low, high = replace(ratios, values=np.log(ratios.values)).hdi(mass)
+    return exp(low), exp(high)
 
 
 def log_multiplicity_odds(comparisons: int) -> float:

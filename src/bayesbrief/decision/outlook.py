@@ -26,10 +26,11 @@ def across_ropes(evidence: Evidence, judge: Judge, rope: Interval) -> AcrossRope
     """The verdict at other widths, and the half-widths at which a ROPE around 0 would change it."""
     judged = judge(evidence)
     ropes = [(factor * rope[0], factor * rope[1]) for factor in ROPE_FACTORS]
-    intervals = judged.hdi, *judge.further_intervals(evidence)
+    size = judge.size_hdi(evidence.main)
+    intervals = size, *judge.further_intervals(evidence)
     return AcrossRopes(
         verdicts=[RopeVerdict(rope=each, verdict=replace(judge, rope=each)(evidence).verdict) for each in ropes],
-        matters_below=min(map(abs, judged.hdi)) if is_real(judged) else None,
+        matters_below=min(map(abs, size)) if is_real(judged) else None,
         negligible_above=max(abs(end) for interval in intervals for end in interval),
     )
 

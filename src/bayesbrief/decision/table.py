@@ -21,20 +21,25 @@ def decide(
     average_hdi: Interval | None = None,
     prior_free: Interval | None = None,
     is_fragile: bool = False,
+    size_hdi: Interval | None = None,
 ) -> Ruling:
-    """`rope` is only ever the user's. Give `average_hdi` when the user named no focus."""
+    """`rope` is only ever the user's. Give `average_hdi` when the user named no focus.
+
+    `size_hdi` is held against the ROPE in place of `hdi`, when the ROPE is of ratios.
+    """
+    size_hdi = size_hdi or hdi
     if not is_sound:
         return Ruling("withheld", "unsound")
     if average_hdi and side_of(hdi) * side_of(average_hdi) < 0:
         return Ruling("mixed", "opposite_signs")
-    if rope and all(is_inside(interval, rope) for interval in (hdi, average_hdi, prior_free) if interval):
+    if rope and all(is_inside(interval, rope) for interval in (size_hdi, average_hdi, prior_free) if interval):
         return Ruling("negligible", "inside_rope")
     if log_bf10 is None:
         return Ruling("withheld", "no_null_model")
     if not side_of(hdi):
         return Ruling("unsettled", "spans_zero")
     is_strong = log_bf10 >= LOG_STRONG and not is_fragile
-    if is_strong and rope and side_of(hdi, rope):
+    if is_strong and rope and side_of(size_hdi, rope):
         return Ruling("matters", "strong_beyond_rope")
     if is_strong:
         return Ruling("different", "strong")

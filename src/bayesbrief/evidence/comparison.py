@@ -115,9 +115,11 @@ class Comparison:
         )
 
     def _relative(self, estimate: Estimate) -> StoredPosterior | None:
-        if self.setup.design.relation == "slope" or not self.setup.family.has_true_zero(self.setup):
+        if estimate.units.x_shown is not None or not self.setup.family.has_true_zero(self.setup):
             return None
         levels, weights = estimate.levels
+        if not levels[:, 0].any():  # changes are measured from 0, so they are set against the earlier level seen
+            levels = levels + getattr(self.setup.sample.observed[0], self.estimand.statistic, 0)
         if weights[levels[:, 0] <= 0].sum() > NEAR_ZERO:
             return None
         with np.errstate(all="ignore"):

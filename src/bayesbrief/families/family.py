@@ -141,6 +141,7 @@ class Family(ABC):
     scale: Scale = "outcome"
     picture: Picture = "dots"
     predicts: Literal["replicate", "expected"] = "replicate"  # what its predictive check is made from
+    voice: str | None = None  # its module in report/kinds/
     ratio_name: str | None = None  # of exp(effect)
     may_be_mostly_zero = True
     is_analysts = False  # the analyst wrote the models

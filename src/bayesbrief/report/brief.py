@@ -9,6 +9,7 @@ from bayesbrief.report.figures import checks, evidence
 from bayesbrief.report.figures.canvas import STYLE, Picture
 from bayesbrief.report.figures.difference import ForestRow, forest_figure, posterior_figure
 from bayesbrief.report.figures.observations import data_figure
+from bayesbrief.report.kinds import voice_of
 from bayesbrief.report.pages import Document, render_document
 from bayesbrief.report.words import about_data, answers, explanations
 from bayesbrief.report.words.voice import Voice
@@ -24,7 +25,7 @@ class Brief:
 
 
 def render_brief(results: Results, style: ReportStyle) -> Brief:
-    voice = Voice(results)
+    voice = voice_of(results)
     featured, lead = results.comparisons[results.featured], results.comparisons[results.lead]
     with matplotlib.rc_context(STYLE):
         data, data_caption = data_figure(voice, featured)

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from bayesbrief.config.project import ReportStyle
 from bayesbrief.errors import InputError
+from bayesbrief.report.kinds import voice_of
 from bayesbrief.report.pages import Document, render_document
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.analysis import Published, Results
@@ -106,7 +107,7 @@ def _entry(results: Published) -> IndexEntry:
     featured = results.comparisons[results.featured]
     if not isinstance(featured, Comparison) or results.verdict == "withheld":
         return IndexEntry(results, WITHHELD)
-    plot = _interval_plot(Voice(results), featured)
+    plot = _interval_plot(voice_of(results), featured)
     if results.alarms:
         return IndexEntry(results, HAS_ALARMS, plot)
     return IndexEntry(results, MOVED if results.changes and results.changes.verdict_moved else None, plot)

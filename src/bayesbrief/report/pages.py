@@ -16,7 +16,7 @@ from weasyprint.urls import FatalURLFetchingError, URLFetcher
 
 from bayesbrief.config.project import ReportStyle
 from bayesbrief.errors import InputError
-from bayesbrief.report.sentences.outcomes import LINKS
+from bayesbrief.report.sentences.outcomes import ESTIMANDS
 from bayesbrief.report.sentences.page_one import VERDICT_WORDS
 from bayesbrief.report.words import numbers
 from bayesbrief.resources import TEMPLATES
@@ -84,7 +84,7 @@ def _environment(overrides: Path | None) -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {name: getattr(numbers, name) for name in FILTERS} | {"fixed": _fixed, "svg": _inline_svg}
-    environment.globals |= {"verdict_words": VERDICT_WORDS, "links": LINKS, "font_faces": _font_faces()}
+    environment.globals |= {"verdict_words": VERDICT_WORDS, "estimands": ESTIMANDS, "font_faces": _font_faces()}
     return environment
 
 

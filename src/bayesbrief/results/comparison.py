@@ -14,6 +14,10 @@ class Estimate(Frozen):
     hdi: OpenInterval
 
 
+class NamedRatio(Estimate):
+    name: str
+
+
 class Difference(Frozen):
     estimate: float
     hdi: Interval
@@ -77,6 +81,15 @@ class Compared(Decision):
     one_sided: OneSided | None = None
     quantities: dict[str, Estimate] = {}
     non_zero_share: Judgement | None = None
+    ratio: NamedRatio | None = None
+    lift: Estimate | None = None
+    """The difference as a share of the baseline's level, where that has a true zero."""
+    ratio_rope: Interval | None = None
+    """Where the ROPE is judged on the group's level over the baseline's."""
+    tail: Judgement | None = None
+    """Of the 95th percentile, where it may differ."""
+    tail_differs: bool = False
+    """Whether it clearly moved, and the typical case did not clearly move the same way."""
 
 
 class Comparison(Compared, Judgement):

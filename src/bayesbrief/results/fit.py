@@ -40,6 +40,8 @@ class Layout(Frozen):
     scale: Scale
     link: LinkName
     picture: Picture
+    voice: str | None = None
+    """The module of report/kinds/ that words it, where the usual sentences will not do."""
     facts: dict[str, Fact] = {}
     """What the family's sentences name, such as the horizon."""
 

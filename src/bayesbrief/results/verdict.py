@@ -23,6 +23,8 @@ type Action = Literal["fix_data", "trade_off", "keep", "adopt", "either", "wait"
 type Follows = Literal[
     "do_not_act",
     "choose_measure",
+    "weigh_tail",
+    "keep_for_tail",
     "collect_more",
     "choose_on_cost",
     "no_action",

@@ -129,6 +129,7 @@ def _layout(setup: Setup, analysis: Analysis) -> Layout:
         scale=family.scale,
         link=family.link.name,
         picture=design.picture or family.picture,
+        voice=family.voice,
         facts=family.facts(setup),
     )
 

@@ -100,7 +100,12 @@ def _checked_setup(as_read: Family, arranged: Arranged, analysis: Analysis, earl
     setup = Setup(sample, arranged.design, family, Options.of(analysis, earlier), Choice(family.likelihoods))
     setup.check_size(analysis.group)
     if analysis.rope:
-        parse_rope(analysis.rope).check_suits(family.scale == "proportion")
+        rope = parse_rope(analysis.rope)
+        rope.check_suits(family.scale == "proportion")
+        if rope.ratios and not family.has_true_zero(setup):
+            raise InputError(
+                "`rope` gives ratios, which mean nothing for values below 0. Give it in the outcome's units."
+            )
     family.check_settings(setup)
     return setup
 

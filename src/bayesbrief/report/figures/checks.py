@@ -21,8 +21,6 @@ from bayesbrief.report.figures.canvas import (
 )
 from bayesbrief.report.figures.difference import difference_label
 from bayesbrief.report.figures.evidence import HALF, WIDE
-from bayesbrief.report.figures.observations import outcome_label
-from bayesbrief.report.sentences.outcomes import LIKELIHOODS
 from bayesbrief.report.words.numbers import rough
 from bayesbrief.report.words.voice import Voice, shorten
 from bayesbrief.results.comparison import Comparison
@@ -53,7 +51,7 @@ def predictive_figure(voice: Voice, groups: list[PredictiveRange]) -> Picture:
         axes.plot(quantiles[2], rows, "o", color=colour, markerfacecolor="white", markersize=4)
         for row in rows:
             write(axes, 1, row, words, on=axes.get_yaxis_transform(), shift=(4, 0), va="center", color=colour, size=7)
-    label = outcome_label(voice)
+    label = voice.axis_label
     x_axis(axes, f"Change in {label}" if voice.relation == "change" else label, most=4)
     return canvas.picture(
         "The range of the real data beside ranges simulated from the model, before and after fitting."
@@ -85,7 +83,7 @@ def updating_figure(voice: Voice, updating: Updating, comparison: Comparison) ->
 
 def diagram_figure(voice: Voice, diagram: Diagram) -> Picture:
     """Parameters in rows by how far they are from the data, with an arrow for each direct dependence."""
-    likelihood = LIKELIHOODS[diagram.likelihood].name
+    likelihood = voice.likelihoods[diagram.likelihood].name
     outcome = Node(name="", label=voice.outcome_name, prior=likelihood, parents=diagram.parents)
     nodes = {node.name: node for node in (*diagram.parameters, outcome)}
 

@@ -35,22 +35,17 @@ FAR = 4  # values this many times the bulk's range away would squash the rest
 
 def data_figure(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]:
     """The figure and its caption."""
-    return PICTURES[voice.layout.picture](voice, comparison)
+    return voice.picture(comparison) or PICTURES[voice.layout.picture](voice, comparison)
 
 
-def outcome_label(voice: Voice) -> str:
-    unit = "%" if voice.is_rate else voice.settings.unit
-    return f"{voice.outcome_name} ({unit})" if unit else voice.outcome_name
-
-
-def _rows(voice: Voice) -> tuple[Canvas, list[str], int]:
+def group_rows(voice: Voice) -> tuple[Canvas, list[str], int]:
     labels = [voice.name(group.label) for group in voice.results.plots.groups]
     characters, left = label_room(labels, 11) if len(labels) > 1 else (1, 0.15)
     return Canvas(WIDTH, HEIGHT, left, top=0.24, bottom=0.58), labels if len(labels) > 1 else [""], characters
 
 
 def _spread(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]:
-    plots, (canvas, labels, characters) = voice.results.plots, _rows(voice)
+    plots, (canvas, labels, characters) = voice.results.plots, group_rows(voice)
     axes, statistic = canvas.panel(), comparison.levels.statistic
     levels = [
         group.median if statistic == "median" and group.median is not None else group.mean for group in plots.groups
@@ -63,10 +58,10 @@ def _spread(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]:
     axes.vlines(levels, rows - 0.32, rows + 0.32, color=INK, linewidth=1.8, zorder=3)
     for row, level in enumerate(levels if len(levels) <= 3 else []):
         write(axes, level, row - 0.32, voice.number(level, comparison.hdi), shift=(0, 2), ha="center", weight=600)
-    _mark_target(axes, target)
-    x_axis(axes, outcome_label(voice), most=4, factor=voice.per_unit)
+    mark_target(axes, target)
+    x_axis(axes, voice.axis_label, most=4, factor=voice.per_unit)
     found = "; ".join(f"{labels[row]} {voice.level(level, comparison.hdi)}".strip() for row, level in enumerate(levels))
-    return canvas.picture(f"The data. {statistic.capitalize()}: {found}."), _with_caveat(voice, caption)
+    return canvas.picture(f"The data. {statistic.capitalize()}: {found}."), with_caveat(voice, caption)
 
 
 def _dots(axes: Axes, voice: Voice, values: Dots, marks: list[float], bar: str) -> str:
@@ -108,7 +103,7 @@ def _boxes(axes: Axes, voice: Voice, marks: list[float], bar: str) -> str:
 
 
 def _rates(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]:
-    groups, (canvas, labels, characters) = voice.results.plots.groups, _rows(voice)
+    groups, (canvas, labels, characters) = voice.results.plots.groups, group_rows(voice)
     axes, rates = canvas.panel(), [100 * group.mean for group in groups]
     target = [] if voice.settings.target is None else [100 * voice.settings.target]
     axes.set_xlim(0, min(100, 1.25 * max(*rates, *target, 0.0)) or 1)
@@ -117,10 +112,10 @@ def _rates(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]:
     counts = [f"{round(group.mean * group.n):,} of {group.n:,}" for group in groups]
     for row, count in enumerate(counts):
         write(axes, 0, row, count, shift=(4, 0), va="center", weight=600)
-    _mark_target(axes, target)
-    x_axis(axes, outcome_label(voice), most=4)
+    mark_target(axes, target)
+    x_axis(axes, voice.axis_label, most=4)
     found = "; ".join(f"{label} {count}".strip() for label, count in zip(labels, counts, strict=True))
-    return canvas.picture(f"The data: {found}."), _with_caveat(voice, captions.RATES)
+    return canvas.picture(f"The data: {found}."), with_caveat(voice, captions.RATES)
 
 
 def _line(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]:
@@ -140,17 +135,17 @@ def _line(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]:
         axes.fill_between(plots.x[2:], *band.T, color=PALE_BLUE, linewidth=0, alpha=0.7)
         axes.plot(plots.x[2:], line, color=INK, linewidth=1.3)
     x_axis(axes, voice.name(comparison.group), most=4)
-    y_axis(axes, outcome_label(voice))
+    y_axis(axes, voice.axis_label)
     alt = f"The data: {voice.outcome_name} against {voice.name(comparison.group)}."
     caption = say(captions.LINE, "dots" if plots.dots else "bins")
     return canvas.picture(alt), f"{caption} {captions.BAND}" if has_line else caption
 
 
-def _with_caveat(voice: Voice, caption: str) -> str:
+def with_caveat(voice: Voice, caption: str) -> str:
     return f"{caption} {captions.UNADJUSTED}" if voice.adjustment else caption
 
 
-def _mark_target(axes: Axes, target: list[float]) -> None:
+def mark_target(axes: Axes, target: list[float]) -> None:
     for value in target:
         axes.axvline(value, color=GREY, linewidth=0.9, linestyle=(0, (3, 2)))
         write(axes, value, 1, "Target", on=axes.get_xaxis_transform(), shift=(0, 4), ha="center", color=GREY)

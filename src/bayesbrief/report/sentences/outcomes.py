@@ -139,3 +139,15 @@ OPENINGS: dict[tuple[Scale, EstimandKey], Slot] = {
     ("proportion", "rate"): _RATE,
     ("proportion", "slope"): _SLOPE_OF_RATE,
 }
+ESTIMANDS: dict[EstimandKey, str] = {
+    "typical": "typical difference",
+    "average": "average difference",
+    "rate": "rate difference",
+    "slope": "slope",
+    "at_least": "difference in the share of answers",
+    "median": "difference in medians",
+    "time_without_event": "difference in restricted mean time",
+    "per_unit": "difference in events per unit",
+    "ratio_of_totals": "difference in the ratio of totals",
+    "percentile": "difference in the percentile",
+}

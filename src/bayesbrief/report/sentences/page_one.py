@@ -158,6 +158,8 @@ WEIGHING: Slot = {
 FOLLOWS: Slot = {
     "do_not_act": "Do not act on these data until the analyst has dealt with the problem above.",
     "choose_measure": "Decide which counts: the total, which follows the average, or the typical case.",
+    "weigh_tail": "{group} is better in the typical case and worse at the top end. Decide which counts.",
+    "keep_for_tail": "{group} is worse at the top end, with no clear gain in the typical case: keep {baseline}.",
     "collect_more": "Collect more before deciding.",
     "choose_on_cost": "Choose on cost or convenience: the results are as good as equal.",
     "no_action": "No action is needed.",
@@ -182,6 +184,13 @@ FORECAST: Slot = {
 }
 SMALL_GROUP = "Fewer may do if they go to the smaller group."
 
+RATIO_BAR = "{high}% of the level for {baseline} or fall to {low}%"
+TAIL: Slot = {
+    "weigh_tail": "But the top end got clearly worse: the value that 1 case in 20 exceeds was about {gap} {way} "
+    "for {group}.",
+    "": "The top end tells another story: the value that 1 case in 20 exceeds was clearly {way} for {group}, by about "
+    "{gap}.",
+}
 SHARE_OF_BASELINE = "That is about {percentage}% of the level for {baseline}."
 NON_ZERO: Slot = {
     "level": "The share of non-zero values was {own} against {other}.",

@@ -1,6 +1,6 @@
 """What the data are, and what changed since the last report."""
 
-from bayesbrief.report.sentences import outcomes, page_one
+from bayesbrief.report.sentences import page_one
 from bayesbrief.report.sentences.catalogue import say
 from bayesbrief.report.words.numbers import counted, day, listed
 from bayesbrief.report.words.voice import Voice
@@ -31,12 +31,8 @@ def dates_sentence(voice: Voice) -> str:
 
 
 def reading_sentence(voice: Voice) -> str:
-    """Whatever was inferred is stated, so that a wrong guess shows."""
-    inferred = voice.results.inferred
-    kind, event = outcomes.KINDS[inferred.kind or voice.results.kind], inferred.event if voice.is_rate else None
-    read_as = say(page_one.READ_AS, "event" if event else None, kind=kind, event=event)
     measured_from = say(page_one.MEASURED_FROM, voice.relation, **voice.names(voice.results.comparisons[0]))
-    return f"{read_as} {measured_from}".strip()
+    return f"{voice.read_as} {measured_from}".strip()
 
 
 def covariates_sentence(voice: Voice) -> str:

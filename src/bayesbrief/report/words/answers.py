@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bayesbrief.report.sentences import page_one
 from bayesbrief.report.sentences.catalogue import say
-from bayesbrief.report.words.headline import average_sentence, closes_with_average, direction
+from bayesbrief.report.words.headline import average_sentence, closes_with_average, direction, tail_sentence
 from bayesbrief.report.words.numbers import chance, counted, listed, odds, rough
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.comparison import AnyComparison, Comparison, Judgement
@@ -41,6 +41,9 @@ def _existence(voice: Voice, comparison: Comparison, existence: Existence) -> tu
 def _size(voice: Voice, comparison: Comparison, size: Size) -> tuple[str, str]:
     (short, reason), (low, high) = page_one.SIZE[size], comparison.rope
     bar = f"{voice.gap(high)} either way" if high == -low else f"{voice.gap(high)} higher or {voice.gap(low)} lower"
+    if ratios := comparison.ratio_rope:
+        low_ratio, high_ratio = (rough(100 * end, 4) for end in ratios)
+        bar = say(page_one.RATIO_BAR, low=low_ratio, high=high_ratio, baseline=voice.baseline(comparison))
     return short, say(reason, bar=bar, beyond=chance(1 - comparison.p_in_rope), difference=voice.difference)
 
 
@@ -86,9 +89,9 @@ def further_findings(voice: Voice, comparison: AnyComparison) -> list[str]:
     """What the headline leaves out and a reader would want before acting."""
     if not isinstance(comparison, Comparison) or comparison.verdict == "withheld":
         return []
-    findings, share = [], comparison.share_of_baseline
-    if comparison.verdict in CLAIMS and share and abs(share) < 0.99:
-        findings.append(say(page_one.SHARE_OF_BASELINE, percentage=rough(100 * abs(share)), **voice.names(comparison)))
+    findings = voice.further_sentences(comparison)
+    if comparison.tail and comparison.tail_differs:
+        findings.append(tail_sentence(voice, comparison, comparison.tail))
     if comparison.average and comparison.averages_differ and not closes_with_average(comparison):
         findings.append(average_sentence(voice, comparison.average))
     if comparison.non_zero_share and not voice.is_rate:

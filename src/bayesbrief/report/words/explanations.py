@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from bayesbrief.report.sentences import later_pages
 from bayesbrief.report.sentences.catalogue import Slot, say
-from bayesbrief.report.sentences.outcomes import LIKELIHOODS, LINKS
 from bayesbrief.report.sentences.page_one import VERDICT_WORDS
 from bayesbrief.report.words.answers import favoured_side
 from bayesbrief.report.words.numbers import counted, listed, rough
@@ -19,12 +18,12 @@ def model_in_words(voice: Voice, model: ModelRow) -> str:
     if voice.settings.models:
         return model.name
     models = voice.results.models
-    traits = [say(later_pages.MEANS, model.means, voice.relation, centre=LINKS[voice.layout.link].centre)]
+    traits = [say(later_pages.MEANS, model.means, voice.relation, centre=voice.centre)]
     if len({each.spreads for each in models}) > 1:
         traits.append(later_pages.SPREADS[model.spreads])
     if len({each.likelihood for each in models}) > 1:
-        traits.append(LIKELIHOODS[model.likelihood].assumes)
-    return ", ".join(traits)
+        traits.append(voice.likelihoods[model.likelihood].assumes)
+    return ", ".join([*traits, *voice.model_traits(model)])
 
 
 def sound_models(voice: Voice) -> list[ModelRow]:
@@ -51,7 +50,7 @@ def disagreement(voice: Voice, comparison: Decision) -> str | None:
 
 
 def variant_in_words(voice: Voice, variant: JudgedVariant, slot: Slot = later_pages.VARIANT_HEADING) -> str:
-    name, assumes = LIKELIHOODS[variant.likelihood] if variant.likelihood else (None, None)
+    name, assumes = voice.likelihoods[variant.likelihood] if variant.likelihood else (None, None)
     return say(
         slot,
         variant.change,

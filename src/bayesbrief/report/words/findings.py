@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from bayesbrief.report.kinds import voices
 from bayesbrief.results.data import Dropped
 from bayesbrief.results.finding import Finding
 
@@ -256,7 +257,10 @@ DROP_REASONS = {
 
 def message(finding: Finding) -> str:
     has_hidden_values = finding.code in WITHOUT_VALUES and not finding.observed
-    sentence = (WITHOUT_VALUES if has_hidden_values else SENTENCES)[finding.code][finding.case]
+    catalogues = (WITHOUT_VALUES,) if has_hidden_values else (SENTENCES, *(each.findings for each in voices().values()))
+    sentence = next(
+        each[finding.code][finding.case] for each in catalogues if finding.case in each.get(finding.code, ())
+    )
     fixes = [f"`{_in_yaml(fix)[1:-1]}`" for fix in finding.fixes]
     return _Values().format(sentence, **finding.facts, **finding.observed, fixes=fixes)
 

@@ -1,6 +1,6 @@
 """The question, and its answer in one or two sentences."""
 
-from bayesbrief.report.sentences import outcomes, page_one
+from bayesbrief.report.sentences import page_one
 from bayesbrief.report.sentences.catalogue import say
 from bayesbrief.report.words.numbers import rough
 from bayesbrief.report.words.voice import Voice
@@ -10,17 +10,15 @@ from bayesbrief.results.comparison import AnyComparison, Comparison, Difference
 
 def question(voice: Voice) -> str:
     first = voice.results.comparisons[0]
-    return voice.settings.question or say(
-        outcomes.QUESTION,
-        voice.layout.scale,
-        voice.relation,
-        voice.several,
-        outcome=voice.outcome,
-        group=voice.quoted(first.group),
-        baseline=voice.baseline(first),
-        target=voice.level(first.levels.baseline) if voice.relation == "target" else None,
-        facts=voice.layout.facts,
-    )
+    values = {
+        "outcome": voice.outcome,
+        "group": voice.quoted(first.group),
+        "baseline": voice.baseline(first),
+        "target": voice.level(first.levels.baseline) if voice.relation == "target" else None,
+        "facts": voice.layout.facts,
+    }
+    tags = voice.layout.scale, voice.relation, voice.several
+    return voice.settings.question or say(voice.questions, *tags, **values | voice.own_values(first))
 
 
 def headline(voice: Voice, comparison: AnyComparison) -> str:
@@ -57,36 +55,36 @@ def direction(value: float) -> str:
 
 
 def _opening(voice: Voice, comparison: Comparison) -> str:
-    sentence = say(
-        outcomes.OPENINGS[voice.layout.scale, comparison.estimand],
-        page_one.OPENING_OF[comparison.verdict],
-        voice.relation,
-        voice.layout.link,
-        outcome=voice.outcome,
-        group=voice.quoted(comparison.group),
-        against=_against(voice, comparison),
-        gap=_signed(voice, comparison.estimate, comparison.hdi),
-        span=_span(voice, comparison.hdi),
-        step=rough(voice.step),
-        adjustment=voice.adjustment,
-        facts=voice.layout.facts,
-    )
-    return _capitalised(sentence)
+    tags = page_one.OPENING_OF[comparison.verdict], voice.relation, voice.layout.link
+    return _capitalised(say(voice.openings(comparison), *tags, **_values(voice, comparison)))
 
 
 def _closing(voice: Voice, comparison: Comparison) -> str:
+    tags = comparison.verdict, comparison.nuance, comparison.rule, voice.relation
+    return say(voice.closings, *tags, **_values(voice, comparison))
+
+
+def _values(voice: Voice, comparison: Comparison) -> dict[str, object]:
     near, far = sorted(map(abs, comparison.hdi))
-    return say(
-        page_one.CLOSING,
-        comparison.verdict,
-        comparison.nuance,
-        comparison.rule,
-        voice.relation,
-        difference=voice.difference,
-        likely=likely(voice),
-        near=voice.first_of_two(near, comparison.hdi),
-        far=voice.gap(far, comparison.hdi),
-    )
+    usual: dict[str, object] = {
+        **voice.names(comparison),
+        "outcome": voice.outcome,
+        "against": _against(voice, comparison),
+        "gap": _signed(voice, comparison.estimate, comparison.hdi),
+        "span": _span(voice, comparison.hdi),
+        "step": rough(voice.step),
+        "adjustment": voice.adjustment,
+        "facts": voice.layout.facts,
+        "likely": likely(voice),
+        "near": voice.first_of_two(near, comparison.hdi),
+        "far": voice.gap(far, comparison.hdi),
+    }
+    return usual | voice.own_values(comparison)
+
+
+def tail_sentence(voice: Voice, comparison: Comparison, tail: Difference) -> str:
+    way, gap = direction(tail.estimate), voice.gap(tail.estimate, tail.hdi)
+    return say(page_one.TAIL, comparison.follows, way=way, gap=gap, **voice.names(comparison))
 
 
 def _signed(voice: Voice, value: float, like: Interval) -> str:

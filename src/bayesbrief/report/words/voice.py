@@ -1,16 +1,23 @@
 """How one analysis names its groups, its outcome and its amounts."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import floor, log10
-from typing import Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
+from bayesbrief.report.sentences import outcomes, page_one
+from bayesbrief.report.sentences.catalogue import Slot, say
 from bayesbrief.report.words.numbers import decimals_for, fixed, listed, rough
 from bayesbrief.results.analysis import Results
-from bayesbrief.results.comparison import Compared
+from bayesbrief.results.comparison import AnyComparison, Compared, Comparison
 from bayesbrief.results.fit import Layout, Relation
+from bayesbrief.results.models import ModelRow
 from bayesbrief.results.settings import Settings
+from bayesbrief.results.verdict import CLAIMS
+
+if TYPE_CHECKING:
+    from bayesbrief.report.figures.canvas import Picture
 
 CURRENCIES = ("$", "£", "€", "¥", "₹")
 LONGEST_NAME = 70
@@ -27,8 +34,74 @@ def shorten(text: str, most: int) -> str:
 
 @dataclass(frozen=True)
 class Voice:
+    """A kind of outcome overrides what it needs, in report/kinds/."""
+
     results: Results
     is_stepped: bool = True
+
+    findings: ClassVar[Mapping[str, Mapping[str, str]]] = {}
+    """Sentences for the family's own findings, by code and case."""
+    likelihoods: ClassVar[Mapping[str, outcomes.Likelihood]] = outcomes.LIKELIHOODS
+    questions: ClassVar[Slot] = outcomes.QUESTION
+    closings: ClassVar[Slot] = page_one.CLOSING
+
+    def openings(self, comparison: Compared) -> Slot:
+        return outcomes.OPENINGS[self.layout.scale, comparison.estimand]
+
+    def own_values(self, comparison: Compared) -> dict[str, object]:
+        """Further values that its questions, openings and closings name, or replacements for the usual ones."""
+        return {}
+
+    def further_sentences(self, comparison: Comparison) -> list[str]:
+        """For the answer box, beneath the headline."""
+        share = comparison.share_of_baseline
+        if comparison.verdict not in CLAIMS or not share or abs(share) >= 0.99:
+            return []
+        return [say(page_one.SHARE_OF_BASELINE, percentage=rough(100 * abs(share)), **self.names(comparison))]
+
+    @property
+    def read_as(self) -> str:
+        """Whatever was inferred is stated, so that a wrong guess shows."""
+        inferred = self.results.inferred
+        kind, event = outcomes.KINDS[inferred.kind or self.results.kind], inferred.event if self.is_rate else None
+        return say(page_one.READ_AS, "event" if event else None, kind=kind, event=event)
+
+    @property
+    def methods(self) -> str:
+        """What the methods paragraph adds about the family's models."""
+        return ""
+
+    @property
+    def centre(self) -> str:
+        """What the models with a difference let differ."""
+        return outcomes.LINKS[self.layout.link].centre
+
+    @property
+    def effect_name(self) -> str | None:
+        return outcomes.LINKS[self.layout.link].effect
+
+    def model_traits(self, model: ModelRow) -> list[str]:
+        """Beyond its means, spreads and likelihood."""
+        return []
+
+    @property
+    def observed_table(self) -> tuple[list[str], list[list[str]]] | None:
+        """Headings and rows, where means and SDs would mislead."""
+        return None
+
+    @property
+    def axis_label(self) -> str:
+        unit = "%" if self.is_rate else self.settings.unit
+        return f"{self.outcome_name} ({unit})" if unit else self.outcome_name
+
+    @property
+    def simulated(self) -> str:
+        """What the predictive check shows the range of."""
+        return "rates for a study of this size" if self.counts_events else "values"
+
+    def picture(self, comparison: AnyComparison) -> "tuple[Picture, str] | None":
+        """Its own picture of the data, with a caption. Import the figure here, as numbers alone need no matplotlib."""
+        return None
 
     @property
     def settings(self) -> Settings:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bayesbrief.report.kinds import voice_of
 from bayesbrief.report.words.findings import drop_reason, message, reason_to_withhold
 from bayesbrief.report.words.headline import headline, question
 from bayesbrief.report.words.voice import Voice
@@ -14,7 +15,7 @@ NO_LABEL = "(blank)"
 
 
 def worded(results: Results) -> Results:
-    voice, rows, sensitivity = Voice(results), results.rows, results.sensitivity
+    voice, rows, sensitivity = voice_of(results), results.rows, results.sensitivity
     comparisons = [_comparison(voice, each) for each in results.comparisons]
     return results.changed(
         question=question(voice),

@@ -1,0 +1,17 @@
+"""One module for each kind of outcome that needs words of its own. It names its subclass of `Voice` as `VOICE`."""
+
+from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
+
+from bayesbrief.report.words.voice import Voice
+from bayesbrief.results.analysis import Results
+
+
+@cache
+def voices() -> dict[str, type[Voice]]:
+    return {module.name: import_module(f"{__name__}.{module.name}").VOICE for module in iter_modules(__path__)}
+
+
+def voice_of(results: Results) -> Voice:
+    return voices()[results.layout.voice](results) if results.layout.voice else Voice(results)
