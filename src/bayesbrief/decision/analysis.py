@@ -46,4 +46,4 @@ def decide_analysis(fit: FitRecord, analysis: Analysis, alarms: Sequence[Finding
                 action=action(comparison, side, is_choice, is_off_plan, is_harmless),
             )
         )
-    return Decided(comparisons, judges, featured(comparisons, analysis))
+    return Decided(comparisons, judges, featured(fit.contrasts, fit.layout.scale, analysis))

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from bayesbrief.config.analysis import SIDES, Analysis
 from bayesbrief.decision.action import is_claimed
+from bayesbrief.decision.comparisons import judge_contrast
+from bayesbrief.decision.judge import Judge
 from bayesbrief.results.analysis import FrontRunner
 from bayesbrief.results.comparison import AnyComparison
-from bayesbrief.results.fit import FitRecord
+from bayesbrief.results.fit import Contrast, FitRecord, Scale
 from bayesbrief.results.verdict import CLAIMS, Verdict
 
 # After those that are withheld or mixed, a clear gain leads whatever its verdict.
@@ -17,8 +19,17 @@ def good_side(analysis: Analysis) -> int | None:
     return SIDES[analysis.better] if analysis.better else None
 
 
-def featured(comparisons: Sequence[AnyComparison], analysis: Analysis) -> int:
-    """A clear gain if there is one, else the most telling."""
+def featured(contrasts: Sequence[Contrast], scale: Scale, analysis: Analysis) -> int:
+    """A clear gain if there is one, else the most telling.
+
+    A problem with the data withholds every verdict alike, so it has no say. The fit can therefore ask which
+    contrast to test before such problems are all known.
+    """
+    if len(contrasts) == 1:
+        return 0
+    comparisons = [
+        judge_contrast(each, Judge.of(each, len(contrasts), scale, analysis), analysis) for each in contrasts
+    ]
 
     def rank(index: int) -> tuple[int, int, float]:
         each = comparisons[index]

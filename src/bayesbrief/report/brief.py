@@ -26,13 +26,13 @@ class Brief:
 
 def render_brief(results: Results, style: ReportStyle) -> Brief:
     voice = voice_of(results)
-    featured, lead = results.comparisons[results.featured], results.comparisons[results.lead]
+    featured = results.comparisons[results.featured]
     with matplotlib.rc_context(STYLE):
         data, data_caption = data_figure(voice, featured)
         figures = {"data": data}
         # A withheld verdict shows no estimate in a picture, since people act on pictures.
-        if isinstance(featured, Comparison) and isinstance(lead, Comparison) and results.verdict != "withheld":
-            figures |= _figures(voice, featured, lead)
+        if isinstance(featured, Comparison) and results.verdict != "withheld":
+            figures |= _figures(voice, featured)
     document = render_document(
         "report.html",
         style,
@@ -40,7 +40,7 @@ def render_brief(results: Results, style: ReportStyle) -> Brief:
         settings=results.settings,
         voice=voice,
         featured=featured,
-        lead=lead,
+        lead=featured,
         figures=figures,
         data_caption=data_caption,
         answers=answers,
@@ -50,11 +50,11 @@ def render_brief(results: Results, style: ReportStyle) -> Brief:
     return Brief(document, figures)
 
 
-def _figures(voice: Voice, featured: Comparison, lead: Comparison) -> dict[str, Picture]:
+def _figures(voice: Voice, featured: Comparison) -> dict[str, Picture]:
     results, figures = voice.results, {}
     if results.checks:
         figures["predictive"] = checks.predictive_figure(voice.unstepped, results.checks.predictive)
-        figures["updating"] = checks.updating_figure(voice, results.checks.updating, lead)
+        figures["updating"] = checks.updating_figure(voice, results.checks.updating, featured)
         figures["diagram"] = checks.diagram_figure(voice, results.checks.diagram)
     if results.levels:
         figures["models"] = evidence.models_figure(voice)
@@ -72,13 +72,13 @@ def _figures(voice: Voice, featured: Comparison, lead: Comparison) -> dict[str, 
         figures["prior_width"] = evidence.prior_width_figure(widths)
     for name, points in {"looks": evidence.moments(results.looks), "trend": evidence.moments(results.trend)}.items():
         if len(points) > 1:
-            figures[f"{name}_size"], figures[f"{name}_evidence"] = evidence.over_time_figures(voice, points, lead)
+            figures[f"{name}_size"], figures[f"{name}_evidence"] = evidence.over_time_figures(voice, points, featured)
     if results.segments:
         rows = [
             ForestRow(f"{voice.name(each.label or '', 24)} ({each.n:,})", each.estimate, each.hdi)
             for each in results.segments
         ]
-        figures["segments"] = forest_figure(voice, rows, lead, width=5.6)
+        figures["segments"] = forest_figure(voice, rows, featured, width=5.6)
     if results.plots.grid:
         figures["grid"] = checks.grid_figure(voice, results.plots.grid, featured)
     return figures

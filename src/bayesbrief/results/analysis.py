@@ -62,6 +62,7 @@ class Results(Frozen):
     verdict: Verdict
     featured: int
     lead: int
+    """The comparison that was tested further. It equals `featured`, except in what release 0.1 stored."""
     comparisons: list[AnyComparison]
     front_runner: FrontRunner | None = None
     alarms: list[Finding]

@@ -1,4 +1,4 @@
-"""All that the models found. No wording, ROPE or width of interval affects it."""
+"""All that the models found. Wording, ROPE and width of interval affect only which contrast is tested further."""
 
 from typing import Literal
 

@@ -11,6 +11,7 @@ from bayesbrief.decision.findings import cross_check, old_data, unsettled
 from bayesbrief.decision.judge import Judge
 from bayesbrief.decision.model_checks import disagreements, model_fit, with_ties
 from bayesbrief.decision.outlook import across_ropes, forecast
+from bayesbrief.errors import InputError
 from bayesbrief.results.analysis import Coefficient, Level, Plots, Results
 from bayesbrief.results.comparison import AnyComparison
 from bayesbrief.results.finding import Finding
@@ -37,13 +38,15 @@ def compare(name: str, fit: FitRecord, analysis: Analysis, today: date, further:
     ]
     standing = [finding for finding in raised if finding.code not in analysis.ignore]
     decided, robustness = decide_analysis(fit, analysis, standing), fit.robustness
-    tested, judge = decided.comparisons[robustness.contrast], decided.judges[robustness.contrast]
+    if robustness.contrast != decided.featured:
+        raise InputError("The config changed during the run. The next run will pick that up.")
+    featured, judge = decided.comparisons[decided.featured], decided.judges[decided.featured]
     return Results(
         name=name,
         produced=today.isoformat(),
-        verdict=decided.comparisons[decided.featured].verdict,
+        verdict=featured.verdict,
         featured=decided.featured,
-        lead=robustness.contrast,
+        lead=decided.featured,
         comparisons=decided.comparisons,
         front_runner=front_runner(fit, decided.comparisons, analysis),
         alarms=[finding for finding in standing if finding.effect != "note"],
@@ -63,11 +66,11 @@ def compare(name: str, fit: FitRecord, analysis: Analysis, today: date, further:
         savage_dickey=fit.savage_dickey,
         log_bf_any=fit.log_bf_any,
         rests_on_averages=fit.rests_on_averages,
-        disagreements=disagreements(fit, tested),
+        disagreements=disagreements(fit, featured),
         classical=fit.classical,
         coefficients=[_coefficient(row, analysis.hdi_prob) for row in fit.coefficients],
-        sensitivity=_sensitivity(fit, tested, judge),
-        forecast=_forecast(fit, tested, judge),
+        sensitivity=_sensitivity(fit, featured, judge),
+        forecast=_forecast(fit, featured, judge),
         looks=[JudgedLook(n=look.n, until=look.until, **dict(judge(look.evidence))) for look in robustness.looks],
         segments=[_segment(segment, judge) for segment in robustness.segments],
         levels=[_level(level, analysis.hdi_prob) for level in fit.levels],
@@ -80,7 +83,7 @@ def compare(name: str, fit: FitRecord, analysis: Analysis, today: date, further:
     )
 
 
-def _sensitivity(fit: FitRecord, tested: AnyComparison, judge: Judge) -> Sensitivity:
+def _sensitivity(fit: FitRecord, featured: AnyComparison, judge: Judge) -> Sensitivity:
     robustness, evidence = fit.robustness, fit.contrasts[fit.robustness.contrast].evidence
     return Sensitivity(
         prior_widths=[
@@ -96,13 +99,13 @@ def _sensitivity(fit: FitRecord, tested: AnyComparison, judge: Judge) -> Sensiti
             )
             for each in robustness.variants
         ],
-        ropes=across_ropes(evidence, judge, tested.rope) if isinstance(evidence, Evidence) else None,
+        ropes=across_ropes(evidence, judge, featured.rope) if isinstance(evidence, Evidence) else None,
     )
 
 
-def _forecast(fit: FitRecord, tested: AnyComparison, judge: Judge) -> Forecast | None:
+def _forecast(fit: FitRecord, featured: AnyComparison, judge: Judge) -> Forecast | None:
     evidence = fit.contrasts[fit.robustness.contrast].evidence
-    if tested.verdict not in OPEN or not isinstance(evidence, Evidence):
+    if featured.verdict not in OPEN or not isinstance(evidence, Evidence):
         return None
     return forecast(evidence, judge, fit.rows.observations, [group.n for group in fit.groups])
 

@@ -9,6 +9,7 @@ import xarray as xr
 
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.tally import Tally, robust_sd
+from bayesbrief.decision.featured import featured
 from bayesbrief.estimands import SLOPE
 from bayesbrief.evidence import quantities
 from bayesbrief.evidence.comparison import Comparison
@@ -25,7 +26,7 @@ from bayesbrief.models.ensemble import Ensemble
 from bayesbrief.resources import NUMERICAL_LIBRARIES
 from bayesbrief.results.data import CovariateEntry, DataSource
 from bayesbrief.results.finding import Finding
-from bayesbrief.results.fit import Contrast, Evidence, FitRecord, Layout
+from bayesbrief.results.fit import Contrast, FitRecord, Layout
 from bayesbrief.robustness.assumptions import prior_findings, under_default_priors
 from bayesbrief.robustness.refit import refit
 from bayesbrief.robustness.residuals import checked
@@ -73,7 +74,7 @@ def fit_analysis(
     contrasts = [
         _contrast(comparison, tail, analysis, engine) for comparison, tail in zip(comparisons, tails, strict=True)
     ]
-    tested = max(range(len(contrasts)), key=lambda index: _strength(contrasts[index]))
+    tested = featured(contrasts, setup.family.scale, analysis)
 
     x_shown, likelihoods = ensemble.models.units.x_shown, {each.likelihood for each in ensemble.models.candidates}
     dots, binned = setup.family.pictured(setup)
@@ -156,8 +157,3 @@ def _contrast(comparison: Comparison, tail: Setup | None, analysis: Analysis, en
         ratio=None if comparison.problem else setup.family.ratio(setup, comparison.estimating),
         tail=refit(tail, engine) if tail else None,
     )
-
-
-def _strength(contrast: Contrast) -> tuple[bool, float]:
-    evidence = contrast.evidence
-    return (True, evidence.main.log_bf10 or 0) if isinstance(evidence, Evidence) else (False, 0)

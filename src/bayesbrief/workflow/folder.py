@@ -9,7 +9,7 @@ from bayesbrief.errors import InputError
 from bayesbrief.publish import history
 from bayesbrief.workflow.console import say
 from bayesbrief.workflow.plan import STATE, Plan
-from bayesbrief.workflow.receipts import is_intact
+from bayesbrief.workflow.receipts import is_intact, tests_the_featured
 
 LOCK = STATE / "bayesbrief.lock"
 # What follows a stage's name and its key. Other files in results/ are someone else's.
@@ -47,6 +47,8 @@ def forget_what_is_gone(plan: Plan) -> None:
             doubtful += [output for output in outputs if not is_intact(output, choices)]
         except InputError:  # the job will say what is wrong with the history
             doubtful += outputs
+        if plan.fit_file(name) not in doubtful and not tests_the_featured(plan.fit_file(name), plan.analysis(name)):
+            doubtful.append(plan.fit_file(name))
     for output in doubtful:
         Path(output).unlink(missing_ok=True)
 

@@ -29,7 +29,7 @@ from bayesbrief.workflow.console import closing_text, say
 from bayesbrief.workflow.folder import forget_what_is_gone, remove_superseded, take_lock
 from bayesbrief.workflow.last_resort import report_no_start, take_down
 from bayesbrief.workflow.plan import RESULTS, STATE, load_plan, published_names, remember_notify, why_unwritable
-from bayesbrief.workflow.receipts import read_fit, write_receipt
+from bayesbrief.workflow.receipts import read_fit, standards_of, write_receipt
 from bayesbrief.workflow.workers import Workers, available_cores, describe
 
 
@@ -66,12 +66,14 @@ class Run:
             say(f"Fitting {name}")
             inputs = {"finished": self.plan.nuts_files(name), "earlier": self.plan.earlier_fit(name)}
             self._fitters.run("fit.py", Path(log), **arguments, **inputs)
+            record = read_fit(output)
             # Starting from its own choices, the fit would come out the same.
-            choices = [history.last_choices(name), read_fit(output).inferred]
+            choices = [history.last_choices(name), record.inferred]
             for sampled in inputs["finished"]:
                 write_receipt(sampled, [], choices)
             draws = filter(is_ours, [RESULTS / name / "draws.nc"])
-            write_receipt(output, [Path(output).with_suffix(".npz"), *draws], choices)
+            standards = standards_of(arguments["analysis"]) if len(record.contrasts) > 1 else None
+            write_receipt(output, [Path(output).with_suffix(".npz"), *draws], choices, standards)
 
     def report(self, name: str, output: str, log: str) -> None:
         with self._failing_as(name):
