@@ -66,6 +66,7 @@ class Choice:
     likelihoods: tuple[str, ...]
     step: float | None = None  # that values are rounded to
     power: float = 1.0  # that the likelihood is tempered by
+    power_of_average: float = 1.0  # the same, where the average is a second answer
     threshold: float | None = None  # where the estimand is taken: a level's code, a horizon or a percentile
     by_averages: bool = False  # the family's own models do not fit, so those of the plain average answer
 

@@ -11,7 +11,7 @@ from bayesbrief.data.rounding_noise import without_rounding_noise
 from bayesbrief.designs.arrange import Arranged
 from bayesbrief.designs.link import IDENTITY
 from bayesbrief.estimands import AVERAGE, TYPICAL, Estimand
-from bayesbrief.families.continuous import classical, heteroscedasticity, small_group, ties
+from bayesbrief.families.continuous import classical, heteroscedasticity, skew, small_group, ties
 from bayesbrief.families.continuous.models import continuous_models
 from bayesbrief.families.family import Choice, Chosen, Family, Quantity, Setup, Simulated
 from bayesbrief.families.prior_free import median_interval
@@ -44,16 +44,18 @@ class Continuous(Family):
         return ties.handle_ties(setup)
 
     def reconsider(self, setup: Setup) -> Chosen:
-        return heteroscedasticity.temper_uneven_spread(setup)
+        setup, uneven = heteroscedasticity.temper_uneven_spread(setup.choosing(power=1.0, power_of_average=1.0))
+        setup, skewed = skew.temper_skew(setup)
+        return setup, uneven + skewed
 
     def models(self, setup: Setup) -> ModelSet:
         return continuous_models(setup)
 
     def for_average(self, setup: Setup, models: ModelSet) -> Setup | None:
-        step = setup.choice.step
-        if not step or all(tally.sd >= step for tally in setup.sample.tallies):
-            return setup
-        return plain_average(setup)  # on a very coarse scale the centre of a rounded Normal is not the mean
+        choice = setup.choice
+        # On a very coarse scale the centre of a rounded Normal is not the mean.
+        is_coarse = choice.step is not None and any(tally.sd < choice.step for tally in setup.sample.tallies)
+        return plain_average(setup) if is_coarse or choice.power != choice.power_of_average else setup
 
     def estimand(self, is_about_average: bool) -> Estimand:
         return AVERAGE if is_about_average else TYPICAL
@@ -102,7 +104,7 @@ FAMILY = CONTINUOUS = Continuous()
 
 def plain_average(setup: Setup) -> Setup:
     """Normal models of the values as they stand, whose centre is the mean whatever the shape of the data."""
-    return replace(setup, family=CONTINUOUS, choice=Choice(("normal",), power=setup.choice.power))
+    return replace(setup, family=CONTINUOUS, choice=Choice(("normal",), power=setup.choice.power_of_average))
 
 
 def spread_quantities(setup: Setup, units: Units) -> dict[str, Quantity]:

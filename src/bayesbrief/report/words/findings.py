@@ -177,6 +177,7 @@ SENTENCES: dict[str, dict[str, str]] = {
         "observations": "{removed:,} of the {before:,} observations behind the report of {since} are gone, and "
         "{added:,} are new, so the export may be cut short. Restore them or, if the data are right, set {fixes[0]}.",
     },
+    "skewed": {"": "The values are lopsided, so the range for the typical case has been widened to allow for that."},
     "stray_group": {
         "": "The group '{label}', with {rows:,.0f} of the rows, may stand for a missing value. If so, set "
         "{fixes[0]}. If "
