@@ -5,6 +5,7 @@ from itertools import product
 from typing import Any, Literal, TypedDict
 
 SHAPES = ("normal", "outliers", "skewed", "ratings")
+METHODS = ("bayesbrief", "normal", "student_t", "jzs", "welch")
 POWER_SHIFT = 0.6
 QUICK_SHARE = 1 / 25
 
@@ -42,6 +43,14 @@ class Run(TypedDict):
     covers: dict[str, bool]
 
 
+class FamilyRun(TypedDict):
+    family: str
+    shift: float
+    size: int
+    claims: bool
+    covers: bool | None  # None where no answer was given
+
+
 class Part(TypedDict):
     """What one job simulated. Its runs are a scenario's, sequences of looks, or ranks."""
 
@@ -60,4 +69,6 @@ _HARSH = [
 ]
 SCENARIOS = {each.name: each for each in (Scenario(*settings) for settings in (*_GRID, *_HARSH))}
 LOOK_PARTS = [f"looks{number}" for number in range(4)]
-PARTS = [*LOOK_PARTS, "ranks", *SCENARIOS]
+FAMILY_GRID = {(0, 60): 500, (0, 300): 500, (0.5, 60): 250, (0.5, 300): 250}  # runs, by shift and rows per group
+FAMILY_PARTS = [f"families{number}" for number in range(10)]
+PARTS = [*FAMILY_PARTS, *LOOK_PARTS, "ranks", *SCENARIOS]

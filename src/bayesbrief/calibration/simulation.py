@@ -7,7 +7,18 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
-from bayesbrief.calibration.scenarios import LOOK_PARTS, QUICK_SHARE, SCENARIOS, Part, Run, Scenario
+from bayesbrief.calibration.families import family_runs
+from bayesbrief.calibration.fitting import fit_quickly, quick_engine
+from bayesbrief.calibration.scenarios import (
+    FAMILY_PARTS,
+    LOOK_PARTS,
+    METHODS,
+    QUICK_SHARE,
+    SCENARIOS,
+    Part,
+    Run,
+    Scenario,
+)
 from bayesbrief.checks.extremes import set_aside_absurd
 from bayesbrief.config.analysis import Focus
 from bayesbrief.config.prior import Prior
@@ -19,7 +30,6 @@ from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.families.continuous import CONTINUOUS
 from bayesbrief.families.continuous.models import EFFECT_SCALE, NU_RATE, NU_SHAPE
 from bayesbrief.families.family import Choice, Options, Setup
-from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.weights import normalised
 from bayesbrief.models.ensemble import Ensemble, Member
 from bayesbrief.results.comparison import Judgement
@@ -39,6 +49,8 @@ def simulate_part(part: str, size: str) -> Part:
         runs = [compare_methods(SCENARIOS[part], rng) for _ in range(round(share * SCENARIOS[part].runs))]
     elif part in LOOK_PARTS:
         runs = [{"claims": ever_claims(rng)} for _ in range(round(share * 1000 / len(LOOK_PARTS)))]
+    elif part in FAMILY_PARTS:
+        runs = family_runs(share / len(FAMILY_PARTS), rng)
     else:
         runs = [ranks_of_truth(rng) for _ in range(round(share * 2000))]
     return {"part": part, "runs": runs}
@@ -48,7 +60,8 @@ def compare_methods(scenario: Scenario, rng: np.random.Generator) -> Run:
     """Per method: whether it claims a difference, and a score that rises with its evidence for one."""
     sample = two_groups(*draw_groups(scenario, rng))
     comparison, judged = judge(sample, scenario.focus, rng)
-    assert judged and judged.average, "the fit failed its checks"
+    if not (judged and judged.average):
+        return {"methods": dict.fromkeys(METHODS, (False, 0.0)), "verdict": "withheld", "covers": {}}
     classical = CONTINUOUS.classical(comparison.setup.on(sample)).model_dump()
     methods = {
         "bayesbrief": (judged.verdict in CLAIMS, judged.log_bf10),
@@ -90,7 +103,7 @@ def ranks_of_truth(rng: np.random.Generator, size: int = 15) -> dict[str, float]
     largest = models.candidates[-1]
     # The ranks are uniform only under the very prior that the truth came from, so it must not be widened.
     target = replace(largest.target, data={**largest.target.data, "ratio_sd": np.asarray(1.0)})
-    member = Member(replace(largest, target=target), _engine(rng).fit(target))
+    member = Member(replace(largest, target=target), quick_engine(rng).fit(target))
     drawn, units = member.quantities, models.units
     pairs = {
         "difference": (units.difference(drawn), difference),
@@ -105,7 +118,8 @@ def ranks_of_truth(rng: np.random.Generator, size: int = 15) -> dict[str, float]
 def judge(sample: Observations, focus: Focus | None, rng: np.random.Generator) -> tuple[Comparison, Judgement | None]:
     """No judgement when the fit failed its checks."""
     setup, _ = CONTINUOUS.choose(_setup(set_aside_absurd(sample, sample, str)[0], focus))
-    comparison = Comparison.fit(setup, _engine(rng))
+    setup, _ = CONTINUOUS.reconsider(setup)
+    comparison = fit_quickly(setup, rng)
     evidence = comparison.sound_evidence()
     return comparison, Judge(has_focus=focus is not None)(evidence) if evidence else None
 
@@ -138,10 +152,6 @@ def true_mean_difference(scenario: Scenario) -> float:
     return float(
         stats.norm.sf([1.5, 2.5, 3.5, 4.5], 3 + RATING_SD * scenario.shift, RATING_SD * scenario.ratio).sum() - 2
     )
-
-
-def _engine(rng: np.random.Generator) -> Engine:
-    return Engine(seed=int(rng.integers(4))).quick  # a few seeds, since Sobol points are cached by seed
 
 
 def _single_model(ensemble: Ensemble, likelihood: str) -> tuple[bool, float]:

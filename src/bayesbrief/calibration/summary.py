@@ -7,10 +7,19 @@ from datetime import date
 import numpy as np
 from scipy import stats
 
-from bayesbrief.calibration.scenarios import LOOK_PARTS, POWER_SHIFT, SCENARIOS, Part, Run, Scenario
-from bayesbrief.results.study import Measure, Power, Ranks, Rate, ScenarioRates, Study, Target
+from bayesbrief.calibration.scenarios import (
+    FAMILY_PARTS,
+    LOOK_PARTS,
+    METHODS,
+    POWER_SHIFT,
+    SCENARIOS,
+    FamilyRun,
+    Part,
+    Run,
+    Scenario,
+)
+from bayesbrief.results.study import FamilyRates, Measure, Power, Ranks, Rate, ScenarioRates, Study, Target
 
-METHODS = ("bayesbrief", "normal", "student_t", "jzs", "welch")
 FALSE_ALARMS = 0.05
 RESAMPLES = 500
 
@@ -20,14 +29,37 @@ def summarise(parts: list[Part], size: str, today: date) -> Study:
     scenarios = [_scenario(scenario, runs[name]) for name, scenario in SCENARIOS.items()]
     power = [_power(each, runs) for each in SCENARIOS.values() if each.measures_power and each.shift == POWER_SHIFT]
     looks = _rate([run["claims"] for part in LOOK_PARTS for run in runs[part]])
+    families = _families([run for part in FAMILY_PARTS for run in runs[part]])
     return Study(
         size=size,
         produced=today.isoformat(),
-        targets=list(_targets(scenarios, power, looks)),
+        targets=[*_targets(scenarios, power, looks), *_family_targets(families)],
+        families=families,
         scenarios=scenarios,
         power=power,
         ranks=[_ranks(name, [run[name] for run in runs["ranks"]]) for name in runs["ranks"][0]],
     )
+
+
+def _families(runs: list[FamilyRun]) -> list[FamilyRates]:
+    found = []
+    for family in dict.fromkeys(run["family"] for run in runs):
+        own = [run for run in runs if run["family"] == family]
+        found.append(
+            FamilyRates(
+                family=family,
+                false_claims=_rate([run["claims"] for run in own if not run["shift"]]),
+                claims=_rate([run["claims"] for run in own if run["shift"]]),
+                covers=_rate([run["covers"] for run in own if run["covers"] is not None]),
+                no_answer=_rate([run["covers"] is None for run in own]),
+            )
+        )
+    return found
+
+
+def _family_targets(families: list[FamilyRates]) -> Iterator[Target]:
+    yield _target("false_claims_by_family", {each.family: each.false_claims for each in families}, None, 0.01)
+    yield _target("coverage_by_family", {each.family: each.covers for each in families}, 0.93, 0.98)
 
 
 def _ranks(quantity: str, ranks: list[float]) -> Ranks:
@@ -45,7 +77,9 @@ def _scenario(scenario: Scenario, runs: list[Run]) -> ScenarioRates:
         **asdict(scenario),
         name=scenario.name,
         claims={method: _rate([run["methods"][method][0] for run in runs]) for method in METHODS},
-        covers={which: _rate([run["covers"][which] for run in runs]) for which in ("named", "average")},
+        covers={
+            which: _rate([run["covers"][which] for run in runs if run["covers"]]) for which in ("named", "average")
+        },
         withheld=_rate([run["verdict"] == "withheld" for run in runs]),
     )
 

@@ -18,7 +18,8 @@ type NoteCode = Literal[
     "informed_prior",
     "mostly_zero",
     "partial_difference",
-    "skewed", "tied_values",
+    "skewed",
+    "tied_values",
     "uneven_spread",
 ]
 type FailureCode = Literal["failed_fit", "misfit", "no_typical_case", "no_null_model", "too_few_beyond"]

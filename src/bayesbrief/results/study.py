@@ -11,6 +11,8 @@ type Measure = Literal[
     "coverage",
     "coverage_of_average",
     "detection",
+    "false_claims_by_family",
+    "coverage_by_family",
 ]
 
 
@@ -43,6 +45,15 @@ class ScenarioRates(Frozen):
     withheld: Rate
 
 
+class FamilyRates(Frozen):
+    family: str
+    false_claims: Rate
+    claims: Rate
+    """When there is a difference."""
+    covers: Rate
+    no_answer: Rate
+
+
 class Power(Frozen):
     shape: str
     detects: dict[str, Rate]
@@ -62,5 +73,6 @@ class Study(Frozen):
     produced: str
     targets: list[Target]
     scenarios: list[ScenarioRates]
+    families: list[FamilyRates]
     power: list[Power]
     ranks: list[Ranks]

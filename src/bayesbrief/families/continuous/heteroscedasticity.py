@@ -34,7 +34,9 @@ def temper_uneven_spread(setup: Setup) -> Chosen:
     ratio = weights @ (squares * leverage) / (weights @ squares) / (weights @ leverage)
     if score < CLEAR_SCORE or ratio < TOLERABLE_RATIO:
         return setup, []
-    return setup.choosing(power=float(1 / ratio), power_of_average=float(1 / ratio)), [Finding(code="uneven_spread", effect="note")]
+    return setup.choosing(power=float(1 / ratio), power_of_average=float(1 / ratio)), [
+        Finding(code="uneven_spread", effect="note")
+    ]
 
 
 def _correlation(first: np.ndarray, second: np.ndarray, weights: np.ndarray) -> float:

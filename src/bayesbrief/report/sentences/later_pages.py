@@ -80,5 +80,7 @@ CALIBRATION_TARGETS: Slot = {
     "false_claims_over_looks": "False claims over 20 looks",
     "coverage": "Coverage, symmetric data",
     "coverage_of_average": "Coverage of the average, skewed data",
+    "false_claims_by_family": "False claims, each kind of outcome",
+    "coverage_by_family": "Coverage, each kind of outcome",
     "detection": "Detection against Welch's, {shape}",
 }
