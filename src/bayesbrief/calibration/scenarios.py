@@ -27,7 +27,9 @@ class Scenario:
 
     @property
     def runs(self) -> int:
-        return 1500 if self.measures_power else 1000 if not self.shift else 100
+        if self.measures_power:
+            return 1500
+        return 100 if self.shift else 1000
 
     @property
     def focus(self) -> Literal["average"] | None:

@@ -31,7 +31,8 @@ def _check(units: Units, table: Table, analysis: Analysis) -> Finding | None:
     names_individuals = column_names.names_individuals(column)
     is_certain = names_individuals and not _could_be_shared(units, table)
     rows = sample.weight.sum() if is_certain or analysis.row_count else int(np.count_nonzero(np.bincount(sample.row)))
-    if len(sample.y) < 4 or units.count == rows or units.count <= max(sample.group_count, 3 - names_individuals):
+    too_few = 2 if names_individuals else 3
+    if len(sample.y) < 4 or units.count == rows or units.count <= max(sample.group_count, too_few):
         return None
     repeats = 1 - units.count / rows
     if not is_certain:

@@ -91,7 +91,9 @@ def _stands_apart(code: float, count: float, real: np.ndarray) -> bool:
     if code <= -99 and real[0] >= 0:
         return True
     is_price_list = code > 0 and np.mean(real % 10 == 9) >= 0.5
-    spans = 0.25 if count > 1 and len(real) >= MANY_DISTINCT else FAR_FACTOR if len(real) > 3 else FAR_FACTOR**2
+    spans: float = FAR_FACTOR if len(real) > 3 else FAR_FACTOR**2
+    if count > 1 and len(real) >= MANY_DISTINCT:
+        spans = 0.25
     return len(real) > 1 and not is_price_list and max(real[0] - code, code - real[-1]) > spans * np.ptp(real)
 
 

@@ -170,7 +170,8 @@ class Analysis(Wording):
     @property
     def stated_kind(self) -> Kind | None:
         """`levels` and `status` each imply a kind."""
-        return self.kind or ("ordinal" if self.levels else "time" if self.status else None)
+        implied: list[Kind] = [kind for kind, key in _IMPLIED_BY.items() if getattr(self, key)]
+        return self.kind or next(iter(implied), None)
 
     @property
     def fit_settings(self) -> RawSettings:
@@ -228,7 +229,7 @@ _KINDS_OF_KEY: dict[str, tuple[Kind | None, ...]] = {  # None: the kind may be l
     "per": ("count", "continuous", "positive", "binary", None),
     "sd": ("continuous", None),
 }
-_IMPLIED_BY = {"ordinal": "levels", "time": "status"}
+_IMPLIED_BY: dict[Any, str] = {"ordinal": "levels", "time": "status"}
 _CONFLICTS = {
     "per": {"trials", "group_columns", "before", "visit", "models", "sd", "per_subject"},
     "sd": {"group_columns", "subject", "before", "models"},

@@ -69,7 +69,8 @@ def check_project(content: RawSettings) -> Project:
 def file_name(text: str) -> str:
     if re.fullmatch(NAME_PATTERN, text.strip().replace(" ", "_")) and text.casefold() not in RESERVED_NAMES:
         return text.strip()
-    return (re.sub(r"[^\w-]+", "_", text).strip("_-")[:90] or "unnamed") + "_" * (text.casefold() in RESERVED_NAMES)
+    safe = re.sub(r"[^\w-]+", "_", text).strip("_-")[:90] or "unnamed"
+    return f"{safe}_" if text.casefold() in RESERVED_NAMES else safe
 
 
 def json_schema() -> RawSettings:

@@ -46,7 +46,8 @@ class Rope:
                 "`rope` is a share of the baseline, but the baseline is 0. Give it as a size, such as "
                 + ('"0.5 points".' if is_rate else "`rope: 1`, in the outcome's units.")
             )
-        factor = abs(baseline) / 100 if self.is_relative else 0.01 if is_rate else 1
+        per_point = 0.01 if is_rate else 1
+        factor = abs(baseline) / 100 if self.is_relative else per_point
         return self.low * factor, self.high * factor
 
 
@@ -72,4 +73,6 @@ def _parse_end(text: str) -> tuple[float, Unit]:
         raise InputError(
             'write a number, [low, high], "5% of baseline", "80% to 125% of baseline" or, for rates, "0.5 points"'
         )
-    return float(match[1]), "baseline" if match[2] else "points" if match[3] else "outcome"
+    if match[2]:
+        return float(match[1]), "baseline"
+    return float(match[1]), "points" if match[3] else "outcome"

@@ -64,9 +64,8 @@ def savage_dickey(member: Member, parameter: str) -> tuple[float, float]:
     terms += log_weights - log_sum_exp(log_weights)
     if not np.isfinite(terms).any() or effective_size(terms) < FEWEST_EFFECTIVE:
         return np.nan, np.inf
-    dependence = max(1, len(member.fit.points) / member.fit.diagnostics["effective_draws"]) ** (
-        member.fit.engine == "nuts"
-    )
+    is_chain = member.fit.engine == "nuts"
+    dependence = max(1, len(member.fit.points) / member.fit.diagnostics["effective_draws"]) if is_chain else 1
     return float(-log_sum_exp(terms)), float(np.sqrt(dependence * np.sum((normalised(terms) - weights) ** 2)))
 
 

@@ -85,7 +85,7 @@ def _adapt(log_density: LogDensity, modes: list[Mode], effort: Effort, seed: int
     # A covariance has dimension-squared entries to learn.
     size = effort.adaptation_draws * 2 ** min(3, mixture.dimension // 8)
     for done in range(MOST_ADAPTATIONS):
-        points = mixture.draw(size * (1 + (done >= 3)), seed, stream=1 + done)
+        points = mixture.draw(2 * size if done >= 3 else size, seed, stream=1 + done)
         ratios = log_density(points) - mixture.log_density(points)
         is_efficient = effective_size(ratios) >= effort.efficiency * len(points)
         if done and not is_efficient:

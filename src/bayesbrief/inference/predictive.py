@@ -80,7 +80,10 @@ def _sampler(function: ModelFunction, what: str, from_prior: bool) -> tuple[Any,
     data = {shared: shared.type() for shared in model.data_vars}
     values = dict(zip(fixed, model.replace_rvs_by_values(fixed), strict=True))
     (observed,) = model.observed_RVs
-    output = observed if what == "replicate" else _expected(observed) if what == "expected" else function.reported[what]
+    if what in ("replicate", "expected"):
+        output = observed if what == "replicate" else _expected(observed)
+    else:
+        output = function.reported[what]
     for replacements in (values, data):
         output = graph_replace(output, replacements, strict=False) if replacements else output
     updates = collect_default_updates([output])

@@ -29,8 +29,10 @@ def pareto_smooth(log_weights: np.ndarray) -> tuple[np.ndarray, float]:
             smoothed, k = array_stats.psislw(-log_weights)  # it negates its input
     except ValueError:  # the largest weights are all equal, so there is no tail
         return log_weights - log_sum_exp(log_weights), 0.0
+    if np.isfinite(k):
+        return smoothed, float(k)
     # No fit is possible when the tail is flat, which is harmless, or when a few draws hold all the weight.
-    return smoothed, float(k) if np.isfinite(k) else 0.0 if is_bounded(log_weights) else np.inf
+    return smoothed, 0.0 if is_bounded(log_weights) else np.inf
 
 
 def is_bounded(log_weights: np.ndarray) -> bool:

@@ -32,7 +32,8 @@ def stated_priors(stated: Priors, slots: list[Slot]) -> tuple[dict[Slot, Distrib
     for slot, own in given.items():
         key = ".".join(slot.key)
         if not own:
-            example = "Normal(0, HalfNormal(5))" if slot.varies else "Normal(0, 10)" if slot.term else "Gamma(2, 0.1)"
+            plain = "Normal(0, 10)" if slot.term else "Gamma(2, 0.1)"
+            example = "Normal(0, HalfNormal(5))" if slot.varies else plain
             nested = ": {".join(f'"{part}"' if "`" in part else part for part in slot.key)
             raise InputError(
                 f"`priors` has nothing for '{key}', and a default prior would make the Bayes factor arbitrary. "

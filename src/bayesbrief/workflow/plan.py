@@ -151,7 +151,8 @@ def load_plan(extra_files: Sequence[Path] = (), overrides: RawSettings | None = 
     """Reads config.yaml with Snakemake's --configfile and --config laid over it."""
     content: RawSettings = {}
     try:
-        for path in [CONFIG] * (CONFIG.exists() or not (extra_files or overrides)) + list(extra_files):
+        needs_config = CONFIG.exists() or not (extra_files or overrides)
+        for path in [CONFIG, *extra_files] if needs_config else extra_files:
             update_config(content, read_yaml(Path(path)))
         update_config(content, overrides or {})
         return Plan(check_project(content))

@@ -55,10 +55,9 @@ def continuous_models(setup: Setup, points: Points | None = None) -> ModelSet:
         "log_scale_ratio": ("Log ratio of scales", f"Normal(0, {linear.data['ratio_sd']:.2g})"),
         "nu_above_1": ("Tail weight nu", f"1 + Gamma({NU_SHAPE}, {NU_RATE})"),
     }
+    spread_choices = SHARINGS if _can_tell_spreads(linear) else SHARINGS[:1]
     starts, candidates = Starts(linear), []
-    for likelihood, spreads, means in product(
-        setup.choice.likelihoods, SHARINGS[: 1 + _can_tell_spreads(linear)], SHARINGS
-    ):
+    for likelihood, spreads, means in product(setup.choice.likelihoods, spread_choices, SHARINGS):
         structure = (linear.shape(means), likelihood, spreads, is_informed)
         target = linear.target(_declare, structure, starts.for_model(likelihood, means, spreads))
         name = f"{likelihood}_{means}_means_{spreads}_spreads"

@@ -148,4 +148,6 @@ def _band_in_words(voice: Voice, comparison: Comparison) -> str:
 
 def _alignment(position: float, limits: tuple[float, float]) -> str:
     share = (position - limits[0]) / (limits[1] - limits[0])
-    return "left" if share < 0.24 else "right" if share > 0.76 else "center"
+    if share < 0.24:
+        return "left"
+    return "right" if share > 0.76 else "center"

@@ -29,7 +29,9 @@ def rough(value: float, digits: int = 2) -> str:
 
 
 def chance(probability: float) -> str:
-    return "over 99%" if probability > 0.99 else "under 1%" if probability < 0.01 else f"{probability:.0%}"
+    if probability > 0.99:
+        return "over 99%"
+    return "under 1%" if probability < 0.01 else f"{probability:.0%}"
 
 
 def odds(log_factor: float) -> str:

@@ -160,7 +160,8 @@ def _from_numbers(numbers: np.ndarray) -> np.ndarray:
 
 
 def _moment(year: str, month: str, day: str, clock: re.Match[str] | None) -> datetime | None:
-    century = 0 if len(year) > 2 else 2000 if int(year) < 69 else 1900  # the POSIX rule
+    posix_century = 2000 if int(year) < 69 else 1900
+    century = posix_century if len(year) <= 2 else 0
     try:
         moment = datetime(century + int(year), int(month), int(day))
         if clock is None:
