@@ -53,7 +53,8 @@ def render_brief(results: Results, style: ReportStyle) -> Brief:
 def _figures(voice: Voice, featured: Comparison) -> dict[str, Picture]:
     results, figures = voice.results, {}
     if results.checks:
-        figures["predictive"] = checks.predictive_figure(voice.unstepped, results.checks.predictive)
+        if results.checks.predictive:
+            figures["predictive"] = checks.predictive_figure(voice.unstepped, results.checks.predictive)
         figures["updating"] = checks.updating_figure(voice, results.checks.updating, featured)
         figures["diagram"] = checks.diagram_figure(voice, results.checks.diagram)
     if results.levels:

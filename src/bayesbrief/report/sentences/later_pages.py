@@ -71,6 +71,7 @@ MODEL_FIT: Slot = {
     "bends": "The line does not fit: the results follow a curve, so it runs above them in parts and below in others.",
     "misses": "The most probable model does not reproduce the range of {groups} closely. Its estimate of the centre "
     "can still be sound, but do not use it to predict single cases.",
+    "unchecked": "That cannot be checked: the file holds only summaries, which hide any outliers or skew.",
     "fits": "Data simulated from the most probable model look like the real data.",
 }
 

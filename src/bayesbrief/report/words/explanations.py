@@ -121,6 +121,8 @@ def fit_sentence(voice: Voice) -> str:
     assert check, "only a failed fit has no check, and its report has no such page"
     if check.line_bends:
         return say(later_pages.MODEL_FIT, "bends")
+    if voice.results.checks and not voice.results.checks.predictive:
+        return say(later_pages.MODEL_FIT, "unchecked")
     if check.misses:
         groups = [voice.quoted(label) if label else "the data" for label in check.misses]
         return say(later_pages.MODEL_FIT, "misses", groups=listed(groups))
