@@ -54,13 +54,9 @@ def _spread(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]:
     row_labels(axes, labels, characters)
     marks, bar = [*levels, *target], captions.STATISTICS[statistic]
     caption = _dots(axes, voice, plots.dots, marks, bar) if plots.dots else _boxes(axes, voice, marks, bar)
-    rows = np.arange(len(levels))
-    axes.vlines(levels, rows - 0.32, rows + 0.32, color=INK, linewidth=1.8, zorder=3)
-    for row, level in enumerate(levels if len(levels) <= 3 else []):
-        write(axes, level, row - 0.32, voice.number(level, comparison.hdi), shift=(0, 2), ha="center", weight=600)
+    found = mark_levels(axes, voice, comparison, labels, levels)
     mark_target(axes, target)
     x_axis(axes, voice.axis_label, most=4, factor=voice.per_unit)
-    found = "; ".join(f"{labels[row]} {voice.level(level, comparison.hdi)}".strip() for row, level in enumerate(levels))
     return canvas.picture(f"The data. {statistic.capitalize()}: {found}."), with_caveat(voice, caption)
 
 
@@ -143,6 +139,15 @@ def _line(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]:
 
 def with_caveat(voice: Voice, caption: str) -> str:
     return f"{caption} {captions.UNADJUSTED}" if voice.adjustment else caption
+
+
+def mark_levels(axes: Axes, voice: Voice, comparison: AnyComparison, labels: list[str], levels: list[float]) -> str:
+    """Draws a bar at each group's level, and returns the same in words."""
+    rows = np.arange(len(levels))
+    axes.vlines(levels, rows - 0.32, rows + 0.32, color=INK, linewidth=1.8, zorder=3)
+    for row, level in enumerate(levels if len(levels) <= 3 else []):
+        write(axes, level, row - 0.32, voice.number(level, comparison.hdi), shift=(0, 2), ha="center", weight=600)
+    return "; ".join(f"{labels[row]} {voice.level(level, comparison.hdi)}".strip() for row, level in enumerate(levels))
 
 
 def mark_target(axes: Axes, target: list[float]) -> None:
