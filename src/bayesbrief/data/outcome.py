@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from bayesbrief.config.analysis import Kind
 from bayesbrief.errors import InputError, private
 from bayesbrief.sources.reading import Table
 
@@ -16,6 +17,8 @@ class Outcome:
     response: Mapping[str, tuple[str, np.ndarray]] = field(default_factory=dict)
     """What else belongs to each row's outcome, such as its exposure: by role, the column's name and its numbers."""
     levels: tuple[str, ...] = ()  # what 0, 1, 2, ... stand for, if the columns hold codes
+    needs_exposure: bool = False  # rows in which `per` is 0 are dropped
+    kind: Kind | None = None  # where the family serves several, and so its name does not say
 
 
 def holds_amounts(table: Table, name: str) -> bool:

@@ -79,7 +79,12 @@ def prepare(whole: Table, analysis: Analysis, earlier: Inferred | None = None) -
         table,
         _count_rows(arranged, sample, kept_rows, filtered_out=len(whole) - len(table)),
         Inferred(
-            kind=as_read.name, event=outcome.event, baseline=baseline, rounding=setup.choice.step, source=roles, **kept
+            kind=outcome.kind or as_read.name,
+            event=outcome.event,
+            baseline=baseline,
+            rounding=setup.choice.step,
+            source=roles,
+            **kept,
         ),
         arranged.segments,
         findings,
