@@ -51,8 +51,7 @@ def predictive_figure(voice: Voice, groups: list[PredictiveRange]) -> Picture:
         axes.plot(quantiles[2], rows, "o", color=colour, markerfacecolor="white", markersize=4)
         for row in rows:
             write(axes, 1, row, words, on=axes.get_yaxis_transform(), shift=(4, 0), va="center", color=colour, size=7)
-    label = voice.axis_label
-    x_axis(axes, f"Change in {label}" if voice.relation == "change" else label, most=4)
+    x_axis(axes, voice.simulated_label, most=4)
     return canvas.picture(
         "The range of the real data beside ranges simulated from the model, before and after fitting."
     )

@@ -99,6 +99,15 @@ class Voice:
         """What the predictive check shows the range of."""
         return "rates for a study of this size" if self.counts_events else "values"
 
+    @property
+    def simulated_label(self) -> str:
+        return f"Change in {self.axis_label}" if self.relation == "change" else self.axis_label
+
+    @property
+    def estimated_by(self) -> str | None:
+        """Where the estimates come from, if not from the models."""
+        return None
+
     def picture(self, comparison: AnyComparison) -> "tuple[Picture, str] | None":
         """Its own picture of the data, with a caption. Import the figure here, as numbers alone need no matplotlib."""
         return None
