@@ -20,7 +20,7 @@ def model_fit(fit: FitRecord) -> ModelFit | None:
         return None
     return ModelFit(
         line_bends=any(finding.code == "bent_line" for finding in fit.findings),
-        misses=[each.label for each in checks.predictive if _is_missed(each, fit.layout.counts_events)],
+        misses=[each.label for each in checks.predictive if _is_missed(each, fit.layout.predicts_shares)],
     )
 
 

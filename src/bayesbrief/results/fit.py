@@ -50,6 +50,11 @@ class Layout(Frozen):
         """As against shares that were averaged within each subject first."""
         return self.scale == "proportion" and self.link != "identity"
 
+    @property
+    def predicts_shares(self) -> bool:
+        """Whether the predictive check is of one share a group, as against a range of values."""
+        return self.counts_events or self.link == "logit"
+
 
 class StoredPosterior(Frozen):
     values: list[float]

@@ -35,7 +35,7 @@ def disclosed(results: Results, binned: Binned, show_values: bool) -> Results:
 
 def _without_single_values(results: Results, binned: Binned) -> Results:
     groups, checks, x, levels = results.plots.groups, results.checks, results.plots.x, results.levels
-    if checks and not results.layout.counts_events:
+    if checks and not results.layout.predicts_shares:
         checks = checks.changed(predictive=list(map(_coarse, checks.predictive)))
     if x and binned.bins:
         x, levels = _shortened_line(x, levels, binned.bins)
