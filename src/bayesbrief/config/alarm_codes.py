@@ -5,6 +5,7 @@ from typing import Literal
 type AlarmCode = Literal[
     "absurd_value",
     "allocation",
+    "at_least_changed",
     "baseline_changed",
     "bent_line",
     "censoring",
@@ -17,6 +18,7 @@ type AlarmCode = Literal[
     "event_changed",
     "far_off_values",
     "group_vanished",
+    "horizon_changed",
     "kind_changed",
     "many_dropped",
     "missing_code",

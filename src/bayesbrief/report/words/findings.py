@@ -63,6 +63,10 @@ SENTENCES: dict[str, dict[str, str]] = {
         "to be chance. Rows may have been lost or misassigned, which can bias the answer. Find the cause, or correct "
         "`allocation`; if the cause is harmless, set {fixes[0]}."
     },
+    "at_least_changed": {
+        "": "The answer from which the share is counted changed from {old} to {new}, because the data did. Set "
+        "`at_least` to fix it."
+    },
     "averaged_by_subject": {"": "Rows with the same {subject} are averaged first, so that each counts once."},
     "baseline_changed": {
         "": "The baseline group changed from {old} to {new}, because the data did. Set `baseline` to fix it."
@@ -114,6 +118,9 @@ SENTENCES: dict[str, dict[str, str]] = {
         "limit to {furthest:.15g}."
     },
     "group_vanished": {"": "The group '{label}' was in an earlier report but now has no rows."},
+    "horizon_changed": {
+        "": "The length of time looked at changed from {old} to {new}, because the data did. Set `horizon` to fix it."
+    },
     "huge_effect": {"": "The effect is far larger than the default assumptions expect, so wider ones give its size."},
     "informed_prior": {"": "The answer draws on earlier knowledge as well as on these data."},
     "kind_changed": {
