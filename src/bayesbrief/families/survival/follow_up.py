@@ -1,0 +1,70 @@
+"""What the whole follow-up shows, beyond the horizon too: the hazard ratio, and whether the effect changes."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bayesbrief.data.observations import Observations
+from bayesbrief.families.family import Setup
+from bayesbrief.families.survival.cells import to_cells
+from bayesbrief.families.survival.kaplan_meier import group_curves, pooled_curve
+from bayesbrief.families.survival.models import hazard_models
+from bayesbrief.inference.engine import Engine
+from bayesbrief.inference.posterior import Posterior
+from bayesbrief.models.candidate import Candidate, ModelSet
+from bayesbrief.models.ensemble import Ensemble
+from bayesbrief.results.finding import Fact, Finding
+from bayesbrief.results.verdict import LOG_STRONG
+
+CLEARLY_AHEAD = 0.95
+READINGS_PER_PIECE = 4
+
+
+def log_hazard_ratio(setup: Setup, effect_scale: np.ndarray) -> Posterior | None:
+    """Under the width of prior that the estimate has."""
+    if not (end := _end_of_comparison(setup.sample)):
+        return None
+    models = _without_levels(hazard_models(setup, end))
+    (constant,) = (each for each in models.candidates if each.has_difference and each.is_constant_effect)
+    target = replace(constant.target, data={**constant.target.data, "effect_scale": effect_scale})
+    fitted = Ensemble.fit(replace(models, candidates=[replace(constant, target=target)]), Engine())
+    if not fitted.members:
+        return None
+    return fitted.posterior(lambda drawn: -models.units.per_effect * drawn["effect"][:, 0])
+
+
+def changing_effect(setup: Setup) -> Finding | None:
+    sample = setup.sample
+    if not (end := _end_of_comparison(sample)):
+        return None
+    ensemble = Ensemble.fit(_without_levels(hazard_models(setup, end)), Engine().quick)
+    if (ensemble.log_bf(_varies) or 0) < LOG_STRONG:
+        return None
+
+    clock = to_cells(sample, end).clock
+    shares = np.arange(READINGS_PER_PIECE)[::-1] / READINGS_PER_PIECE
+    readings = (np.cumsum(clock.widths)[:, None] - np.outer(clock.widths, shares)).ravel()
+    hazards, weights = ensemble.only(_varies).draws(lambda drawn: np.exp(drawn["log_hazard"][:, :2]))
+    # Whatever the covariates, the side that has built up less hazard has the higher curve.
+    p_ahead = weights @ ((hazards[:, 0] - hazards[:, 1]) @ clock.exposure(readings).T > 0)
+    facts: dict[str, Fact] = {"group": sample.labels[1], "baseline": sample.labels[0]} if sample.has_groups else {}
+    if min(p_ahead.max(), 1 - p_ahead.min()) < CLEARLY_AHEAD:
+        return Finding(code="effect_varies", effect="note", case="time", facts=facts)
+    case = "ahead_first" if p_ahead.argmax() < p_ahead.argmin() else "behind_first"
+    return Finding(code="crossing_curves", case=case, facts=facts)
+
+
+def _varies(candidate: Candidate) -> bool:
+    return not candidate.is_constant_effect
+
+
+def _without_levels(models: ModelSet) -> ModelSet:
+    """They are the slow part, and mean nothing past the horizon."""
+    plain = [replace(each, target=replace(each.target, derive=dict)) for each in models.candidates]
+    return replace(models, candidates=plain)
+
+
+def _end_of_comparison(sample: Observations) -> float | None:
+    """Once a group has nobody left, events say nothing about the ratio. None if none came before."""
+    end = float(np.nextafter(min(curve.subjects.values[-1] for curve in group_curves(sample)), np.inf))
+    return end if pooled_curve(sample).events_before(end) else None
