@@ -34,7 +34,7 @@ from bayesbrief.inference.target import Target
 from bayesbrief.models.candidate import ModelSet
 from bayesbrief.models.ensemble import Ensemble
 from bayesbrief.results.base import OpenInterval
-from bayesbrief.results.data import Chart, GroupSummary, Inferred
+from bayesbrief.results.data import Binned, Chart, Dots, GroupSummary, Inferred
 from bayesbrief.results.finding import Fact, Finding, Setting
 from bayesbrief.results.fit import Ratio, Statistic
 from bayesbrief.results.models import Classical, PredictiveRange
@@ -51,6 +51,7 @@ class TimeToEvent(Family):
     likelihoods = (LIKELIHOOD,)
     relations = frozenset({"groups", "slope"})
     picture = "survival"
+    voice = "survival"
     ratio_name = "hazard ratio"
     may_be_mostly_zero = False
 
@@ -94,7 +95,7 @@ class TimeToEvent(Family):
         return hazard_models(setup, _horizon(setup))
 
     def ratio(self, setup: Setup, ensemble: Ensemble) -> Ratio | None:
-        posterior = log_hazard_ratio(setup, ensemble.best.candidate.target.data["effect_scale"])
+        posterior = log_hazard_ratio(setup)
         return Ratio(name=self.ratio_name, log_posterior=posterior.stored()) if posterior else None
 
     def estimand(self, is_about_average: bool) -> Estimand:
@@ -120,6 +121,10 @@ class TimeToEvent(Family):
 
     def facts(self, setup: Setup) -> dict[str, Fact]:
         return {"horizon": _horizon(setup), "censored_values": list(setup.sample.levels[1:])}
+
+    def pictured(self, setup: Setup) -> tuple[Dots, Binned]:
+        """Censored times would mislead as dots or quartiles."""
+        return Dots(groups=[], pairs=None), Binned(boxes=None, bins=None)
 
     def chart(self, setup: Setup) -> Chart:
         return curves_on_grid(setup.sample, _horizon(setup))
@@ -185,7 +190,8 @@ def _refuse_other_layouts(table: Table, analysis: Analysis) -> None:
         if analysis.row_count or analysis.group_columns or subjects.value_counts().max() > 1:
             raise InputError(
                 f"Times to an event take one row for each subject, but a '{analysis.subject}' has several. "
-                "Keep one each, such as the first, with `where`."
+                "Keep one each, such as the first, with `where`; or, to compare matched subjects as if they were "
+                "unrelated, set `independent_rows: true` in place of `subject`."
             )
 
 

@@ -15,11 +15,13 @@ ROWS_JUDGED, ROWS_GLANCED_AT = 2000, 40
 NEARBY = 20  # columns on either side of the outcome that are read whatever their names
 MOST_VALUES, FEWEST_TIMES = 4, 4
 LEAST_SHARE = 0.02  # of the rows; fewer censored times cannot sway an answer
+FEWEST_BEFORE_END = 10  # distinct times; among fewer, the longest is just one more category
 MOSTLY = 0.9
 
 _TIME_NAME = re.compile(
     r"time|surv|durat|tenure|follow|lifet|lifes|longevity|spell"
-    r"|\b(days?|weeks?|months?|years|yrs|hours|cycles|dur|life|fu|os|pfs|dfs|rfs|efs|tte|t\d?|stop|exit|aval)\b"
+    r"|\b(days|weeks|months|years|yrs|hours|cycles|dur|life|fu|os|pfs|dfs|rfs|efs|tte|t\d?|stop|exit|aval)\b"
+    r"|\b(day|week|month)$"
 )
 _CENSORING_NAME = re.compile(r"\b([a-z]?cens|(un)?censor\w*|cnsr)\d?\b")
 _STATUS_NAME = re.compile(
@@ -71,7 +73,7 @@ def _shows_censoring(column: pd.Categorical, name: str, times: np.ndarray, is_ti
 def _marks_end_of_study(column: pd.Categorical, times: np.ndarray) -> bool:
     """Many rows stop at the longest time, and one value goes with stopping there."""
     at_end = times == times.max()
-    if at_end.sum() < FEWEST_AT_END:
+    if at_end.sum() < FEWEST_AT_END or len(np.unique(times)) < FEWEST_BEFORE_END:
         return False
     is_marked = column.codes == np.bincount(column.codes[at_end] + 1).argmax() - 1
     return bool(is_marked[at_end].mean() >= MOSTLY and at_end[is_marked].mean() >= MOSTLY)

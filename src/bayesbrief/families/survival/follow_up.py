@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from bayesbrief.config.prior import Prior
 from bayesbrief.data.observations import Observations
 from bayesbrief.families.family import Setup
 from bayesbrief.families.survival.cells import to_cells
@@ -13,24 +14,28 @@ from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.posterior import Posterior
 from bayesbrief.models.candidate import Candidate, ModelSet
 from bayesbrief.models.ensemble import Ensemble
-from bayesbrief.results.finding import Fact, Finding
+from bayesbrief.results.finding import Finding
 from bayesbrief.results.verdict import LOG_STRONG
 
 CLEARLY_AHEAD = 0.95
 READINGS_PER_PIECE = 4
+PRIOR_REACH, WIDENING = 2, 5
 
 
-def log_hazard_ratio(setup: Setup, effect_scale: np.ndarray) -> Posterior | None:
-    """Under the width of prior that the estimate has."""
+def log_hazard_ratio(setup: Setup) -> Posterior | None:
+    """A default prior is widened where the effect lies beyond it, since it would hold the effect back."""
     if not (end := _end_of_comparison(setup.sample)):
         return None
     models = _without_levels(hazard_models(setup, end))
     (constant,) = (each for each in models.candidates if each.has_difference and each.is_constant_effect)
-    target = replace(constant.target, data={**constant.target.data, "effect_scale": effect_scale})
-    fitted = Ensemble.fit(replace(models, candidates=[replace(constant, target=target)]), Engine())
+    fitted = Ensemble.fit(replace(models, candidates=[constant]), Engine())
     if not fitted.members:
         return None
-    return fitted.posterior(lambda drawn: -models.units.per_effect * drawn["effect"][:, 0])
+    posterior = fitted.posterior(lambda drawn: -models.units.per_effect * drawn["effect"][:, 0])
+    scale = float(constant.target.data["effect_scale"])
+    if setup.family.may_widen(setup) and abs(posterior.median) > PRIOR_REACH * scale * models.units.per_effect:
+        return log_hazard_ratio(setup.with_prior(Prior(effect_scale=WIDENING * scale)))
+    return posterior
 
 
 def changing_effect(setup: Setup) -> Finding | None:
@@ -47,11 +52,12 @@ def changing_effect(setup: Setup) -> Finding | None:
     hazards, weights = ensemble.only(_varies).draws(lambda drawn: np.exp(drawn["log_hazard"][:, :2]))
     # Whatever the covariates, the side that has built up less hazard has the higher curve.
     p_ahead = weights @ ((hazards[:, 0] - hazards[:, 1]) @ clock.exposure(readings).T > 0)
-    facts: dict[str, Fact] = {"group": sample.labels[1], "baseline": sample.labels[0]} if sample.has_groups else {}
     if min(p_ahead.max(), 1 - p_ahead.min()) < CLEARLY_AHEAD:
-        return Finding(code="effect_varies", effect="note", case="time", facts=facts)
+        return Finding(code="effect_varies", effect="note", case="time")
+    if not sample.has_groups:
+        return Finding(code="crossing_curves", case="slope")
     case = "ahead_first" if p_ahead.argmax() < p_ahead.argmin() else "behind_first"
-    return Finding(code="crossing_curves", case=case, facts=facts)
+    return Finding(code="crossing_curves", case=case, facts={"group": sample.labels[1], "baseline": sample.labels[0]})
 
 
 def _varies(candidate: Candidate) -> bool:

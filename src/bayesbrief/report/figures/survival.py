@@ -1,0 +1,54 @@
+"""Kaplan-Meier curves."""
+
+import numpy as np
+
+from bayesbrief.report.figures.canvas import BLUE, GREY, INK, ORANGE, Canvas, Picture, fit, write, x_axis, y_axis
+from bayesbrief.report.figures.difference import HEIGHT
+from bayesbrief.report.figures.observations import WIDTH
+from bayesbrief.report.words.numbers import rough
+from bayesbrief.report.words.voice import Voice
+from bayesbrief.results.comparison import AnyComparison
+from bayesbrief.results.data import Series
+
+STYLES = ((ORANGE, "-"), (BLUE, "-"), (INK, (0, (4, 1.5))), (GREY, (0, (1, 1))), (BLUE, (0, (4, 1.5))))
+LONGEST_LABEL = 12
+LINE_HEIGHT = 0.11  # as a share of the axis
+
+
+def survival_figure(voice: Voice, horizon: float, comparison: AnyComparison) -> Picture:
+    """Of too many groups to tell apart, the baseline and the one that the page features."""
+    assert voice.results.plots.chart, "a time to an event has its curves"
+    curves = voice.results.plots.chart.series
+    if len(curves) > len(STYLES):
+        curves = [each for each in curves if each.label in (comparison.baseline, comparison.group)]
+    labels = [fit(voice.name(each.label), LONGEST_LABEL) for each in curves]
+    lowest = min(each.y[-1] for each in curves)
+    bottom = 0 if lowest < 0.6 else 1 - 1.15 * max(1 - lowest, 1e-6)
+
+    canvas = Canvas(WIDTH, HEIGHT, left=0.3 if lowest < 0.97 else 0.42, top=0.24, bottom=0.58)
+    axes = canvas.panel(end=0.97 - 0.025 * max(map(len, labels)))
+    end = max(horizon, *(each.x[-1] for each in curves))
+    axes.set(xlim=(0, 1.02 * end), ylim=(100 * bottom, 100 + 2 * (1 - bottom)))
+    heights = _apart([(each.y[-1] - bottom) / (1 - bottom) for each in curves])
+    for curve, label, height, (colour, dashes) in zip(curves, labels, heights, STYLES, strict=False):
+        axes.plot([0, *curve.x], 100 * np.array([1, *curve.y]), color=colour, linestyle=dashes, drawstyle="steps-post")
+        write(axes, 1, height, label, on="axes fraction", shift=(2, 0), va="center", color=colour, weight=600)
+    axes.axvline(horizon, color=GREY, linewidth=0.9, linestyle=(0, (3, 2)))
+    x_axis(axes, voice.axis_label, most=4)
+    y_axis(axes, "Still without the event (%)")
+    shares = "; ".join(f"{label} {_share_at(horizon, each):.0%}" for label, each in zip(labels, curves, strict=True))
+    return canvas.picture(f"The data. Share still without the event at {rough(horizon, 4)}: {shares}.")
+
+
+def _share_at(time: float, curve: Series) -> float:
+    return float(np.interp(time, curve.x, curve.y))
+
+
+def _apart(heights: list[float]) -> list[float]:
+    """Labels are pushed upwards until they do not overlap."""
+    placed, floor = [0.0] * len(heights), LINE_HEIGHT / 2
+    for index in np.argsort(heights):
+        placed[index] = max(heights[index], floor)
+        floor = placed[index] + LINE_HEIGHT
+    overshoot = max(0, max(placed) - 1)
+    return [height - overshoot for height in placed]
