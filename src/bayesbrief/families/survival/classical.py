@@ -32,8 +32,6 @@ def log_rank(sample: Observations) -> Classical:
     name = "Log-rank test" if sample.x is None else "Log-rank test for trend"
     return Classical(
         test=name if sample.covariates is None else f"{name}, unadjusted",
-        statistic=statistic,
-        df=len(score),
         p_value=special.chdtrc(len(score), statistic),
     )
 

@@ -49,7 +49,7 @@ def curves_on_grid(sample: Observations, horizon: float) -> Chart:
     step = horizon / np.ceil(GRID_STEPS * horizon / max(horizon, *ends.values()))
     series = []
     for label, curve in curves.items():
-        grid = step * np.arange(int(ends[label] / step + 1e-9) + 1)
+        grid = step * np.arange(np.ceil(ends[label] / step - 1e-9) + 1)
         series.append(Series(label=label, x=grid.tolist(), y=curve.survival(grid * (1 + 1e-12)).tolist()))
     return Chart(series=series)
 

@@ -21,7 +21,7 @@ from bayesbrief.inference.target import Target
 from bayesbrief.models.candidate import SHARINGS, Candidate, ModelSet, Quantities
 
 LIKELIHOOD = "piecewise_exponential"
-BASELINE_SD = 2.0
+BASELINE_SD = 5.0  # wide, since a steep effect moves the baseline far from the pooled hazard
 DRIFT_SD = 1.5  # of the change in the log hazard ratio from the first piece to the last
 VARYING_WEIGHT = 1 / 3
 NAMES = {
@@ -45,7 +45,7 @@ def hazard_models(setup: Setup, end: float) -> ModelSet:
         drift=_drift(cells),
     )
     priors = {
-        "baseline": ("Log hazard in each period, less the pooled one", f"Normal(0, {BASELINE_SD:g})"),
+        "baseline": ("Log hazard by period", f"Normal(0, {BASELINE_SD:g})"),
         "effect": ("Minus the log hazard ratio", describe_normal_effect(linear)),
         "changes": ("Change of the effect over time", f"Random walk, SD {DRIFT_SD:g} in all"),
         "slopes": ("Covariate slopes", "Normal(0, 1)"),

@@ -1,5 +1,8 @@
 """Kaplan-Meier curves."""
 
+from math import ceil
+from typing import Any
+
 import numpy as np
 
 from bayesbrief.report.figures.canvas import BLUE, GREY, INK, ORANGE, Canvas, Picture, fit, write, x_axis, y_axis
@@ -11,8 +14,8 @@ from bayesbrief.results.comparison import AnyComparison
 from bayesbrief.results.data import Series
 
 STYLES = ((ORANGE, "-"), (BLUE, "-"), (INK, (0, (4, 1.5))), (GREY, (0, (1, 1))), (BLUE, (0, (4, 1.5))))
-LONGEST_LABEL = 12
-LINE_HEIGHT = 0.11  # as a share of the axis
+LONGEST_LABEL = 18
+AXIS_HEIGHT, KEY_LINE, KEY_STROKE = 0.4, 0.14, 0.2  # inches
 
 
 def survival_figure(voice: Voice, horizon: float, comparison: AnyComparison) -> Picture:
@@ -25,14 +28,18 @@ def survival_figure(voice: Voice, horizon: float, comparison: AnyComparison) -> 
     lowest = min(each.y[-1] for each in curves)
     bottom = 0 if lowest < 0.6 else 1 - 1.15 * max(1 - lowest, 1e-6)
 
-    canvas = Canvas(WIDTH, HEIGHT, left=0.3 if lowest < 0.97 else 0.42, top=0.24, bottom=0.58)
-    axes = canvas.panel(end=0.97 - 0.025 * max(map(len, labels)))
+    key_height = KEY_LINE * ceil(len(curves) / 2)
+    canvas = Canvas(WIDTH, HEIGHT, left=0.3 if lowest < 0.97 else 0.42, top=0.24, bottom=AXIS_HEIGHT + key_height)
+    axes = canvas.panel()
     end = max(horizon, *(each.x[-1] for each in curves))
     axes.set(xlim=(0, 1.02 * end), ylim=(100 * bottom, 100 + 2 * (1 - bottom)))
-    heights = _apart([(each.y[-1] - bottom) / (1 - bottom) for each in curves])
-    for curve, label, height, (colour, dashes) in zip(curves, labels, heights, STYLES, strict=False):
-        axes.plot([0, *curve.x], 100 * np.array([1, *curve.y]), color=colour, linestyle=dashes, drawstyle="steps-post")
-        write(axes, 1, height, label, on="axes fraction", shift=(2, 0), va="center", color=colour, weight=600)
+    inches = canvas.figure.dpi_scale_trans
+    for index, (curve, label, (colour, dashes)) in enumerate(zip(curves, labels, STYLES, strict=False)):
+        style: dict[str, Any] = {"color": colour, "linestyle": dashes, "linewidth": 1.3}
+        axes.plot([0, *curve.x], 100 * np.array([1, *curve.y]), drawstyle="steps-post", **style)
+        x, y = 0.1 + index % 2 * (WIDTH - 0.1) / 2, key_height - KEY_LINE * (index // 2 + 0.5)
+        axes.plot([x, x + KEY_STROKE], [y, y], transform=inches, clip_on=False, **style)
+        write(axes, x + KEY_STROKE, y, label, on=inches, shift=(3, 0), va="center")
     axes.axvline(horizon, color=GREY, linewidth=0.9, linestyle=(0, (3, 2)))
     x_axis(axes, voice.axis_label, most=4)
     y_axis(axes, "Still without the event (%)")
@@ -42,13 +49,3 @@ def survival_figure(voice: Voice, horizon: float, comparison: AnyComparison) -> 
 
 def _share_at(time: float, curve: Series) -> float:
     return float(np.interp(time, curve.x, curve.y))
-
-
-def _apart(heights: list[float]) -> list[float]:
-    """Labels are pushed upwards until they do not overlap."""
-    placed, floor = [0.0] * len(heights), LINE_HEIGHT / 2
-    for index in np.argsort(heights):
-        placed[index] = max(heights[index], floor)
-        floor = placed[index] + LINE_HEIGHT
-    overshoot = max(0, max(placed) - 1)
-    return [height - overshoot for height in placed]

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from bayesbrief.report.figures.canvas import Picture
 
 LONGEST_VALUE = 30
+LIKELIHOODS = {"piecewise_exponential": Likelihood("piecewise exponential", "hazards that vary over time")}
 
 _FOUND = "Counting {period}, {outcome} averaged about {change} for {group} than for {against}{adjustment}"
 _SLOPE = "Counting {period}, each step of {step} in {group} near its average went with"
@@ -28,17 +29,35 @@ OPENINGS: Slot = {
         "": "Counting {period}, {outcome} could average anywhere {changes} for {group} than for {against}{adjustment}.",
     },
 }
+# Curves can differ in shape while their average times do not.
+CLOSINGS: Slot = {
+    "negligible": {
+        "real_but_tiny": "The {difference} is real but tiny.",
+        "": "So, in average time, there is no {difference} that matters.",
+    },
+    "unsettled": {
+        "interval_only": "The data do not settle whether the average time differs at all.",
+        "no_sign": "In average time, there is no sign of a {difference} so far.",
+        "": "The data do not settle it.",
+    },
+    "leaning": "If real, it is {likely} between {near} and {far}.",
+    "": "The true amount is {likely} between {near} and {far}.",
+}
+AGAINST: Slot = {
+    "adjusted": "{baseline} (an adjusted average of {level})",
+    "": "{baseline} (an average of {level})",
+}
 PERIOD: Slot = {"unit": "only the first {horizon}", "": "time only up to {horizon}"}
+_RANGE = "(the hazard ratio; likely range {low} to {high})."
 HAZARD_RATIO: Slot = {
-    "slope": "{when}, each such step made the event about {ratio} times as likely (the hazard ratio, {low} to {high}).",
-    "": "{when}, the event was about {ratio} times as likely for {group} as for {baseline} (the hazard ratio, {low} to "
-    "{high}).",
+    "slope": "{when}, with each such step the event was about {ratio} times as likely " + _RANGE,
+    "": "{when}, the event was about {ratio} times as likely for {group} as for {baseline} " + _RANGE,
 }
 WHEN: Slot = {"effect_varies": "Averaged over the whole follow-up", "": "At any given moment"}
 READ_AS: Slot = {
-    "status": "The outcome was read as a time to an event: “{event}” in {status} means that it happened, and {others} "
-    "that it had not happened by then ({censored:,.0f} of {n:,}).",
-    "": "The outcome was read as a time to an event, and every event as seen.",
+    "status": "The outcome is read as a time to an event: “{event}” in {status} means that it happened, and {others} "
+    "that it had not happened by then (as for {censored:,.0f} of {n:,}).",
+    "": "The outcome is read as a time to an event, and every event as seen.",
 }
 METHODS = (
     "Hazards were the pooled hazard times a factor that is constant within each of several periods, and the effect "
@@ -72,7 +91,8 @@ FINDINGS = {
 
 class TimeVoice(Voice):
     findings = FINDINGS
-    likelihoods = {"piecewise_exponential": Likelihood("piecewise exponential", "hazards that vary over time")}
+    likelihoods = LIKELIHOODS
+    closings = CLOSINGS
 
     def openings(self, comparison: Compared) -> Slot:
         return OPENINGS
@@ -86,13 +106,18 @@ class TimeVoice(Voice):
         else:
             changes = f"from {self.first_of_two(near, hdi)} to {self._change(far, comparison)}"
         period = say(PERIOD, "unit" if self.settings.unit else None, horizon=self.horizon_in_words)
-        return {"period": period, "change": self._change(comparison.estimate, comparison), "changes": changes}
+        levels, change = comparison.levels, self._change(comparison.estimate, comparison)
+        level, tag = self.level(levels.baseline, hdi), "adjusted" if levels.is_adjusted else None
+        against = say(AGAINST, tag, baseline=self.baseline(comparison), level=level)
+        return {"period": period, "change": change, "changes": changes, "against": against}
 
     def further_sentences(self, comparison: Comparison) -> list[str]:
         codes = {each.code for each in (*self.results.alarms, *self.results.ignored, *self.results.notes)}
-        if comparison.verdict not in CLAIMS or not comparison.ratio or "crossing_curves" in codes:
+        if comparison.verdict not in CLAIMS or not (found := comparison.ratio) or "crossing_curves" in codes:
             return []
-        ratio, low, high = (each**self.step for each in (comparison.ratio.estimate, *comparison.ratio.hdi))
+        if found.estimate is None or found.hdi[0] is None or found.hdi[1] is None:
+            return []
+        ratio, low, high = (each**self.step for each in (found.estimate, found.hdi[0], found.hdi[1]))
         decimals = decimals_for((low, high))
         numbers = {"ratio": fixed(ratio, decimals), "low": fixed(low, decimals), "high": fixed(high, decimals)}
         return [say(HAZARD_RATIO, self.relation, when=say(WHEN, *codes), **numbers, **self.names(comparison))]
@@ -103,7 +128,7 @@ class TimeVoice(Voice):
 
     @property
     def read_as(self) -> str:
-        if not self.settings.status:
+        if not (status := self.results.stated_settings.get("status")):
             return say(READ_AS)
         groups, others = self.results.groups, self.layout.facts["censored_values"]
         assert isinstance(others, list)
@@ -111,7 +136,7 @@ class TimeVoice(Voice):
             READ_AS,
             "status",
             event=shorten(str(self.results.inferred.event), LONGEST_VALUE),
-            status=self.quoted(self.settings.status),
+            status=self.quoted(str(status)),
             others=listed([f"“{shorten(str(value), LONGEST_VALUE)}”" for value in others] or ["any other value"], 10),
             censored=sum(group.totals["censored"] for group in groups if group.totals),
             n=sum(group.n for group in groups),
