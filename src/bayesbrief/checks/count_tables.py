@@ -7,11 +7,12 @@ import numpy as np
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.timeline import words_of
 from bayesbrief.designs.compression import number_cells
-from bayesbrief.errors import InputError
+from bayesbrief.errors import InputError, private
 from bayesbrief.sources.reading import Table
 
 _FREQUENCY_NAME = re.compile(r"counts?|n|freq(uency)?")
 _TRIALS_NAME = re.compile(r"n|((n|num|total) )?(trials|total|visitors|users|sent|impressions|attempts)")
+_SD_NAME = re.compile(r"\b(sd|std|st ?dev|stddev|standard deviation)\b")
 MOST_ROWS = 100_000
 SHARED = 1.5  # rows per distinct value; single cases that tie so much between groups would tie within them too
 FEWEST_BEHIND_A_MEAN = 5
@@ -46,6 +47,9 @@ def refuse_unmarked_counts(table: Table, analysis: Analysis) -> None:
                 f"Each group lists each value once, beside '{column}'. If that says how often the value occurred, set "
                 f"`row_count: {column}`. If each row is one case, set `independent_rows: true`."
             )
+        if has_one_row_each and (sd := _sd_column(table)) and sd != column:
+            keys = private(f"`row_count: {column}` and `sd: {sd}`", "`row_count` and `sd`")
+            raise InputError(f"Each group has one row. If '{outcome}' is a mean, give its size and spread: set {keys}.")
         if events is None or (events > totals).any():
             continue
         usual = np.bincount(group, totals) / sizes
@@ -59,7 +63,7 @@ def refuse_unmarked_counts(table: Table, analysis: Analysis) -> None:
 
 def refuse_means(table: Table, analysis: Analysis) -> None:
     """With `row_count`, a mean would be read as that many identical observations."""
-    if not (analysis.row_count and analysis.outcome and table.is_numeric(analysis.outcome)):
+    if analysis.sd or not (analysis.row_count and analysis.outcome and table.is_numeric(analysis.outcome)):
         return
     values, _ = table.numbers_or_limits(analysis.outcome, "outcome")
     counts = table.numbers(analysis.row_count, "row_count")
@@ -74,8 +78,18 @@ def refuse_means(table: Table, analysis: Analysis) -> None:
     if len(values) == groups or (groups > 1 and is_off_grid and (values % 1).any()):
         raise InputError(
             f"'{analysis.outcome}' looks like the mean of '{analysis.row_count}' observations, and a mean does not "
-            "show how much they vary. Give the observations themselves or, for a rate, the events and `trials`."
+            f"show how much they vary. {_advise_sd(table)} For a rate, give the events and `trials`."
         )
+
+
+def _advise_sd(table: Table) -> str:
+    general = "Set `sd` to a column of their standard deviations (not standard errors), or give the observations."
+    column = _sd_column(table)
+    return private(f"If '{column}' holds their standard deviation, set `sd: {column}`.", general) if column else general
+
+
+def _sd_column(table: Table) -> str | None:
+    return next((column for column in table.columns if _SD_NAME.search(words_of(column))), None)
 
 
 def _counts(table: Table, column: str) -> np.ndarray | None:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bayesbrief.config.analysis import Analysis
+from bayesbrief.data.snapshots import outcome_accumulates
 from bayesbrief.data.timeline import read_order
 from bayesbrief.errors import InputError
 from bayesbrief.sources.reading import Table
@@ -57,7 +58,9 @@ def _orders(table: Table, analysis: Analysis) -> dict[str | None, np.ndarray]:
 
 
 def _cells(table: Table, analysis: Analysis) -> np.ndarray:
-    names = ([analysis.group] if analysis.group else []) + ([] if analysis.trials else analysis.outcome_columns)
+    names = ([analysis.group] if analysis.group else []) + (
+        [] if outcome_accumulates(analysis) else analysis.outcome_columns
+    )
     keys = pd.DataFrame({"": np.zeros(len(table))} | {name: table.hashes(name, "data") for name in names})
     return keys.groupby(list(keys)).ngroup().to_numpy()
 

@@ -8,12 +8,17 @@ from bayesbrief.errors import InputError
 from bayesbrief.sources.reading import Table
 
 
+def outcome_accumulates(analysis: Analysis) -> bool:
+    """Events and means change as the total grows. In a table of frequencies, the outcome says what is counted."""
+    return bool(analysis.trials or analysis.sd)
+
+
 def keep_latest_totals(rows: Rows, table: Table, analysis: Analysis, until: float | None) -> None:
     rows.drop(rows.frame["order"].isna(), "missing", analysis.order_by)
     if until is not None:
         rows.frame = rows.frame[rows.frame["order"] <= until]
     frame = rows.frame
-    roles = ["group", "subject", "segment", "x", *([] if analysis.trials else ["y"])]
+    roles = ["group", "subject", "segment", "x", *([] if outcome_accumulates(analysis) else ["y"])]
     keys = [frame[name] for name in frame if name in roles or name.startswith((COVARIATE, FORMULA))]
     series = frame.groupby(keys or pd.Series(0, frame.index), observed=True, dropna=False).ngroup()
     rows.drop(frame["order"] < frame["order"].groupby(series).transform("max"), "earlier_total")
@@ -22,8 +27,8 @@ def keep_latest_totals(rows: Rows, table: Table, analysis: Analysis, until: floa
 
 def _refuse_repeats(frame: pd.DataFrame, table: Table, analysis: Analysis) -> None:
     """Two totals for one moment can be added up only if some label, such as a country, tells them apart."""
-    counted = {table.find(name, "data") for name in (analysis.trials, analysis.row_count) if name}
-    counted |= {table.find(name, "outcome") for name in analysis.outcome_columns if analysis.trials}
+    counted = {table.find(name, "data") for name in (analysis.trials, analysis.row_count, analysis.sd) if name}
+    counted |= {table.find(name, "outcome") for name in analysis.outcome_columns if outcome_accumulates(analysis)}
     labels = pd.DataFrame({name: table.hashes(name, "data") for name in table.columns if name not in counted})
     rows = frame["row"].unique()
     if len(repeated := rows[labels.iloc[rows].duplicated()]):

@@ -8,9 +8,11 @@ import pandas as pd
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.outcome import Outcome, holds_amounts
 from bayesbrief.errors import InputError, offer, private
+from bayesbrief.families.level_advice import propose_levels
 from bayesbrief.results.data import Inferred
 from bayesbrief.sources.reading import Table, is_missing_spelling, normalise
 
+SLIPS = 0.1  # of the rows
 _YES = {"1", "true", "t", "yes", "y", "success", "converted", "pass", "passed", "won", "positive", "ja", "oui", "si"}
 _NO = re.compile(r"0|false|f|n|no|nein|fail(ed|ure)?|lost|negative|(no|not|non|un|did ?n).*")
 
@@ -42,13 +44,16 @@ def _coded(
     spellings = {normalise(label): label for label in counts[counts > 0].sort_values(ascending=False).index}
     if len(spellings) > 2:
         first, second, *_, odd = spellings.values()
+        if _could_be_a_scale(table, analysis, earlier, counts[counts > 0]):
+            advice = propose_levels(names[0], counts[counts > 0])
+            raise InputError(f"Column '{names[0]}' holds neither numbers nor just two answers. {advice}")
         name, column = next((n, c) for n, c in zip(names, columns, strict=True) if odd in c.categories)
         was = "was yes-or-no in the last run" if earlier and earlier.kind == "binary" else "is read as yes-or-no"
         row = table.locate(int(np.argmax(column == odd)))
         usual, third = private(f"'{first}' and '{second}'", "two values"), private(f"'{odd}'", "a third")
         raise InputError(
             f"Column '{name}' {was}, but besides {usual}, {row} holds {third}. Correct it, leave it out with "
-            "`where`, or, for numbers, set `kind: continuous`."
+            "`where`, or set `levels` for ordered answers or `kind: continuous` for numbers."
         )
     kept = earlier.event if earlier and _could_be(earlier.event, spellings) else None
     event = analysis.event or kept or _likely_event(spellings)
@@ -58,6 +63,14 @@ def _coded(
     flags = [np.append([normalise(c) == normalise(event) for c in column.categories], np.nan) for column in columns]
     coded = [flag[column.codes] for flag, column in zip(flags, columns, strict=True)]
     return Outcome(coded, spellings.get(normalise(event), event))
+
+
+def _could_be_a_scale(table: Table, analysis: Analysis, earlier: Inferred | None, counts: pd.Series) -> bool:
+    """Not where the outcome is known to be yes-or-no, or where all but two values look like slips of the pen."""
+    is_known = analysis.kind or analysis.event or (earlier and earlier.kind == "binary")
+    others = counts.sort_values().iloc[:-2]
+    are_slips = others.max() == 1 and others.sum() <= SLIPS * counts.sum()
+    return not (is_known or are_slips or any(holds_amounts(table, name) for name in analysis.outcome_columns))
 
 
 def _could_be(event: str | None, spellings: dict[str, str]) -> bool:
