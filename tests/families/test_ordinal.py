@@ -5,13 +5,25 @@ import pandas as pd
 import pyreadstat
 import pytest
 from scipy import special, stats
-from support import advice, classical, difference, fitted, log_mls, prepared, refusal, shared, two_groups
+from support import (
+    advice,
+    analysed,
+    classical,
+    difference,
+    fitted,
+    log_mls,
+    pdf_pages,
+    prepared,
+    refusal,
+    shared,
+    two_groups,
+)
 
 from bayesbrief import InputError
 from bayesbrief.errors import forwardable
 from bayesbrief.families.ordinal.bands import Bands
 from bayesbrief.inference.posterior import Posterior
-from bayesbrief.verdict import LOG_STRONG
+from bayesbrief.results.verdict import LOG_STRONG
 
 WORDS = ["None", "Some", "Marked"]
 
@@ -94,17 +106,30 @@ POLARISED = answers([40, 100, 120, 100, 40], [110, 60, 60, 60, 110])
 
 def test_a_polarising_treatment_gets_no_verdict_from_an_arbitrary_cut():
     (finding,) = shown(fitted(POLARISED, kind="ordinal"))
-    assert (finding.code, finding.effect, finding.case) == ("crossing_curves", "withhold", "answers_spread")
+    assert (finding.code, finding.effect, finding.case) == ("crossing_curves", "withhold", "answers_spread_groups")
     for fix, observed in zip(finding.fixes, (0.175, -0.175), strict=True):
         comparison = fitted(POLARISED, kind="ordinal", **fix)
         assert difference(comparison).median == pytest.approx(observed, abs=0.015)
-        assert [(each.code, each.effect) for each in shown(comparison)] == [("effect_varies", "note")]
+        assert [(each.code, each.effect) for each in shown(comparison)] == [("crossing_curves", "warn")]
+
+
+@pytest.mark.parametrize(
+    ("frame", "keys", "verdict", "words"),
+    [
+        (POLARISED, {}, "withheld", "more were at '5' or above, but more were also below '2'"),
+        (POLARISED, {"at_least": 5, "baseline": "B"}, "different", "The answers drew together for 'A'"),
+        (answers([300, 300, 400], [100, 500, 400]), {"at_least": 2}, "different", "not the same all along the scale"),
+    ],
+)
+def test_page_one_says_when_the_effect_varies(frame, keys, verdict, words, tmp_path):
+    result = analysed(frame, kind="ordinal", **keys)
+    assert result.verdict == verdict and words in pdf_pages(result.to_pdf(tmp_path / "report.pdf"))[0]
 
 
 def test_a_change_elsewhere_on_the_scale_is_no_evidence_about_the_headline():
     comparison = fitted(answers([300, 300, 400], [100, 500, 400]), kind="ordinal", at_least=3)
     assert comparison.log_bf10 < 0 and abs(difference(comparison).median) < 0.005
-    assert [each.case for each in shown(comparison)] == ["cuts"]
+    assert [each.case for each in shown(comparison)] == ["cuts_groups"]
 
 
 def test_a_constant_effect_gets_no_note():
@@ -126,7 +151,7 @@ def test_the_cut_is_nearest_one_half_and_then_kept():
     first, later = answers([10, 35, 55], [10, 35, 55], levels=WORDS), answers([50, 30, 20], [50, 30, 20], levels=WORDS)
     inferred = prepared(first, levels=WORDS)[0].inferred
     assert (inferred.at_least, facts(later, levels=WORDS)["at_least"]) == ("Marked", "Some")
-    assert facts(later, inferred, levels=WORDS) == {"at_least": "Marked", "counted": ["Marked"]}
+    assert facts(later, inferred, levels=WORDS) == {"at_least": "Marked", "answers_below": 2}
     assert facts(later, inferred, levels=WORDS, at_least="some")["at_least"] == "Some"
 
 
@@ -201,9 +226,9 @@ def test_value_labels_name_the_answers_in_the_order_of_their_codes(write, suffix
     path, labels = tmp_path / f"survey.{suffix}", {1: "Worse", 2: "Alike", 3: "Better", 9: "Refused"}
     write(answers([6, 3, 2, 1], [2, 4, 5, 1], levels=list(labels)), str(path), variable_value_labels={"y": labels})
     (where,) = advice(refusal(path, kind="ordinal"))
-    assert facts(path, kind="ordinal", **where) == {"at_least": "Alike", "counted": ["Alike", "Better"]}
-    assert facts(path, levels=["Better", "Alike", "Worse"], at_least="Alike", **where)["counted"] == ["Alike", "Worse"]
-    assert facts(path, levels=[1, 2, 3], **where)["counted"] == ["2", "3"]
+    assert facts(path, kind="ordinal", **where) == {"at_least": "Alike", "answers_below": 1}
+    assert facts(path, levels=["Better", "Worse", "Alike"], at_least="Worse", **where)["answers_below"] == 1
+    assert facts(path, levels=[1, 2, 3], **where)["at_least"] == "2"
 
 
 def test_a_code_for_missing_among_numbers_is_noticed():

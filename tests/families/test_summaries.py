@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import advice, classical, difference, fitted, prepared, refusal
+from support import advice, analysed, classical, difference, fitted, prepared, refusal
 
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.families.continuous import plain_average
@@ -49,6 +49,16 @@ def test_stand_ins_have_the_stated_moments_and_nothing_else_is_told(size):
     group = ready.setup.family.summaries(ready.setup)[0]
     assert (group.n, group.mean, group.sd) == pytest.approx((size, 8.5, 40), rel=1e-12)
     assert (group.median, group.min, group.max, group.share_non_zero) == (None,) * 4 and not ready.findings
+
+
+def test_the_results_hold_nothing_that_only_rows_could_tell():
+    results = analysed(two_means([8.5, 9.5]), **KEYS).results
+    assert results["plots"]["dots"] == {"groups": [], "pairs": None} and not results["checks"]["predictive"]
+    assert not results["sensitivity"]["variants"] and results["comparisons"][0]["estimand"] == "average"
+    assert [(group["mean"], group["median"]) for group in results["groups"]] == [
+        (pytest.approx(8.5), None),
+        (pytest.approx(9.5), None),
+    ]
 
 
 def test_a_row_of_one_needs_no_sd(rng):

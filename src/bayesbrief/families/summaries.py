@@ -11,6 +11,7 @@ from scipy.special import ndtr, ndtri
 
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.binned import binned
+from bayesbrief.data.description import dots
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.outcome import Outcome
 from bayesbrief.designs.arrange import Arranged
@@ -32,6 +33,7 @@ class Summaries(Continuous):
     likelihoods = ("normal",)
     relations = frozenset({"groups", "target", "slope"})
     picture = "summaries"
+    voice = "summaries"
     may_be_mostly_zero = False
     is_variant = True
     has_single_values = False
@@ -81,8 +83,11 @@ class Summaries(Continuous):
         return CONVENTIONAL_SDS * float(np.sqrt(variance))
 
     def pictured(self, setup: Setup) -> tuple[Dots, Binned]:
-        no_boxes = Binned(boxes=None, bins=None)
-        return Dots(groups=[], pairs=None), no_boxes if setup.sample.x is None else binned(setup.sample)
+        """Along a predictor, the dots are the file's own means."""
+        if setup.sample.x is None:
+            return Dots(groups=[], pairs=None), Binned(boxes=None, bins=None)
+        means = replace(setup.sample, y=setup.sample.response["mean"])
+        return Dots(groups=[], pairs=sorted(set(dots(means).pairs or []))), binned(means)
 
     def predictive_ranges(
         self, setup: Setup, models: ModelSet, weights: np.ndarray, simulated: Simulations, rng: np.random.Generator

@@ -40,6 +40,7 @@ class Ordinal(Family):
     relations = frozenset({"groups", "slope"})
     scale = "proportion"
     picture = "stacked"
+    voice = "ordinal"
     predicts = "expected"
     may_be_mostly_zero = False
 
@@ -106,8 +107,7 @@ class Ordinal(Family):
 
     def facts(self, setup: Setup) -> dict[str, Fact]:
         sample, at_least = setup.sample, _at_least(setup)
-        counted = [name_of(each, sample) for each in scale_of(sample) if each >= at_least]
-        return {"at_least": name_of(at_least, sample), "counted": counted}
+        return {"at_least": name_of(at_least, sample), "answers_below": int(np.sum(scale_of(sample) < at_least))}
 
     def pictured(self, setup: Setup) -> tuple[Dots, Binned]:
         if setup.sample.x is not None:

@@ -19,17 +19,17 @@ def effect_variation(setup: Setup, bands: Bands, ensemble: Ensemble) -> list[Fin
     if not varying.members or log_bf is None or log_bf < np.log(ODDS_TO_MENTION):
         return []
     effects, weights = varying.draws(lambda drawn: drawn["cut_effects"])
-    p_higher = weights @ (effects > 0)
+    p_higher, relation = weights @ (effects > 0), setup.design.relation
     facts: dict[str, Fact] = {"group": setup.sample.labels[-1]} if setup.sample.has_groups else {}
     rises, falls = np.flatnonzero(p_higher > CLEAR), np.flatnonzero(p_higher < 1 - CLEAR)
     if not (len(rises) and len(falls)):
-        return [Finding(code="effect_varies", effect="note", case="cuts", facts=facts)]
+        return [Finding(code="effect_varies", effect="note", case=f"cuts_{relation}", facts=facts)]
     # The outermost cuts that disagree.
     rise, fall = (rises[-1], falls[0]) if rises[-1] > falls[0] else (rises[0], falls[-1])
     lower, upper = (name_of(bands.cuts[cut], setup.sample) for cut in sorted((rise, fall)))
     facts |= {"lower": lower, "upper": upper}
-    case = "answers_spread" if rise > fall else "answers_bunch"
+    case = f"answers_spread_{relation}" if rise > fall else f"answers_bunch_{relation}"
     if setup.options.at_least:
-        return [Finding(code="effect_varies", effect="note", case=case, facts=facts)]
+        return [Finding(code="crossing_curves", case=f"stated_{case}", facts=facts)]
     fixes: list[Setting] = [{"at_least": upper}, {"at_least": lower}]
     return [Finding(code="crossing_curves", effect="withhold", case=case, facts=facts, fixes=fixes)]
