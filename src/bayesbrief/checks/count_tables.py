@@ -76,16 +76,13 @@ def refuse_means(table: Table, analysis: Analysis) -> None:
     steps = np.diff(np.unique(values))
     is_off_grid = len(steps) > 1 and len(steps) + 1 == len(values) and np.ptp(steps) > np.median(steps)
     if len(values) == groups or (groups > 1 and is_off_grid and (values % 1).any()):
+        fix = "Set `sd` to a column of their standard deviations (not standard errors), or give the observations."
+        if sd := _sd_column(table):
+            fix = private(f"If '{sd}' holds their standard deviation, set `sd: {sd}`.", fix)
         raise InputError(
             f"'{analysis.outcome}' looks like the mean of '{analysis.row_count}' observations, and a mean does not "
-            f"show how much they vary. {_advise_sd(table)} For a rate, give the events and `trials`."
+            f"show how much they vary. {fix} For a rate, give the events and `trials`."
         )
-
-
-def _advise_sd(table: Table) -> str:
-    general = "Set `sd` to a column of their standard deviations (not standard errors), or give the observations."
-    column = _sd_column(table)
-    return private(f"If '{column}' holds their standard deviation, set `sd: {column}`.", general) if column else general
 
 
 def _sd_column(table: Table) -> str | None:

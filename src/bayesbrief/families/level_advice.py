@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import yaml
 
-from bayesbrief.errors import private
+from bayesbrief.errors import InputError, private
 from bayesbrief.sources.reading import normalise
 from bayesbrief.sources.reading.spelling import LONGEST_QUOTE
 
@@ -33,12 +33,12 @@ _NON_ANSWER = re.compile(
 )
 
 
-def propose_levels(column: str, counts: pd.Series) -> str:
-    """The end of an error message. `counts` says how often each answer occurs."""
+def levels_needed(column: str, counts: pd.Series) -> InputError:
+    """`counts` says how often each answer occurs."""
     if len(counts) > MOST_PROPOSED:
-        return (
-            f"With {len(counts):,} different values it looks like free text or identifiers. Set `outcome` to a column "
-            "of results or, if these are ordered answers, list them in `levels`, lowest first."
+        return InputError(
+            f"Column '{column}' holds {len(counts):,} different texts, as free text or identifiers do. Set `outcome` "
+            "to a column of results or, if these are ordered answers, list them in `levels`, lowest first."
         )
     off_scale = list(filter(is_non_answer, counts.index))
     answers = [label for label in counts.index if label not in off_scale]
@@ -50,7 +50,10 @@ def propose_levels(column: str, counts: pd.Series) -> str:
         setting = private(setting, "`levels` (`bayesbrief check` proposes them)")
     is_guessed = len(set(scores.values()) - {None}) == len(answers)
     order = "check that they run" if is_guessed else "rearrange them to run"
-    return f"If the answers have an order, set {setting}, and {order} from lowest to highest."
+    return InputError(
+        f"Column '{column}' holds {len(counts)} different answers in words. If they have an order, set {setting}, and "
+        f"{order} from lowest to highest."
+    )
 
 
 def are_quotable(counts: pd.Series) -> bool:

@@ -8,7 +8,7 @@ import pandas as pd
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.outcome import Outcome, holds_amounts
 from bayesbrief.errors import InputError, offer, private
-from bayesbrief.families.level_advice import propose_levels
+from bayesbrief.families.level_advice import levels_needed
 from bayesbrief.results.data import Inferred
 from bayesbrief.sources.reading import Table, is_missing_spelling, normalise
 
@@ -45,8 +45,7 @@ def _coded(
     if len(spellings) > 2:
         first, second, *_, odd = spellings.values()
         if _could_be_a_scale(table, analysis, earlier, counts[counts > 0]):
-            advice = propose_levels(names[0], counts[counts > 0])
-            raise InputError(f"Column '{names[0]}' holds neither numbers nor just two answers. {advice}")
+            raise levels_needed(names[0], counts[counts > 0])
         name, column = next((n, c) for n, c in zip(names, columns, strict=True) if odd in c.categories)
         was = "was yes-or-no in the last run" if earlier and earlier.kind == "binary" else "is read as yes-or-no"
         row = table.locate(int(np.argmax(column == odd)))

@@ -128,7 +128,7 @@ class Ordinal(Family):
     ) -> tuple[np.ndarray, np.ndarray]:
         """Whether each cell reaches the headline's cut, and its chance of that."""
         _, expected = super().observed_and_expected(models, target, points)
-        return (target.data["observed"].ravel() > target.data["headline"]).astype(float), expected
+        return (target.data["observed"].ravel() > target.data["headline_cut"]).astype(float), expected
 
     def predictive_ranges(
         self, setup: Setup, models: ModelSet, weights: np.ndarray, simulated: Simulations, rng: np.random.Generator

@@ -7,7 +7,7 @@ from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.outcome import Outcome, holds_amounts
 from bayesbrief.errors import InputError, offer, private
-from bayesbrief.families.level_advice import are_quotable, as_setting, is_non_answer, propose_levels
+from bayesbrief.families.level_advice import are_quotable, as_setting, is_non_answer, levels_needed
 from bayesbrief.sources.reading import Table, is_missing_spelling, normalise
 
 MOST_ANSWERS = 101  # a scale from 0 to 100
@@ -20,8 +20,7 @@ def read_answers(table: Table, analysis: Analysis) -> Outcome:
     if all(table.is_labelled(name) for name in names):
         return _listed(table, names, _value_labels(table, names))
     if not all(holds_amounts(table, name) for name in names):
-        advice = propose_levels(names[0], _counts([table.labels(name, "outcome") for name in names]))
-        raise InputError(f"Column '{names[0]}' holds words, whose order only you know. {advice}")
+        raise levels_needed(names[0], _counts([table.labels(name, "outcome") for name in names]))
     columns = [table.numbers(name, "outcome") for name in names]
     if (count := pd.Series(np.concatenate(columns)).nunique()) > MOST_ANSWERS:
         raise InputError(

@@ -53,7 +53,7 @@ def _linear(setup: Setup, bands: Bands) -> LinearDesign:
     correlations = STRETCH_CORRELATION + (1 - STRETCH_CORRELATION) * np.eye(gaps)
     return linear.with_data(
         offset=0.0,
-        headline=bands.headline,
+        headline_cut=bands.headline,
         paths=bands.paths,
         compared=linear.matrix("separate")["effect"].reshape(*points.y.shape, -1),
         stretch_root=STRETCH_SD * setup.design.effect_width * np.linalg.cholesky(correlations).T,
