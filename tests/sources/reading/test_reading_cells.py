@@ -167,3 +167,9 @@ def test_find():
         found.find("DOSE", "group")
     with pytest.raises(InputError, match=r"`outcome` is 'mass'.*'Body Mass', 'dose', 'Dose'"):
         found.find("mass", "outcome")
+
+
+def test_limits():
+    values, sides = table(["<0,5", "1,5", "≥ 1.000,0", "<=2", "<NA>", 7.0]).numbers_or_limits("x", "outcome")
+    np.testing.assert_array_equal(values, [0.5, 1.5, 1000, 2, np.nan, 7])
+    assert list(sides) == [-1, 0, 1, -1, 0, 0]
