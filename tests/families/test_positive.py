@@ -123,7 +123,7 @@ def test_pairs_give_the_ratio_of_after_to_before(rng):
 def test_a_pile_is_named_as_it_was_recorded(rng):
     frame = two_groups(*np.maximum(1, rng.lognormal(-0.2, 1, (2, 60))))
     (finding,) = prepared(frame, **POSITIVE)[0].findings
-    assert (finding.code, finding.facts) == ("tied_values", {"value": 1})
+    assert (finding.case, finding.facts) == ("pile_of_amounts", {"value": 1})
 
 
 @pytest.mark.parametrize("lowest", [0.3, 3])

@@ -31,6 +31,7 @@ from bayesbrief.families.positive.reading import with_limits
 from bayesbrief.models.candidate import ModelSet, Quantities, Units
 from bayesbrief.results.data import Chart, GroupSummary, Inferred, Series
 from bayesbrief.results.finding import Fact, Finding, Setting
+from bayesbrief.results.fit import Statistic
 from bayesbrief.results.models import Classical, PredictiveRange
 from bayesbrief.sources.reading import Table
 
@@ -50,6 +51,7 @@ class Percentile(Family):
     likelihoods = BINARY.likelihoods
     relations = frozenset({"groups", "target"})
     picture = "percentiles"
+    voice = "percentile"
     predicts = "expected"
     may_be_mostly_zero = False
     is_variant = True
@@ -129,7 +131,14 @@ class Percentile(Family):
     def summaries(self, setup: Setup) -> list[GroupSummary]:
         sample = setup.sample
         described = zip(describe_groups(self._rows_in(sample)), self.groups(sample), sample.sizes, strict=True)
-        return [each.changed(level=group.percentile, n=round(size)) for each, group, size in described]
+        return [
+            each.changed(level=group.percentile if has_enough_beyond([group]) else None, n=round(size))
+            for each, group, size in described
+        ]
+
+    def quoted_statistic(self, setup: Setup, estimand: Estimand) -> Statistic:
+        """With few values beyond it, a percentile is all but the highest or lowest value."""
+        return estimand.statistic if has_enough_beyond(self.groups(setup.sample)) else "mean"
 
     def has_true_zero(self, setup: Setup) -> bool:
         return min(group.tally.values[0] for group in self.groups(setup.sample)) >= 0

@@ -38,6 +38,7 @@ class Positive(Family):
     link = IDENTITY
     likelihoods = CONTINUOUS.likelihoods
     picture = "log_dots"
+    voice = "positive"
     ratio_name = "ratio of geometric means"
     may_be_mostly_zero = False
 
@@ -126,7 +127,9 @@ class Positive(Family):
         if is_censored(setup.sample):
             return Classical()
         found = CONTINUOUS.classical(on_log_scale(setup, logs_of(setup.sample)))
-        return found.changed(test=found.test and f"{found.test} of the logarithms", estimate=None, ci95=None)
+        return found.changed(
+            test=found.test and f"{found.test} of the logarithms", estimate=None, statistic=None, df=None, ci95=None
+        )
 
     def summaries(self, setup: Setup) -> list[GroupSummary]:
         """Means and medians allow for what lies beyond the limits. The extremes are as recorded."""
@@ -194,9 +197,16 @@ def _limit_notes(sample: Observations) -> list[Finding]:
 
 def _in_amounts(finding: Finding, sample: Observations) -> Finding:
     """A finding about the logarithms, with the value that it names as it was recorded."""
-    if finding.code == "mostly_zero":  # a logarithm of 0
-        finding = Finding(code="tied_values", effect="note", case="pile", facts={"value": 0.0})
-    if "value" not in finding.facts:
+    if finding.code == "constant_group":
+        return finding.changed(facts=finding.facts | {"value": _recorded(finding.facts["value"], sample)})
+    if finding.code not in ("tied_values", "mostly_zero"):  # the second is a pile at a logarithm of 0
         return finding
-    (value,) = log_scale.as_recorded(np.array([finding.facts["value"]]), sample)
-    return finding.changed(facts=finding.facts | {"value": float(f"{value:.10g}")})
+    if sample.before is not None or finding.case == "same_change":
+        return Finding(code="tied_values", effect="note", case="pile_of_ratios")
+    facts: dict[str, Fact] = {"value": _recorded(finding.facts.get("value", 0.0), sample)}
+    return Finding(code="tied_values", effect="note", case="pile_of_amounts", facts=facts)
+
+
+def _recorded(log_value: Fact, sample: Observations) -> float:
+    (value,) = log_scale.as_recorded(np.array([log_value]), sample)
+    return float(f"{value:.10g}")

@@ -15,7 +15,7 @@ from bayesbrief.errors import InputError
 BEYOND = "beyond"  # the role that holds -1 for a value below its limit, 1 for one above, else 0
 FEWEST_MEASURED = 2
 EM_STEPS = 40
-PREDICTION_BANDS = 8
+PREDICTION_BANDS, FEW_LIMITS = 6, 30
 GOLDEN_RATIO = (1 + np.sqrt(5)) / 2
 
 
@@ -90,12 +90,14 @@ def censored_points(logs: Observations, design: Design) -> Points:
     fitted, scale = tobit_fit(logs)
     centre = float(np.average(fitted, weights=logs.weight)) if design.has_free_level else design.reference
     values = np.column_stack([(logs.y - centre) / scale, columns.values])
-    residual_band = np.round(np.arcsinh((logs.y - fitted) / scale) / (2 * cell_width(logs.weight.sum())))
+    # The probability beyond a limit is costly to evaluate, but so smooth that wide cells do.
+    width = cell_width(logs.weight.sum()) * np.where(side == 0, 2, 4)
+    residual_band = np.round(np.arcsinh((logs.y - fitted) / scale) / width)
     prediction_band = np.floor(PREDICTION_BANDS * (fitted - fitted.min()) / (np.ptp(fitted) or 1))
 
     def merged(rows: np.ndarray, direction: int) -> Block:
         block = values[rows], logs.weight[rows]
-        if rows.sum() > FEW_POINTS / 2:
+        if rows.sum() > (FEW_LIMITS if direction else FEW_POINTS / 2):
             block = merge_cells(*block, number_cells(residual_band[rows], prediction_band[rows]))
         points, weights = merge_equal(*block)
         return np.insert(points, 1, direction, axis=1), weights
