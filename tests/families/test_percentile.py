@@ -62,9 +62,9 @@ def test_copies_of_a_subjects_row_add_no_evidence(rng):
 
 def test_with_per_subject_it_is_the_percentile_of_the_subjects(rng):
     frame = two_groups(*rng.lognormal(0, 1, (2, 900)), id=np.arange(1800) // 3)
-    setup = prepared(frame, subject="id", per_subject="sum", **P95)[0].setup
-    totals = frame.groupby(["group", "id"]).y.sum()
-    expected = [np.quantile(totals[label], 0.95, method="averaged_inverted_cdf") for label in "AB"]
+    setup = prepared(frame, subject="id", per_subject="mean", **P95)[0].setup
+    means = frame.groupby(["group", "id"]).y.mean()
+    expected = [np.quantile(means[label], 0.95, method="averaged_inverted_cdf") for label in "AB"]
     assert [each.level for each in setup.family.summaries(setup)] == pytest.approx(expected)
 
 

@@ -29,15 +29,15 @@ from bayesbrief.results.data import Dots
 
 MOST_LABELLED, MOST_PAIRS_JOINED, MANY_DOTS = 3, 60, 150
 MOST_TICKS, TICK_ROOM = 5, 30  # the room is in characters
+FITTED = "estimated typical value"
 RATIO_AXIS = "Equal distances are equal ratios."
 LIMITS = "Triangles lie beyond a limit."
 
 
 def log_spread(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]:
     plots, (canvas, labels, characters) = voice.results.plots, group_rows(voice)
-    axes, statistic = canvas.panel(), comparison.levels.statistic
-    levels = [getattr(group, statistic) or group.mean for group in plots.groups]
-    marks, bar = np.log10(levels), captions.STATISTICS[statistic]
+    axes, (levels, bar) = canvas.panel(), _levels(voice, comparison)
+    marks = np.log10(levels)
     target = [np.log10(comparison.levels.baseline)] if voice.relation == "target" else []
     row_labels(axes, labels, characters)
     shown, sentences = _dots(axes, voice, plots.dots, bar) if plots.dots else _boxes(axes, voice, bar)
@@ -49,7 +49,7 @@ def log_spread(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]:
     mark_target(axes, target)
     x_axis(axes, voice.axis_label, log_ticks(limits))
     found = "; ".join(f"{labels[row]} {voice.level(level, comparison.hdi)}".strip() for row, level in enumerate(levels))
-    picture = canvas.picture(f"The data, on a log axis. {statistic.capitalize()}: {found}.")
+    picture = canvas.picture(f"The data, on a log axis. {bar.capitalize()}: {found}.")
     return picture, with_caveat(voice, " ".join([*sentences, RATIO_AXIS]))
 
 
@@ -89,6 +89,14 @@ def log_ticks(limits: tuple[float, float]) -> dict[float, str]:
         if len(ticks) <= MOST_TICKS and sum(len(text) + 2 for text in ticks.values()) <= TICK_ROOM:
             break
     return ticks
+
+
+def _levels(voice: Voice, comparison: AnyComparison) -> tuple[list[float], str]:
+    """The fitted medians, whose ratio the headline gives, where they can be held against the dots; and their name."""
+    groups, fitted, statistic = voice.results.plots.groups, voice.results.levels, comparison.levels.statistic
+    if fitted and comparison.ratio and comparison.verdict != "withheld" and not voice.adjustment:
+        return [level.estimate or 0 for level in fitted[-len(groups) :]], FITTED
+    return [getattr(group, statistic) or group.mean for group in groups], captions.STATISTICS[statistic]
 
 
 def _dots(axes: Axes, voice: Voice, dots: Dots, bar: str) -> tuple[list[float], list[str]]:

@@ -34,7 +34,8 @@ OPENINGS: Slot = {
 RATIO: Slot = {"times": "{size} times as high", "higher": "{size} higher", "lower": "{size} lower"}
 IN_UNITS: Slot = {
     "slope": "Near the average of {group}, that is about {gap} a step.",
-    "": "For a typical case that is a gap of about {gap}.",
+    "target": "The typical value was about {own}, which is {gap} from the target.",
+    "": "The typical value was about {own} for {group} and {other} for {baseline}, a gap of about {gap}.",
 }
 READ_AS = "The outcome is read as an amount above zero, and compared by ratios."
 METHODS: Slot = {
@@ -92,8 +93,12 @@ class PositiveVoice(Voice):
     def further_sentences(self, comparison: Comparison) -> list[str]:
         if not comparison.ratio or comparison.verdict not in CLAIMS:
             return super().further_sentences(comparison)
+        # Pairs have no centres of their own, but then the analysis has only this comparison.
+        centres = [comparison.quantities.get(name) for name in ("baseline_centre", "group_centre")]
+        levels = [(centre or self.results.levels[index]).estimate or 0 for index, centre in enumerate(centres)]
+        other, own = (self.level(level, comparison.hdi) for level in levels)
         gap = self.gap(comparison.estimate, comparison.hdi)
-        return [say(IN_UNITS, self.relation, gap=gap, **self.names(comparison))]
+        return [say(IN_UNITS, self.relation, gap=gap, own=own, other=other, **self.names(comparison))]
 
     @property
     def read_as(self) -> str:
