@@ -6,6 +6,7 @@ from bayesbrief.checks.balance import check_allocation
 from bayesbrief.checks.count_tables import refuse_means, refuse_unmarked_counts
 from bayesbrief.checks.curvature import check_curvature
 from bayesbrief.checks.dependence import check_dependence
+from bayesbrief.checks.rows_per_subject import check_rows_per_subject
 from bayesbrief.checks.running_totals import refuse_running_totals
 from bayesbrief.checks.stray_groups import check_stray_groups
 from bayesbrief.checks.suspect_values import check_values
@@ -50,7 +51,9 @@ def _check_averaging(arranged: Arranged, table: Table, analysis: Analysis) -> li
     if not arranged.is_averaged:
         return []
     visits = [] if analysis.visit else check_pooled_visits(arranged.frame, table, analysis)
-    return [*visits, Finding(code="averaged_by_subject", effect="note", facts={"subject": str(analysis.subject)})]
+    case = "per" if analysis.per else {"sum": "sum", "max": "max"}.get(str(arranged.combined_by), "")
+    note = Finding(code="averaged_by_subject", effect="note", case=case, facts={"subject": str(analysis.subject)})
+    return [*visits, *check_rows_per_subject(arranged, analysis), note]
 
 
 def _check_dropped(arranged: Arranged) -> list[Finding]:

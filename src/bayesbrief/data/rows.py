@@ -18,6 +18,7 @@ MOST_COVARIATE_LEVELS = 50
 LONGEST_MISSING_SPELLING = 8
 # Prefixes that keep users' names apart from the roles' names.
 COVARIATE, FORMULA, RESPONSE = "covariate:", "formula:", "response:"
+EXPOSURE = "per"  # the role, in the response, of what the outcome is measured against
 
 
 type Drop = tuple[DropCause, str | None]  # why rows were left out, and the column concerned
@@ -56,6 +57,8 @@ def gather_rows(table: Table, analysis: Analysis, outcome: Outcome) -> Rows:
         rows.drop(rows.frame["weight"] == 0, "zero_count", roles["weight"][0])
     else:
         rows.frame["weight"] = 1.0
+    if analysis.per and analysis.kind == "count":
+        rows.drop(rows.frame[RESPONSE + EXPOSURE] == 0, "zero_count", analysis.per)
     if rows.frame.empty:
         lacks = {"missing": "{} with no value for {}", "zero_count": "{} with {} of 0"}
         found = [lacks[cause].format(count, column) for (cause, column), count in rows.dropped.items()]

@@ -1,16 +1,19 @@
-"""Rows that belong to one subject: averaged within a group, paired across groups or visits."""
+"""Rows that belong to one subject: combined within a group, paired across groups or visits."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from bayesbrief.config.analysis import Analysis, Visit
 from bayesbrief.data.groups import baseline_first, match_label
-from bayesbrief.data.rows import MOST_COVARIATE_LEVELS, Rows
+from bayesbrief.data.rows import MOST_COVARIATE_LEVELS, RESPONSE, Rows
 from bayesbrief.errors import InputError
 
 MOSTLY_PAIRED, FEW_STRAYS = 0.5, 0.1
+
+type Combination = Literal["mean", "sum", "max"]
 
 
 def refuse_flattened_predictor(frame: pd.DataFrame, averaged: pd.DataFrame, subject: str) -> None:
@@ -65,14 +68,26 @@ def drop_unpaired(rows: Rows, column: str, subject: str) -> None:
     rows.drop(rows.frame.groupby(keys, observed=True)[column].transform("nunique") < 2, "no_pair", subject)
 
 
-def average_subjects(frame: pd.DataFrame) -> pd.DataFrame:
-    """One row per subject in each group and visit. It takes the time of the subject's last row."""
+def combination(analysis: Analysis) -> Combination:
+    """With `per`, a subject's amounts add up, as does what they are measured against."""
+    return "sum" if analysis.per else analysis.per_subject or "mean"
+
+
+def combine_subjects(frame: pd.DataFrame, how: Combination) -> pd.DataFrame:
+    """One row per subject in each group and visit. It takes the time of the subject's last row.
+
+    `how` is for the outcome; the predictor and the covariates are always averaged.
+    """
     keys = [key for key in ("subject", "group", "visit") if key in frame]
-    once = {role: how for role, how in {"row": "min", "order": "max", "segment": "first"}.items() if role in frame}
-    measured = frame.columns.difference([*keys, *once, "weight"], sort=False)
-    weighted = frame.assign(**{name: frame[name] * frame["weight"] for name in measured})
-    totals = weighted.groupby(keys, observed=True).agg(dict.fromkeys([*measured, "weight"], "sum") | once)
-    totals[measured] = totals[measured].div(totals["weight"], axis=0)
+    outcome = [name for name in frame if name in ("y", "before") or name.startswith(RESPONSE)]
+    picked = {role: pick for role, pick in {"row": "min", "order": "max", "segment": "first"}.items() if role in frame}
+    if how == "max":
+        picked |= dict.fromkeys(outcome, "max")
+    summed = frame.columns.difference([*keys, *picked, "weight"], sort=False)
+    weighted = frame.assign(**{name: frame[name] * frame["weight"] for name in summed})
+    totals = weighted.groupby(keys, observed=True).agg(dict.fromkeys([*summed, "weight"], "sum") | picked)
+    averaged = summed if how == "mean" else summed.difference(outcome, sort=False)
+    totals[averaged] = totals[averaged].div(totals["weight"], axis=0)
     return totals.assign(weight=1.0).reset_index()
 
 

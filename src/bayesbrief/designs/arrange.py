@@ -29,8 +29,13 @@ class Arranged:
     used: int
     dropped: Counter[Drop]
     segments: list[str]
-    is_averaged: bool  # by subject
+    combined_by: subjects.Combination | None  # None where no subject has several rows
     adjusts_for_before: bool  # the last covariate is the outcome's earlier value
+
+    @property
+    def is_averaged(self) -> bool:
+        """Whether each subject's rows became one, by whichever rule."""
+        return self.combined_by is not None
 
 
 def arrange(
@@ -47,10 +52,10 @@ def arrange(
     if "group" in frame:
         stated = analysis.baseline or subtracted_group(analysis.difference, analysis.group)
         labels = baseline_first(list(frame["group"].unique()), stated, earlier_baseline)
-    is_averaged = False
-    if analysis.subject and len(averaged := subjects.average_subjects(frame)) < frame["weight"].sum():
-        subjects.refuse_flattened_predictor(frame, averaged, analysis.subject)
-        frame, is_averaged = averaged, True
+    how, combined_by = subjects.combination(analysis), None
+    if analysis.subject and len(combined := subjects.combine_subjects(frame, how)) < frame["weight"].sum():
+        subjects.refuse_flattened_predictor(frame, combined, analysis.subject)
+        frame, combined_by = combined, how
     if pairing:
         frame = subjects.pair_up(frame, pairing, visits or labels)
     design = _design_of(frame, analysis)
@@ -69,11 +74,11 @@ def arrange(
         response={role: frame[RESPONSE + role].to_numpy() for role in outcome.response},
         levels=outcome.levels,
         has_groups=has_groups,
-        splits_rows=bool(analysis.trials) and not is_averaged,
+        splits_rows=bool(analysis.trials) and not combined_by,
         **_arrays(frame, labels if has_groups else None),
     )
     segments = list(frame["segment"].cat.categories) if analysis.by else []
-    return Arranged(sample, design, whole, len(rows.frame), rows.dropped, segments, is_averaged, adjusts_for_before)
+    return Arranged(sample, design, whole, len(rows.frame), rows.dropped, segments, combined_by, adjusts_for_before)
 
 
 def _design_of(frame: pd.DataFrame, analysis: Analysis) -> Design:

@@ -8,7 +8,9 @@ from typing import Self
 
 import numpy as np
 
+from bayesbrief.data.rows import EXPOSURE
 from bayesbrief.designs.compression import merge_equal, number_cells
+from bayesbrief.designs.exposure import at_average_exposure
 from bayesbrief.designs.link import Link
 from bayesbrief.designs.pilot import pilot_fit
 from bayesbrief.designs.points import Points
@@ -26,7 +28,10 @@ class Cases:
 
     @classmethod
     def of(cls, points: Points, matrix: dict[str, np.ndarray], link: Link) -> Self:
+        """With `per`, a case counts by its exposure, so that a level is all the events over all the exposure."""
         y, weights = points.y.ravel(), points.weights.ravel()
+        if EXPOSURE in points.response:
+            y, weights = at_average_exposure(y, points.response[EXPOSURE].ravel(), weights)
         covariates, counts = merge_equal(matrix["slopes"], weights)
         if len(counts) > MOST_CASES:  # rows with nearly the same prediction become one case
             slopes = pilot_fit(np.hstack(list(matrix.values())), y, weights, link)[-covariates.shape[1] :]

@@ -10,9 +10,17 @@ import pytensor.tensor as pt
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.outcome import Outcome, whole_numbers
+from bayesbrief.data.rows import EXPOSURE
 from bayesbrief.designs.arrange import Arranged
 from bayesbrief.designs.design import Given
-from bayesbrief.designs.linear import LINK_LEVEL_SD, Shape, declare_if_empty, describe_normal_effect, link_predictor
+from bayesbrief.designs.linear import (
+    LINK_LEVEL_SD,
+    LinearDesign,
+    Shape,
+    declare_if_empty,
+    describe_normal_effect,
+    link_predictor,
+)
 from bayesbrief.designs.link import LOG
 from bayesbrief.errors import InputError
 from bayesbrief.families.continuous import CONTINUOUS, plain_average, spread_quantities
@@ -40,8 +48,8 @@ class Count(Family):
         return Outcome([whole_numbers(table, name, "outcome") for name in analysis.outcome_columns])
 
     def for_layout(self, arranged: Arranged) -> tuple[Family, Observations]:
-        """Averages and changes are no longer counts. An earlier count enters by its logarithm, as the link has it."""
-        if arranged.is_averaged or arranged.design.relation == "change":
+        """Of counts, only a sum is a count again. An earlier count enters by its logarithm, as the link has it."""
+        if arranged.combined_by in ("mean", "max") or arranged.design.relation == "change":
             return CONTINUOUS.for_layout(arranged)
         sample = arranged.sample
         if not arranged.adjusts_for_before:
@@ -62,18 +70,7 @@ class Count(Family):
     def models(self, setup: Setup) -> ModelSet:
         sample = setup.sample
         overall = setup.design.reference or (sample.y @ sample.weight + 0.5) / sample.weight.sum()
-        linear = setup.linear().with_data(offset=np.log(overall))
-        priors = {
-            "common": ("Common log rate", f"Normal({np.log(overall):.2g}, {LINK_LEVEL_SD})"),
-            "effect": ("Log rate ratio", describe_normal_effect(linear)),
-            "slopes": ("Covariate slopes", "Normal(0, 1)"),
-            "extra_variation": ("Extra variation", "Gamma(2, 2)"),
-        }
-        candidates = []
-        for likelihood, means in product(setup.choice.likelihoods, SHARINGS):
-            target = linear.target(_declare, (linear.shape(means), likelihood), [{}])
-            candidates.append(Candidate(f"{likelihood}_{means}_rates", likelihood, means, "equal", target, priors))
-        return linear.model_set(candidates)
+        return count_models(setup.linear(), overall, setup.choice.likelihoods)
 
     def for_average(self, setup: Setup, models: ModelSet) -> Setup | None:
         return plain_average(setup) if setup.choice.by_averages else None
@@ -103,13 +100,29 @@ class Count(Family):
 FAMILY = COUNT = Count()
 
 
+def count_models(linear: LinearDesign, overall_rate: float, likelihoods: tuple[str, ...]) -> ModelSet:
+    linear = linear.with_data(offset=np.log(overall_rate))
+    priors = {
+        "common": ("Common log rate", f"Normal({np.log(overall_rate):.2g}, {LINK_LEVEL_SD})"),
+        "effect": ("Log rate ratio", describe_normal_effect(linear)),
+        "slopes": ("Covariate slopes", "Normal(0, 1)"),
+        "extra_variation": ("Extra variation", "Gamma(2, 2)"),
+    }
+    candidates = []
+    for likelihood, means in product(likelihoods, SHARINGS):
+        target = linear.target(_declare, (linear.shape(means), likelihood), [{}])
+        candidates.append(Candidate(f"{likelihood}_{means}_rates", likelihood, means, "equal", target, priors))
+    return linear.model_set(candidates)
+
+
 def _declare(shape: Shape, likelihood: str, given: Given) -> None:
     levels, log_rate = link_predictor(shape, given)
     pm.Deterministic("level", pt.exp(levels))
+    expected = pt.exp(log_rate) * given[EXPOSURE] if EXPOSURE in given else pt.exp(log_rate)
     if likelihood == "poisson":
         declare_if_empty()
-        pm.Poisson("outcome", pt.exp(log_rate), observed=given["observed"])
+        pm.Poisson("outcome", expected, observed=given["observed"])
     else:
         # The coefficient of variation of the rate from one row to the next.
         alpha = 1 / (pm.Gamma("extra_variation", 2, 2) ** 2 + LEAST_EXTRA_VARIANCE)
-        pm.NegativeBinomial("outcome", mu=pt.exp(log_rate), alpha=alpha, observed=given["observed"])
+        pm.NegativeBinomial("outcome", mu=expected, alpha=alpha, observed=given["observed"])

@@ -18,10 +18,14 @@ def newcombe_interval(sample: Observations, target: float, interval_of: Callable
     tallies = sample.observed
     if sample.x is not None or min(tally.n - tally.counts.max() for tally in tallies) >= FEW_EVENTS:
         return None
-    ends = [interval_of(tally) for tally in tallies]
+    return difference_interval([tally.mean for tally in tallies], list(map(interval_of, tallies)), target)
+
+
+def difference_interval(rates: list[float], ends: list[Interval], target: float) -> Interval:
+    """From each rate's own interval. A single rate is measured from the target."""
     if len(ends) == 1:
         return ends[0][0] - target, ends[0][1] - target
-    (first, second), ((low1, high1), (low2, high2)) = (tally.mean for tally in tallies), ends
+    (first, second), ((low1, high1), (low2, high2)) = rates, ends
     below, above = np.hypot(second - low2, high1 - first), np.hypot(high2 - second, first - low1)
     return second - first - below, second - first + above
 
@@ -40,6 +44,10 @@ def wilson_interval(tally: Tally) -> Interval:
 
 
 def garwood_interval(tally: Tally) -> Interval:
-    """The exact interval for a Poisson mean."""
-    events = round(tally.mean * tally.n)
-    return stats.gamma.ppf(0.025, events) / tally.n if events else 0.0, stats.gamma.ppf(0.975, events + 1) / tally.n
+    return poisson_interval(round(tally.mean * tally.n), tally.n)
+
+
+def poisson_interval(events: float, exposure: float) -> Interval:
+    """Garwood's exact interval for a rate."""
+    low = stats.gamma.ppf(0.025, events) if events else 0.0
+    return low / exposure, stats.gamma.ppf(0.975, events + 1) / exposure

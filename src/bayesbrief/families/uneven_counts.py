@@ -6,10 +6,11 @@ from scipy import optimize, special
 from bayesbrief.checks.thresholds import FALSE_ALARM_RATE
 from bayesbrief.config.prior import Prior
 from bayesbrief.data.observations import Observations
+from bayesbrief.designs.exposure import compared_terms
 from bayesbrief.designs.lack_of_fit import misses_means
 from bayesbrief.designs.link import LOG
 from bayesbrief.designs.pilot import MOST_ROWS, pilot_fit
-from bayesbrief.designs.points import to_points
+from bayesbrief.designs.points import Points, to_points
 from bayesbrief.families.family import Chosen, Setup
 from bayesbrief.results.finding import Finding, Setting
 
@@ -21,6 +22,10 @@ def handle_uneven_counts(setup: Setup) -> Chosen:
     sample = setup.sample
     if min(tally.mean * tally.n for tally in sample.tallies) < FEWEST_EVENTS or not (case := _misfit(setup)):
         return setup, []
+    return answer_by_averages(setup, case)
+
+
+def answer_by_averages(setup: Setup, case: str) -> Chosen:
     if setup.options.prior != Prior():
         fixes: list[Setting] = [{"kind": "continuous"}]
         return setup, [Finding(code="uneven_counts", effect="withhold", case=f"{case}_with_prior", fixes=fixes)]
@@ -28,10 +33,11 @@ def handle_uneven_counts(setup: Setup) -> Chosen:
 
 
 def _misfit(setup: Setup) -> str | None:
-    sample, ratio = setup.sample, variance_ratios(setup).max()
-    freedom = sample.sizes.sum() - sample.group_count
+    sample = setup.sample
     if sample.is_adjusted and _misses_totals(sample):
         return "missed_totals"
+    ratio = variance_ratios(setup).max()
+    freedom = sample.sizes.sum() - sample.group_count
     if ratio > MOST_RATIO:
         return "overdispersed"
     is_steady = ratio < LEAST_RATIO and special.chdtr(freedom, freedom * ratio) < FALSE_ALARM_RATE
@@ -52,23 +58,34 @@ def variance_ratios(setup: Setup) -> np.ndarray:
     sample = setup.sample
     points = to_points(sample, setup.design, LOG)
     y, weights = points.y.ravel(), points.weights.ravel()
-    members = np.repeat(np.eye(sample.group_count), points.y.shape[1], axis=0)
-    design = np.hstack([members, *(each.reshape(len(y), -1) for each in (points.x, points.covariates))])
-    mean = members @ [tally.mean for tally in sample.tallies]
+    design = cell_design(points)
+    mean = design[:, : sample.group_count] @ [tally.mean for tally in sample.tallies]
     if sample.is_adjusted:
         mean = np.exp((design @ pilot_fit(design, y, weights, LOG)).clip(-25, 25))
-
-    inflation = 1 + mean / _shape(y, mean, weights)
-    implied = np.linalg.pinv((design.T * weights * mean / inflation) @ design)
-    real = implied @ (design.T * weights * ((y - mean) / inflation) ** 2) @ design @ implied
-    columns = np.eye(design.shape[1])
-    differences = (
-        columns[1 : sample.group_count] - columns[0] if sample.has_groups else columns[[int(sample.x is not None)]]
-    )
-    return np.diag(differences @ real @ differences.T) / np.diag(differences @ implied @ differences.T)
+    inflation = 1 + mean / fit_shape(y, mean, weights)
+    squares = (y - mean) ** 2 / (mean * inflation).clip(1e-300)
+    return variance_shares(sample, points, mean / inflation) @ (weights * squares)
 
 
-def _shape(y: np.ndarray, mean: np.ndarray, weights: np.ndarray) -> float:
+def cell_design(points: Points) -> np.ndarray:
+    """Cells x terms: a column per group, then the predictor and the covariates."""
+    groups, cells = points.y.shape
+    members = np.repeat(np.eye(groups), cells, axis=0)
+    return np.hstack([members, *(each.reshape(len(members), -1) for each in (points.x, points.covariates))])
+
+
+def variance_shares(sample: Observations, points: Points, information: np.ndarray) -> np.ndarray:
+    """Differences x cells: the share of each difference's variance that one observation in the cell gives.
+
+    Their sum, each times its squared Pearson residual, is the sandwich variance over the model's own.
+    """
+    weights, design = points.weights.ravel(), cell_design(points)
+    implied = np.linalg.pinv((design.T * weights * information) @ design)
+    shares = (compared_terms(sample, design.shape[1]) @ implied @ design.T) ** 2 * information
+    return shares / (shares @ weights)[:, None]
+
+
+def fit_shape(y: np.ndarray, mean: np.ndarray, weights: np.ndarray) -> float:
     """The negative binomial's, by maximum likelihood."""
 
     def deviance(log_shape: float) -> float:

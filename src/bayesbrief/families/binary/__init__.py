@@ -16,6 +16,7 @@ from bayesbrief.families.binary.conjugate import beta_models, grid_models
 from bayesbrief.families.binary.events import read_events
 from bayesbrief.families.binary.models import rate_models
 from bayesbrief.families.continuous import CONTINUOUS, Continuous
+from bayesbrief.families.count import COUNT
 from bayesbrief.families.family import RANGE_PROBABILITIES, Family, Quantity, Setup, Simulated
 from bayesbrief.families.prior_free import newcombe_interval, wilson_interval
 from bayesbrief.models.candidate import ModelSet, Quantities, Units
@@ -43,7 +44,10 @@ class Binary(Family):
         return read_events(table, analysis, earlier)
 
     def for_layout(self, arranged: Arranged) -> tuple[Family, Observations]:
-        return SHARES.for_layout(arranged) if arranged.is_averaged else (self, arranged.sample)
+        """A subject's yeses average to a share and add up to a count; whether there was any is a yes or no again."""
+        if arranged.combined_by == "mean":
+            return SHARES.for_layout(arranged)
+        return COUNT.for_layout(arranged) if arranged.combined_by == "sum" else (self, arranged.sample)
 
     def fewest_rows(self, design: Design) -> int:
         return 1
