@@ -11,7 +11,7 @@ from bayesbrief.checks.running_totals import refuse_running_totals
 from bayesbrief.checks.stray_groups import check_stray_groups
 from bayesbrief.checks.suspect_values import check_values
 from bayesbrief.checks.visits import check_pooled_visits
-from bayesbrief.config.analysis import Analysis
+from bayesbrief.config.analysis import Analysis, percentile_of
 from bayesbrief.data.observations import Observations
 from bayesbrief.designs.arrange import Arranged
 from bayesbrief.results.finding import Finding
@@ -51,9 +51,17 @@ def _check_averaging(arranged: Arranged, table: Table, analysis: Analysis) -> li
     if not arranged.is_averaged:
         return []
     visits = [] if analysis.visit else check_pooled_visits(arranged.frame, table, analysis)
-    case = "per" if analysis.per else {"sum": "sum", "max": "max"}.get(str(arranged.combined_by), "")
+    case = _how_combined(analysis)
     note = Finding(code="averaged_by_subject", effect="note", case=case, facts={"subject": str(analysis.subject)})
     return [*visits, *check_rows_per_subject(arranged, analysis), note]
+
+
+def _how_combined(analysis: Analysis) -> str:
+    if analysis.per_subject in ("sum", "max"):
+        return analysis.per_subject
+    if percentile_of(analysis.focus) and not analysis.per_subject:
+        return "percentile"
+    return "per" if analysis.per else ""
 
 
 def _check_dropped(arranged: Arranged) -> list[Finding]:

@@ -35,7 +35,7 @@ from bayesbrief.inference.expected import expected_values
 from bayesbrief.inference.target import Target
 from bayesbrief.models.candidate import ModelSet, Quantities, Units
 from bayesbrief.results.base import OpenInterval
-from bayesbrief.results.data import GroupSummary, Inferred
+from bayesbrief.results.data import Binned, Dots, GroupSummary, Inferred
 from bayesbrief.results.finding import Fact, Finding
 from bayesbrief.results.models import Classical, PredictiveRange
 from bayesbrief.sources.reading import Table
@@ -46,6 +46,7 @@ PER_UNIT = Estimand("per_unit", "own")
 class Rate(Count):
     relations = RATIOS.relations
     picture = "rates"
+    voice = "per"
     is_variant = True
     may_be_mostly_zero = False
 
@@ -122,6 +123,9 @@ class Rate(Count):
 
     def summaries(self, setup: Setup) -> list[GroupSummary]:
         return describe_totals(setup.sample)
+
+    def pictured(self, setup: Setup) -> tuple[Dots, Binned]:
+        return super().pictured(setup.on(own_ratios(setup.sample)))
 
     def has_true_zero(self, setup: Setup) -> bool:
         return True

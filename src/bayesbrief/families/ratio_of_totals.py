@@ -21,7 +21,7 @@ from bayesbrief.families.continuous.ties import constant_groups
 from bayesbrief.families.family import CONVENTIONAL_SHARE, Chosen, Family, Quantity, Setup, Simulated
 from bayesbrief.models.candidate import ModelSet, Quantities, Units
 from bayesbrief.results.base import OpenInterval
-from bayesbrief.results.data import GroupSummary, Inferred
+from bayesbrief.results.data import Binned, Dots, GroupSummary, Inferred
 from bayesbrief.results.finding import Fact
 from bayesbrief.results.fit import Relation
 from bayesbrief.results.models import Classical
@@ -36,6 +36,7 @@ class RatioOfTotals(Continuous):
     likelihoods = ("normal",)
     relations: frozenset[Relation] = frozenset({"groups", "target", "slope"})
     picture = "rates"
+    voice = "per"
     is_variant = True
     may_be_mostly_zero = False
 
@@ -95,6 +96,9 @@ class RatioOfTotals(Continuous):
 
     def summaries(self, setup: Setup) -> list[GroupSummary]:
         return describe_totals(setup.sample)
+
+    def pictured(self, setup: Setup) -> tuple[Dots, Binned]:
+        return super().pictured(setup.on(own_ratios(setup.sample)))
 
     def has_true_zero(self, setup: Setup) -> bool:
         return bool(setup.sample.response[AMOUNT].min() >= 0)

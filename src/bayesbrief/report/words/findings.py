@@ -67,7 +67,15 @@ SENTENCES: dict[str, dict[str, str]] = {
         "": "The answer from which the share is counted changed from {old} to {new}, because the data did. Set "
         "`at_least` to fix it."
     },
-    "averaged_by_subject": {"": "Rows with the same {subject} are averaged first, so that each counts once."},
+    "averaged_by_subject": {
+        "": "Rows with the same {subject} are averaged first, so that each counts once.",
+        "sum": "Rows with the same {subject} are added up first, so the answer is about the total for each {subject}.",
+        "max": "Of the rows with the same {subject}, only the highest value counts.",
+        "per": "Rows with the same {subject} are added up first, so every row counts in the totals, but the number of "
+        "different values of {subject} decides how sure the answer is.",
+        "percentile": "Every row counts in the percentile, but rows with the same {subject} are not taken as "
+        "independent.",
+    },
     "baseline_changed": {
         "": "The baseline group changed from {old} to {new}, because the data did. Set `baseline` to fix it."
     },
@@ -177,6 +185,16 @@ SENTENCES: dict[str, dict[str, str]] = {
     "rounding_changed": {
         "": "The step that values count as rounded to changed from {old} to {new}, because the data did. Set "
         "`rounding` to fix it."
+    },
+    "rows_per_subject": {
+        "unequal_rows": "One group has clearly more rows for each '{subject}', so which group is ahead depends on how "
+        "rows are combined. Set {fixes[0]} for the total of each, {fixes[1]} for the average of each, or {fixes[2]} "
+        "for the average row.",
+        "unequal_weight": "Which group is ahead depends on whether each '{subject}' counts once or each row does. Set "
+        "{fixes[0]} for the average row, {fixes[1]} for the total of each '{subject}', or {fixes[2]} for the average "
+        "of each.",
+        "in_columns": "Which group is ahead depends on how the rows of each '{subject}' are combined. Set {fixes[0]} "
+        "for the total of each, or {fixes[1]} for the average of each.",
     },
     "rows_vanished": {
         "rows": "{removed:,} of the {before:,} rows behind the report of {since} are gone, and {added:,} are new, so "
