@@ -2,7 +2,6 @@ import json
 
 import independent
 import numpy as np
-import pandas as pd
 import pytest
 from scipy import stats
 from support import alarms, analysed, difference, fitted, log_mls, prepared, refusal, shared, two_groups
@@ -84,11 +83,14 @@ def test_the_unit_of_exposure_changes_only_the_scale(rng):
 def test_compression_leaves_the_answer_alone(rng, monkeypatch):
     frame = watched(rng, 700, rates=(0.002, 0.0022), age=rng.normal(size=1400))
     frame["y"] = rng.binomial(frame.y, stats.norm.cdf(frame.age / 2))
-    compressed = fitted(frame, **PER_HOUR, covariates=["age"])
+    setup = prepared(frame, **PER_HOUR, covariates=["age"])[0].setup
+    compressed = setup.models()
     monkeypatch.setattr(exposure, "FEW_POINTS", 10_000)
-    whole = fitted(frame, **PER_HOUR, covariates=["age"])
-    assert len(compressed.ensemble.models.y) < len(whole.ensemble.models.y)
-    assert log_mls(compressed) == pytest.approx(log_mls(whole), abs=0.05)
+    whole = setup.models()
+    assert len(compressed.y) < len(whole.y)
+    for few, every in zip(compressed.candidates, whole.candidates, strict=True):
+        points = rng.normal(0, 0.2, (5, few.target.function.dimension))
+        assert few.target.log_density(points) == pytest.approx(every.target.log_density(points), abs=0.05)
 
 
 def test_adjusted_rates_count_each_row_by_its_exposure(rng):
@@ -160,7 +162,9 @@ def test_pairs_are_refused(rng):
     assert "`per: hours` cannot be used in a paired design" in refusal(frame, **PER_HOUR, subject="machine")
 
 
-def test_the_most_influential_row_is_named_by_its_exposure(rng):
-    frame = pd.concat([watched(rng, 20, usual_hours=(300, 600)), two_groups([0], [], hours=[5000.0])])
-    variants = analysed(frame.reset_index(drop=True), **PER_HOUR).results["robustness"]["variants"]
-    assert next(each for each in variants if each.get("count") == 1)["rows"] == ["row 42"]
+def test_the_most_influential_row_is_named_by_its_exposure():
+    hours = np.linspace(400, 600, 40)
+    hours[18] = 2500
+    frame = two_groups(np.resize([0, 1, 2], 20), np.resize([2, 3], 20), hours=hours)
+    variants = analysed(frame, **PER_HOUR).results["sensitivity"]["variants"]
+    assert next(each for each in variants if each.get("count") == 1)["rows"] == ["row 20"]

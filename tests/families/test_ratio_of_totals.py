@@ -75,8 +75,9 @@ def test_rows_with_nothing_to_divide_by_stay_in_the_totals():
 
 def test_yeses_per_row_are_a_share(rng):
     frame = orders(rng, 40)
-    setup = prepared(frame.assign(y=np.where(frame.y > 50, "yes", "no")), subject="user", per="rows")[0].setup
-    assert setup.family.scale == "proportion"
+    ready, _ = prepared(frame.assign(y=np.where(frame.y > 50, "yes", "no")), subject="user", per="rows")
+    setup = ready.setup
+    assert (setup.family.scale, ready.inferred.kind) == ("proportion", "binary")
     shares = (frame.y > 50).groupby(frame.group).mean().tolist()
     assert [each.level for each in setup.family.summaries(setup)] == pytest.approx(shares)
 

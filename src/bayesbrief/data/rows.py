@@ -57,7 +57,7 @@ def gather_rows(table: Table, analysis: Analysis, outcome: Outcome) -> Rows:
         rows.drop(rows.frame["weight"] == 0, "zero_count", roles["weight"][0])
     else:
         rows.frame["weight"] = 1.0
-    if analysis.per and analysis.kind == "count":
+    if outcome.needs_exposure:
         rows.drop(rows.frame[RESPONSE + EXPOSURE] == 0, "zero_count", analysis.per)
     if rows.frame.empty:
         lacks = {"missing": "{} with no value for {}", "zero_count": "{} with {} of 0"}

@@ -12,7 +12,7 @@ from bayesbrief.designs.pilot import pilot_fit
 from bayesbrief.designs.points import MOST_ADJUSTED_POINTS, Columns, Points, from_blocks, refuse_collinear
 
 POISSON = replace(LOG, variance=LOG.derivative)
-WIDER = 6  # than cells of a Student-t model, whose log-likelihood bends far more than an exponential does
+WIDER = 4  # than cells of a Student-t model, whose log-likelihood bends far more than an exponential does
 
 
 def at_average_exposure(events: np.ndarray, exposure: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

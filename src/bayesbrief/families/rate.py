@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayesbrief.checks.exposure import check_exposure
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.outcome import Outcome
@@ -29,6 +28,7 @@ from bayesbrief.families.count import Count, count_models
 from bayesbrief.families.family import CONVENTIONAL_SHARE, Chosen, Family, Quantity, Setup, Simulated, Simulations
 from bayesbrief.families.prior_free import FEW_EVENTS, difference_interval, poisson_interval
 from bayesbrief.families.ratio_of_totals import RATIOS
+from bayesbrief.families.unequal_exposure import check_exposure
 from bayesbrief.families.uneven_counts import answer_by_averages
 from bayesbrief.families.uneven_rates import misfit_of_rates
 from bayesbrief.inference.expected import expected_values
@@ -41,6 +41,7 @@ from bayesbrief.results.models import Classical, PredictiveRange
 from bayesbrief.sources.reading import Table
 
 PER_UNIT = Estimand("per_unit", "own")
+USUAL_SHAPE = 25  # rates that vary by a fifth from row to row
 
 
 class Rate(Count):
@@ -67,7 +68,7 @@ class Rate(Count):
                 f"{table.locate(unexposed[0]).capitalize()} has events in '{analysis.outcome}' although '{name}' is 0. "
                 f"Correct it, or leave such rows out with `where: {{{name}: {{not: 0}}}}`."
             )
-        return outcome
+        return replace(outcome, needs_exposure=True)
 
     def for_layout(self, arranged: Arranged) -> tuple[Family, Observations]:
         return self, own_ratios(keeping_amounts(arranged.sample))
@@ -78,9 +79,9 @@ class Rate(Count):
     def working(self, sample: Observations) -> tuple[Observations, Link]:
         """Neither a high rate from a moment's exposure nor a high count from a long one is out of the ordinary."""
         events, exposure = sample.response[AMOUNT], sample.response[EXPOSURE]
-        rates = (totals(sample, AMOUNT) / totals(sample, EXPOSURE))[sample.group]
-        usual = rates * np.average(exposure, weights=sample.weight)
-        return replace(sample, y=np.sqrt(usual + 1) + np.sqrt(events + 1) - np.sqrt(rates * exposure + 1)), IDENTITY
+        rates = _rates_without_highest_count(sample)[sample.group]
+        usual = _stabilised(rates * np.average(exposure, weights=sample.weight))
+        return replace(sample, y=usual + _stabilised(events) - _stabilised(rates * exposure)), IDENTITY
 
     def for_covariates(self, sample: Observations) -> tuple[Observations, Link]:
         return amounts_beside_exposure(sample, np.log(sample.response[EXPOSURE])), LOG
@@ -159,6 +160,19 @@ class Rate(Count):
 
 
 FAMILY = Rate()
+
+
+def _stabilised(counts: np.ndarray) -> np.ndarray:
+    """On the scale where a negative binomial's variance is the same for any mean (Anscombe 1948)."""
+    return np.arcsinh(np.sqrt((counts + 1) / USUAL_SHAPE))
+
+
+def _rates_without_highest_count(sample: Observations) -> np.ndarray:
+    """A typo would otherwise raise its group's rate, and so hide among the rows that it makes look low."""
+    highest = int(sample.response[AMOUNT].argmax())
+    is_own = (np.arange(sample.group_count) == sample.group[highest]) & (sample.sizes > 1)
+    events, exposure = (totals(sample, role) - is_own * sample.response[role][highest] for role in (AMOUNT, EXPOSURE))
+    return events / exposure.clip(1e-300)
 
 
 def _is_one_row_each(sample: Observations) -> bool:

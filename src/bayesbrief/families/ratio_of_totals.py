@@ -47,9 +47,9 @@ class RatioOfTotals(Continuous):
         return f"`per: {analysis.per}`"
 
     def read(self, table: Table, analysis: Analysis, earlier: Inferred | None) -> Outcome:
-        is_yes_or_no = analysis.kind == "binary" or analysis.event or not holds_amounts(table, str(analysis.outcome))
-        outcome = read_events(table, analysis, earlier) if is_yes_or_no else super().read(table, analysis, earlier)
-        return with_exposure(outcome, table, analysis)
+        if _is_yes_or_no(table, analysis, earlier):
+            return with_exposure(replace(read_events(table, analysis, earlier), kind="binary"), table, analysis)
+        return with_exposure(replace(super().read(table, analysis, earlier), kind=analysis.kind), table, analysis)
 
     def for_layout(self, arranged: Arranged) -> tuple[Family, Observations]:
         rows = arranged.frame
@@ -130,6 +130,17 @@ class ShareOfRows(RatioOfTotals):
 
 FAMILY = RATIOS = RatioOfTotals()
 SHARE_OF_ROWS = ShareOfRows()
+
+
+def _is_yes_or_no(table: Table, analysis: Analysis, earlier: Inferred | None) -> bool:
+    """Two amounts other than 0 and 1, such as two prices, are still amounts to add up."""
+    name = str(analysis.outcome)
+    if analysis.kind:
+        return analysis.kind == "binary"
+    if analysis.event or not holds_amounts(table, name):
+        return True
+    is_new_or_was = earlier is None or earlier.kind in (None, "binary")
+    return is_new_or_was and bool(np.isin(np.nan_to_num(table.numbers(name, "outcome")), (0, 1)).all())
 
 
 def _linearised(setup: Setup) -> Setup:

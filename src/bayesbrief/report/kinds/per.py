@@ -42,16 +42,17 @@ QUESTIONS: Slot = {
         "": "Is there a difference in {measure} between {group} and {baseline}?",
     },
 }
+# By link: the count models have a log link, and those of a ratio of totals have none.
 READ_AS: Slot = {
-    "count": "The outcome is read as a count of events {per}.",
+    "log": "The outcome is read as a count of events {per}.",
     "": "The outcome is read as each group's total {per}.",
 }
 METHODS: Slot = {
-    "count": "The logarithm of the exposure is an offset, and adjusted rates count each row by its exposure.",
+    "log": "The logarithm of the exposure is an offset, and adjusted rates count each row by its exposure.",
     "": "The models are of each unit's delta-method value, whose mean is the ratio of the totals; its residual is "
     "enlarged for the unit's leverage, as in the jackknife.",
 }
-SIMULATED: Slot = {"count": "rates of single rows", "": "delta-method values"}
+SIMULATED: Slot = {"log": "rates of single rows", "": "delta-method values"}
 
 
 class PerVoice(Voice):
@@ -60,7 +61,7 @@ class PerVoice(Voice):
 
     def openings(self, comparison: Compared) -> Slot:
         """Events and shares are spoken of as rates, and amounts as averages."""
-        is_rate = self.is_rate or self.results.kind == "count"
+        is_rate = self.is_rate or self.layout.link == "log"
         return outcomes.OPENINGS[
             "proportion" if is_rate else "outcome", "slope" if self.relation == "slope" else "average"
         ]
@@ -70,15 +71,15 @@ class PerVoice(Voice):
 
     @property
     def read_as(self) -> str:
-        return super().read_as if self.is_rate else say(READ_AS, self.results.kind, per=self._per(1))
+        return super().read_as if self.is_rate else say(READ_AS, self.layout.link, per=self._per(1))
 
     @property
     def methods(self) -> str:
-        return say(METHODS, self.results.kind)
+        return say(METHODS, self.layout.link)
 
     @property
     def simulated(self) -> str:
-        return say(SIMULATED, self.results.kind)
+        return say(SIMULATED, self.layout.link)
 
     @property
     def observed_table(self) -> tuple[list[str], list[list[str]]]:

@@ -71,8 +71,8 @@ SENTENCES: dict[str, dict[str, str]] = {
         "": "Rows with the same {subject} are averaged first, so that each counts once.",
         "sum": "Rows with the same {subject} are added up first, so the answer is about the total for each {subject}.",
         "max": "Of the rows with the same {subject}, only the highest value counts.",
-        "per": "Rows with the same {subject} are added up first, so every row counts in the totals, but the number of "
-        "different values of {subject} decides how sure the answer is.",
+        "per": "Every row counts in the totals, but rows with the same {subject} are added up first, since they are "
+        "not independent.",
         "percentile": "Every row counts in the percentile, but rows with the same {subject} are not taken as "
         "independent.",
     },
