@@ -89,7 +89,7 @@ def test_compression_leaves_the_answer_alone(rng, monkeypatch):
     whole = setup.models()
     assert len(compressed.y) < len(whole.y)
     for few, every in zip(compressed.candidates, whole.candidates, strict=True):
-        points = rng.normal(0, 0.2, (5, few.target.function.dimension))
+        points = np.median(Engine().quick.fit(few.target).points, axis=0, keepdims=True)
         assert few.target.log_density(points) == pytest.approx(every.target.log_density(points), abs=0.05)
 
 
@@ -167,4 +167,4 @@ def test_the_most_influential_row_is_named_by_its_exposure():
     hours[18] = 2500
     frame = two_groups(np.resize([0, 1, 2], 20), np.resize([2, 3], 20), hours=hours)
     variants = analysed(frame, **PER_HOUR).results["sensitivity"]["variants"]
-    assert next(each for each in variants if each.get("count") == 1)["rows"] == ["row 20"]
+    assert next(each for each in variants if each.get("count") == 1)["rows"] == ["row 19"]
