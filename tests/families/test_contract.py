@@ -30,6 +30,10 @@ def study(family, design, rng, size):
         case "groups":
             frame = pd.concat([first.assign(group="A"), second.assign(group="B")], ignore_index=True)
             return frame, keys, truth, (frame, keys | {"baseline": "B"})
+        case "change" if "per" in keys:  # each half of a pair has its own exposure, and so its own row
+            frame = pd.concat([first.assign(group="A"), second.assign(group="B")]).reset_index(names="who")
+            keys = keys | {"subject": "who"}
+            return frame, keys, truth, (frame, keys | {"baseline": "B"})
         case "change":
             frame, keys = second.assign(earlier=first.y), keys | {"before": "earlier"}
             return frame, keys, truth, (frame, keys | {"outcome": "earlier", "before": "y"})

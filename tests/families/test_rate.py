@@ -153,13 +153,21 @@ def test_rates_that_fit_no_count_model_get_the_ratio_of_their_totals(rng, case):
         events = np.append([400, 500, 600], rng.poisson(hours[3:]))
     frame = two_groups(*events.reshape(2, -1), hours=hours)
     assert alarms(frame, **PER_HOUR)["uneven_counts"].case == case
-    found = analysed(frame, **PER_HOUR).results["comparisons"][0]["hdi"]
+    comparison = analysed(frame, **PER_HOUR).results["comparisons"][0]
+    found, rates = comparison["hdi"], events.reshape(2, -1).sum(axis=1) / hours.reshape(2, -1).sum(axis=1)
+    assert comparison["ratio"]["estimate"] == pytest.approx(rates[1] / rates[0], rel=0.02)
     assert found == pytest.approx(difference(fitted(frame, per="hours")).hdi(0.95), abs=0.02 * np.ptp(found))
 
 
-def test_pairs_are_refused(rng):
-    frame = watched(rng, 10, machine=np.tile(np.arange(10), 2))
-    assert "`per: hours` cannot be used in a paired design" in refusal(frame, **PER_HOUR, subject="machine")
+def test_pairs_get_the_interval_of_a_bootstrap_over_pairs(rng):
+    hours = rng.lognormal(3, 0.5, (2, 300))
+    events = rng.poisson(hours * rng.gamma(2, 0.5, 300) * [[1], [1.1]])
+    frame = two_groups(*events, hours=hours.ravel(), machine=np.tile(np.arange(300), 2))
+    chosen = rng.integers(300, size=(4000, 300))
+    before, after = events[:, chosen].sum(axis=2) / hours[:, chosen].sum(axis=2)
+    expected = np.quantile(after - before, [0.025, 0.975])
+    found = difference(fitted(frame, **PER_HOUR, subject="machine")).hdi(0.95)
+    assert found == pytest.approx(expected, abs=0.04 * np.ptp(expected))
 
 
 def test_the_most_influential_row_is_named_by_its_exposure():

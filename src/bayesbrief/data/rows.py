@@ -18,6 +18,7 @@ MOST_COVARIATE_LEVELS = 50
 LONGEST_MISSING_SPELLING = 8
 # Prefixes that keep users' names apart from the roles' names.
 COVARIATE, FORMULA, RESPONSE = "covariate:", "formula:", "response:"
+EARLIER_EXPOSURE = "earlier_per"  # in a pair, the exposure that goes with `before`
 EXPOSURE = "per"  # the role, in the response, of what the outcome is measured against
 
 

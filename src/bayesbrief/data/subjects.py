@@ -8,7 +8,7 @@ import pandas as pd
 
 from bayesbrief.config.analysis import Analysis, Visit
 from bayesbrief.data.groups import baseline_first, match_label
-from bayesbrief.data.rows import MOST_COVARIATE_LEVELS, RESPONSE, Rows
+from bayesbrief.data.rows import EARLIER_EXPOSURE, EXPOSURE, MOST_COVARIATE_LEVELS, RESPONSE, Rows
 from bayesbrief.errors import InputError
 
 MOSTLY_PAIRED, FEW_STRAYS = 0.5, 0.1
@@ -95,4 +95,5 @@ def pair_up(frame: pd.DataFrame, column: str, labels: list[str]) -> pd.DataFrame
     """One row per subject, with the value under the first label as `before`."""
     earlier, later = (frame[frame[column] == label].drop(columns=column) for label in labels)
     keys = [key for key in ("subject", "group") if key in later]
-    return later.merge(earlier[[*keys, "y"]].rename(columns={"y": "before"}), on=keys)
+    renamed = {"y": "before", RESPONSE + EXPOSURE: RESPONSE + EARLIER_EXPOSURE}
+    return later.merge(earlier.filter([*keys, *renamed]).rename(columns=renamed), on=keys)

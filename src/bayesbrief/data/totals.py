@@ -8,12 +8,13 @@ from bayesbrief.config.analysis import ROWS, Analysis
 from bayesbrief.data.description import describe_groups
 from bayesbrief.data.observations import Covariate, Observations
 from bayesbrief.data.outcome import Outcome
-from bayesbrief.data.rows import EXPOSURE
+from bayesbrief.data.rows import EARLIER_EXPOSURE, EXPOSURE
 from bayesbrief.errors import InputError, private
 from bayesbrief.results.data import GroupSummary
 from bayesbrief.sources.reading import Table
 
 AMOUNT = "amount"  # the role of the outcome as recorded, once `y` holds a ratio
+EARLIER_AMOUNT = "earlier_amount"
 
 
 def with_exposure(outcome: Outcome, table: Table, analysis: Analysis) -> Outcome:
@@ -29,15 +30,31 @@ def with_exposure(outcome: Outcome, table: Table, analysis: Analysis) -> Outcome
 
 
 def keeping_amounts(sample: Observations) -> Observations:
-    return replace(sample, response={**sample.response, AMOUNT: sample.y})
+    amounts = {AMOUNT: sample.y}
+    if sample.before is not None:
+        amounts = {AMOUNT: sample.before + sample.y, EARLIER_AMOUNT: sample.before}
+    return replace(sample, response={**sample.response, **amounts})
+
+
+def unpaired(sample: Observations) -> Observations:
+    """Pairs as two groups, with all the earlier halves first. Any other sample stays as it is."""
+    if sample.before is None:
+        return sample
+    halves = {AMOUNT: EARLIER_AMOUNT, EXPOSURE: EARLIER_EXPOSURE}
+    response = {role: np.append(sample.response[earlier], sample.response[role]) for role, earlier in halves.items()}
+    weight, row, group = np.tile(sample.weight, 2), np.tile(sample.row, 2), np.repeat([0, 1], len(sample.y))
+    return Observations(sample.labels, response[AMOUNT], weight, group, row, response=response, has_groups=True)
 
 
 def totals(sample: Observations, role: str) -> np.ndarray:
+    """One for each label."""
+    sample = unpaired(sample)
     return np.bincount(sample.group, sample.weight * sample.response[role], sample.group_count)
 
 
 def own_ratios(sample: Observations) -> Observations:
     """Each observation's amount over its own exposure, for those that have any."""
+    sample = unpaired(sample)
     exposed = sample if sample.response[EXPOSURE].all() else sample.take(sample.response[EXPOSURE] > 0)
     ratios = exposed.response[AMOUNT] / exposed.response[EXPOSURE]
     return exposed if np.array_equal(ratios, exposed.y) else replace(exposed, y=ratios)
@@ -54,6 +71,7 @@ def amounts_beside_exposure(sample: Observations, exposure: np.ndarray) -> Obser
 
 def describe_totals(sample: Observations) -> list[GroupSummary]:
     """The mean is the ratio of the totals. The spread and the range are those of the observations' own ratios."""
+    sample = unpaired(sample)
     described = zip(
         describe_groups(own_ratios(sample)), sample.sizes, totals(sample, AMOUNT), totals(sample, EXPOSURE), strict=True
     )

@@ -71,7 +71,7 @@ def arrange(
         tuple(labels),
         adjusted=tuple(adjusted),
         frame=_formula_columns(frame, analysis),
-        response={role: frame[RESPONSE + role].to_numpy() for role in outcome.response},
+        response={name.removeprefix(RESPONSE): frame[name].to_numpy() for name in frame if name.startswith(RESPONSE)},
         levels=outcome.levels,
         has_groups=has_groups,
         splits_rows=bool(analysis.trials) and not combined_by,

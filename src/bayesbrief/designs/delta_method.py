@@ -10,7 +10,7 @@ import numpy as np
 
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.rows import EXPOSURE
-from bayesbrief.data.totals import AMOUNT, totals
+from bayesbrief.data.totals import AMOUNT, totals, unpaired
 from bayesbrief.designs.exposure import compared_terms
 from bayesbrief.designs.pilot import least_squares
 from bayesbrief.designs.points import Columns
@@ -21,7 +21,10 @@ NOISE = 1e-10
 
 
 def linearised(sample: Observations) -> Observations:
-    _check_exposed(sample)
+    _check_exposed(unpaired(sample))
+    if sample.before is not None:
+        earlier, later = _plain_values(unpaired(sample)).reshape(2, -1)
+        return replace(sample, y=later - earlier, before=earlier)
     values = _adjusted_values(sample) if sample.is_adjusted else _plain_values(sample)
     return sample if np.array_equal(values, sample.y) else replace(sample, y=values)
 

@@ -32,20 +32,23 @@ from bayesbrief.families.unequal_exposure import check_exposure
 from bayesbrief.families.uneven_counts import answer_by_averages
 from bayesbrief.families.uneven_rates import misfit_of_rates
 from bayesbrief.inference.expected import expected_values
+from bayesbrief.inference.posterior import Posterior
 from bayesbrief.inference.target import Target
 from bayesbrief.models.candidate import ModelSet, Quantities, Units
+from bayesbrief.models.ensemble import Ensemble
 from bayesbrief.results.base import OpenInterval
 from bayesbrief.results.data import Binned, Dots, GroupSummary, Inferred
 from bayesbrief.results.finding import Fact, Finding
+from bayesbrief.results.fit import Ratio
 from bayesbrief.results.models import Classical, PredictiveRange
 from bayesbrief.sources.reading import Table
 
 PER_UNIT = Estimand("per_unit", "own")
+NEAR_ZERO = 0.005
 USUAL_SHAPE = 25  # rates that vary by a fifth from row to row
 
 
 class Rate(Count):
-    relations = RATIOS.relations
     picture = "rates"
     voice = "per"
     is_variant = True
@@ -53,9 +56,6 @@ class Rate(Count):
 
     def is_asked_for(self, analysis: Analysis) -> bool:
         return bool(analysis.per) and analysis.kind == "count"
-
-    def asked_for_by(self, analysis: Analysis) -> str:
-        return RATIOS.asked_for_by(analysis)
 
     def suspicions(self, table: Table, analysis: Analysis, setup: Setup) -> list[Finding]:
         return check_exposure(setup.sample, table, analysis)
@@ -71,6 +71,9 @@ class Rate(Count):
         return replace(outcome, needs_exposure=True)
 
     def for_layout(self, arranged: Arranged) -> tuple[Family, Observations]:
+        """A change in rate is no count, so pairs are compared by their totals."""
+        if arranged.design.relation == "change":
+            return RATIOS.for_layout(arranged)
         return self, own_ratios(keeping_amounts(arranged.sample))
 
     def fewest_rows(self, design: Design) -> int:
@@ -105,6 +108,17 @@ class Rate(Count):
 
     def for_average(self, setup: Setup, models: ModelSet) -> Setup | None:
         return setup.under(RATIOS, setup.options.prior) if setup.choice.by_averages else None
+
+    def ratio(self, setup: Setup, ensemble: Ensemble) -> Ratio | None:
+        """Where the totals answer, it is that of their levels, provided that both are plainly above zero."""
+        if not (setup.choice.by_averages and setup.design.centres()):
+            return super().ratio(setup, ensemble)
+        levels, weights = ensemble.draws(ensemble.models.units.levels)
+        is_positive = levels.min(axis=1) > 0
+        if weights[~is_positive].sum() > NEAR_ZERO:
+            return None
+        log_ratios = np.log(levels[is_positive, 1] / levels[is_positive, 0])
+        return Ratio(name=str(self.ratio_name), log_posterior=Posterior.of(log_ratios, weights[is_positive]).stored())
 
     def estimand(self, is_about_average: bool) -> Estimand:
         return PER_UNIT

@@ -8,7 +8,7 @@ from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.outcome import Outcome, holds_amounts
 from bayesbrief.data.rows import EXPOSURE, RESPONSE
-from bayesbrief.data.totals import AMOUNT, describe_totals, keeping_amounts, own_ratios, totals, with_exposure
+from bayesbrief.data.totals import AMOUNT, describe_totals, keeping_amounts, own_ratios, totals, unpaired, with_exposure
 from bayesbrief.designs.arrange import Arranged
 from bayesbrief.designs.delta_method import linearised
 from bayesbrief.designs.link import Link
@@ -23,7 +23,6 @@ from bayesbrief.models.candidate import ModelSet, Quantities, Units
 from bayesbrief.results.base import OpenInterval
 from bayesbrief.results.data import Binned, Dots, GroupSummary, Inferred
 from bayesbrief.results.finding import Fact
-from bayesbrief.results.fit import Relation
 from bayesbrief.results.models import Classical
 from bayesbrief.sources.reading import Table
 
@@ -34,7 +33,6 @@ class RatioOfTotals(Continuous):
     """The values depend on all the rows, so each refit works them out again."""
 
     likelihoods = ("normal",)
-    relations: frozenset[Relation] = frozenset({"groups", "target", "slope"})
     picture = "rates"
     voice = "per"
     is_variant = True
@@ -42,9 +40,6 @@ class RatioOfTotals(Continuous):
 
     def is_asked_for(self, analysis: Analysis) -> bool:
         return bool(analysis.per) and analysis.kind != "count"
-
-    def asked_for_by(self, analysis: Analysis) -> str:
-        return f"`per: {analysis.per}`"
 
     def read(self, table: Table, analysis: Analysis, earlier: Inferred | None) -> Outcome:
         if _is_yes_or_no(table, analysis, earlier):
@@ -57,7 +52,7 @@ class RatioOfTotals(Continuous):
         return SHARE_OF_ROWS if is_share else self, linearised(keeping_amounts(arranged.sample))
 
     def check_settings(self, setup: Setup) -> None:
-        sample = setup.sample
+        sample = unpaired(setup.sample)
         if setup.options.focus == "typical":
             raise InputError("`per` compares totals, which have no typical case. Remove `focus` or `per`.")
         if np.bincount(sample.group, sample.weight * (sample.response[EXPOSURE] > 0)).min() < 2:
@@ -87,7 +82,7 @@ class RatioOfTotals(Continuous):
         return Family.quantities(self, setup, units, reported)
 
     def prior_free_interval(self, setup: Setup) -> OpenInterval | None:
-        sample = setup.sample
+        sample = unpaired(setup.sample)
         non_zero = np.bincount(sample.group, sample.weight * (sample.response[AMOUNT] != 0))
         return (None, None) if non_zero.min() < FEW_NON_ZERO else None
 
@@ -101,7 +96,7 @@ class RatioOfTotals(Continuous):
         return super().pictured(setup.on(own_ratios(setup.sample)))
 
     def has_true_zero(self, setup: Setup) -> bool:
-        return bool(setup.sample.response[AMOUNT].min() >= 0)
+        return bool(unpaired(setup.sample).response[AMOUNT].min() >= 0)
 
     def facts(self, setup: Setup) -> dict[str, Fact]:
         return {"per": str(setup.options.per)}
