@@ -6,7 +6,8 @@ import numpy as np
 
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.prior import Prior
-from bayesbrief.data.description import describe_groups
+from bayesbrief.data.binned import binned
+from bayesbrief.data.description import describe_groups, dots
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.outcome import Outcome
 from bayesbrief.designs.arrange import Arranged
@@ -23,7 +24,7 @@ from bayesbrief.inference.target import Target
 from bayesbrief.models.candidate import ModelSet, Quantities, Units
 from bayesbrief.models.ensemble import Ensemble
 from bayesbrief.results.base import OpenInterval
-from bayesbrief.results.data import GroupSummary, Inferred
+from bayesbrief.results.data import Binned, Dots, GroupSummary, Inferred
 from bayesbrief.results.finding import Fact, Finding
 from bayesbrief.results.fit import Medians, Ratio
 from bayesbrief.results.models import Classical, PredictiveRange
@@ -135,6 +136,10 @@ class Positive(Family):
         """Means and medians allow for what lies beyond the limits. The extremes are as recorded."""
         recorded, filled = (describe_groups(each) for each in (setup.sample, log_scale.filled_amounts(setup.sample)))
         return [each.changed(min=own.min, max=own.max) for each, own in zip(filled, recorded, strict=True)]
+
+    def pictured(self, setup: Setup) -> tuple[Dots, Binned]:
+        """A dot can be marked as a limit, but a quartile or a mean must allow for what lies beyond."""
+        return dots(setup.sample), binned(log_scale.filled_amounts(setup.sample))
 
     def facts(self, setup: Setup) -> dict[str, Fact]:
         return _limits(setup.sample)

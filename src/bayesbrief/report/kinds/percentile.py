@@ -57,7 +57,7 @@ class PercentileVoice(Voice):
             "being alike."
         },
     }
-    likelihoods: ClassVar = {"bernoulli": outcomes.Likelihood("Bernoulli", "above the cut or not")}
+    likelihoods: ClassVar = {"bernoulli": outcomes.Likelihood("Bernoulli", "high or not")}
     questions: ClassVar[Slot] = QUESTIONS
 
     @property
@@ -95,7 +95,7 @@ class PercentileVoice(Voice):
 
     @property
     def centre(self) -> str:
-        return "share above the cut"
+        return "share of high values"
 
     @property
     def effect_name(self) -> None:
@@ -118,7 +118,7 @@ class PercentileVoice(Voice):
 
     @property
     def simulated_label(self) -> str:
-        return "Share above the target" if self.relation == "target" else "Share above the cut"
+        return "Share above the target" if self.relation == "target" else f"Share above the pooled p{self.share:g}"
 
     def picture(self, comparison: AnyComparison) -> "tuple[Picture, str]":
         from bayesbrief.report.figures.percentiles import percentile_figure

@@ -119,7 +119,7 @@ class PositiveVoice(Voice):
 
     @property
     def simulated_label(self) -> str:
-        return f"Later over earlier {self.outcome_name}" if self.relation == "change" else self.axis_label
+        return "Ratio within each pair" if self.relation == "change" else self.axis_label
 
     def picture(self, comparison: AnyComparison) -> "tuple[Picture, str]":
         from bayesbrief.report.figures.log_axis import log_line, log_spread
