@@ -15,7 +15,7 @@ from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.fit import Fit
 from bayesbrief.inference.posterior import Posterior
 from bayesbrief.inference.weights import normalised
-from bayesbrief.models.candidate import SHARINGS
+from bayesbrief.models.candidate import SHARINGS, ModelSet
 from bayesbrief.models.ensemble import Ensemble, follows_the_mean, has_difference
 from bayesbrief.results.finding import Finding
 from bayesbrief.results.fit import Evidence, StoredPosterior, Weighed
@@ -83,6 +83,11 @@ class Comparison:
     @property
     def log_bf10(self) -> float | None:
         return self._log_bf_of_average() if self.is_about_average else self.ensemble.log_bf(has_difference)
+
+    def power_of(self, models: ModelSet) -> float:
+        """That their likelihood is tempered by. An average with models of its own has a power of its own."""
+        is_apart = self.for_average is not None and models is self.for_average.models is not self.ensemble.models
+        return self.setup.choice.power_of_average if is_apart else self.setup.choice.power
 
     def evidence(self) -> Evidence | Finding:
         """All that a verdict needs, apart from the ROPE; or why there is none."""

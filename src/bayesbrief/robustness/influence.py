@@ -53,16 +53,16 @@ def _most_influential(comparison: Comparison, count: int) -> np.ndarray:
     for _, pointwise in target.batches(points):
         pull += deviations[done : done + len(pointwise)] @ pointwise
         done += len(pointwise)
-    observations = target.weights / comparison.setup.choice.power + 1e-9
+    observations = target.weights / comparison.power_of(comparison.estimating.models) + 1e-9
     cells = np.argsort(np.where(observations >= 1, -pull, np.inf))[:count]
     return np.repeat(cells, observations[cells].clip(max=count).astype(int))[:count]
 
 
 def _without(comparison: Comparison, cells: np.ndarray, engine: Engine) -> Comparison:
-    source, power = comparison.estimating.models, comparison.setup.choice.power
+    source = comparison.estimating.models
 
     def change(member: Member, models: ModelSet) -> Member:
-        old, own = member.candidate.target, cells
+        old, own, power = member.candidate.target, cells, comparison.power_of(models)
         if not np.array_equal(models.y, source.y):
             distance = np.abs(models.y - source.y[cells, None])
             own = np.where((models.group == source.group[cells, None]) & (old.weights > 0), distance, np.inf).argmin(

@@ -37,7 +37,7 @@ class Residuals:
         y, expected = setup.family.observed_and_expected(models, target, points)
         is_seen = target.weights > 0
         y, group, expected, weights = (each[is_seen] for each in (y, models.group, expected, target.weights))
-        weights = weights / setup.choice.power
+        weights = weights / comparison.power_of(models)
         tallies = [Tally.of(y[group == index], weights[group == index]) for index in range(sample.group_count)]
         levels = np.bincount(group, weights * expected) / np.bincount(group, weights)
         if not follows_the_mean(member.candidate):  # a centre may lie anywhere between the mean and the bulk

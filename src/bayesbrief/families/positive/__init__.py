@@ -89,8 +89,10 @@ class Positive(Family):
         return replace(setup, choice=chosen.choice), findings
 
     def reconsider(self, setup: Setup) -> Chosen:
-        chosen, findings = CONTINUOUS.reconsider(on_log_scale(setup, filled_logs_of(setup.sample)))
-        return replace(setup, choice=chosen.choice), findings
+        """A spread that is even in the logarithms grows with the level in the amounts, which the average is of."""
+        of_logs, findings = CONTINUOUS.reconsider(on_log_scale(setup, filled_logs_of(setup.sample)))
+        of_amounts, _ = CONTINUOUS.reconsider(plain_average(setup))
+        return setup.choosing(power=of_logs.choice.power, power_of_average=of_amounts.choice.power), findings
 
     def models(self, setup: Setup) -> ModelSet:
         return log_scale.log_scale_models(setup)
@@ -99,9 +101,7 @@ class Positive(Family):
         """A lognormal's mean rests on a tail that the data barely show."""
         if is_censored(setup.sample):
             return None
-        average = plain_average(setup.choosing(power=1.0))
-        average = average.with_prior(Prior(effect_scale=setup.options.prior.effect_scale))
-        return average if setup.sample.x is None else CONTINUOUS.reconsider(average)[0]
+        return plain_average(setup).with_prior(Prior(effect_scale=setup.options.prior.effect_scale))
 
     def ratio(self, setup: Setup, ensemble: Ensemble) -> Ratio | None:
         return super().ratio(setup, ensemble) if isinstance(ensemble.models.units, LogUnits) else None
