@@ -52,10 +52,6 @@ class PercentileVoice(Voice):
         "percentile_ties": {
             "": "Many values tie at the percentile, so its range is widened by one step between values."
         },
-        "averaged_by_subject": {
-            "percentile": "The percentile is that of single rows. Its range allows for rows of the same '{subject}' "
-            "being alike."
-        },
     }
     likelihoods: ClassVar = {"bernoulli": outcomes.Likelihood("Bernoulli", "high or not")}
     questions: ClassVar[Slot] = QUESTIONS
