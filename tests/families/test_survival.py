@@ -197,6 +197,13 @@ def test_a_late_effect_is_noted_and_counts_only_within_the_horizon():
     assert fitted(frame, kind="time", horizon=22).log_bf10 > 5
 
 
+def test_curves_are_drawn_without_single_values(rng, tmp_path):
+    result = analysed(trial(rng), status="died", report={"show_values": False})
+    plots = result.results["plots"]
+    assert plots["dots"] is None and [each["label"] for each in plots["chart"]["series"]] == ["A", "B"]
+    assert "Still without the event" in result.to_html(tmp_path / "report.html").read_text()
+
+
 def test_one_huge_time_changes_nothing(rng):
     frame = trial(rng)
     typo = frame.assign(y=frame.y.where(frame.y < frame.y.max(), 1e9))
@@ -223,6 +230,12 @@ def test_zeros_ties_and_a_group_without_events(rng):
     comparison = fitted(frame, status="died")
     low, high = difference(comparison).hdi(0.95)
     assert low < 5 - (10 * 2 + 14 * 5) / 30 < high and comparison.log_bf10 > 5
+
+
+def test_a_horizon_long_after_one_group_ran_out(rng):
+    frame = two_groups(rng.exponential(1, 50), 100 + rng.exponential(10, 50))
+    low, high = difference(fitted(frame, kind="time", horizon=200)).hdi(0.95)
+    assert 95 < low < np.diff(frame.groupby("group").y.mean())[0] < high < 120
 
 
 def test_few_events_cannot_make_a_difference_negligible():

@@ -10,7 +10,7 @@ from bayesbrief.designs.link import LOG
 from bayesbrief.designs.pilot import pilot_fit
 from bayesbrief.designs.points import Columns, Points, from_blocks, refuse_collinear
 from bayesbrief.families.survival.clock import Clock
-from bayesbrief.families.survival.kaplan_meier import SEEN, once_per_sample, pooled_curve
+from bayesbrief.families.survival.kaplan_meier import SEEN, once_per_sample
 
 POISSON = replace(LOG, variance=LOG.derivative)
 SMALL_STEP = 0.02  # below it, an event's log-likelihood is all but linear in the step's logarithm
@@ -36,7 +36,7 @@ class Cells:
 @once_per_sample
 def to_cells(sample: Observations, end: float) -> Cells:
     """Whoever is followed to `end` is censored there."""
-    clock, columns = Clock.of(pooled_curve(sample), end, sample.group_count), Columns.of(sample)
+    clock, columns = Clock.of(sample, end), Columns.of(sample)
     seen = (sample.response[SEEN] == 1) & (sample.y < end)
     last_step = np.searchsorted(clock.times, sample.y, side="right") - 1
     reading = clock.readings[last_step + 1 - seen]  # as far as the subject is known to have lasted

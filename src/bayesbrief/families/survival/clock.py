@@ -10,8 +10,9 @@ from typing import Self
 
 import numpy as np
 
+from bayesbrief.data.observations import Observations
 from bayesbrief.designs.compression import merge_cells, number_cells
-from bayesbrief.families.survival.kaplan_meier import KaplanMeier
+from bayesbrief.families.survival.kaplan_meier import last_shared_time, pooled_curve
 
 PIECES_FROM_EVENTS = {0: 3, 40: 5, 2000: 10}  # few choices, since each has graphs of its own to build
 MOST_HAZARDS = 30  # groups x pieces; the fast engine needs few parameters
@@ -29,15 +30,17 @@ class Clock:
     piece: np.ndarray  # of each step
 
     @classmethod
-    def of(cls, pooled: KaplanMeier, end: float, groups: int) -> Self:
+    def of(cls, sample: Observations, end: float) -> Self:
+        pooled = pooled_curve(sample)
         count = np.searchsorted(pooled.events.values, end)
         events = pooled.events.counts[:count]
         with np.errstate(divide="ignore"):
             steps = np.minimum(-np.log1p(-pooled.hazards[:count]), CERTAIN)
         pieces = max(pieces for fewest, pieces in PIECES_FROM_EVENTS.items() if events.sum() >= fewest)
-        pieces = min(pieces, max(2, MOST_HAZARDS // groups))
-        piece = number_cells(np.floor(pieces * (np.cumsum(events) - events / 2) / events.sum()))
-        return cls(end, pooled.events.values[:count], steps, piece)
+        pieces = min(pieces, max(2, MOST_HAZARDS // sample.group_count))
+        times, share_before = pooled.events.values[:count], (np.cumsum(events) - events / 2) / events.sum()
+        # The pooled hazard changes its meaning when a group runs out, so a new piece starts there.
+        return cls(end, times, steps, number_cells(np.floor(pieces * share_before), times > last_shared_time(sample)))
 
     @cached_property
     def readings(self) -> np.ndarray:

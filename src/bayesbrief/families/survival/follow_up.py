@@ -8,7 +8,7 @@ from bayesbrief.config.prior import Prior
 from bayesbrief.data.observations import Observations
 from bayesbrief.families.family import Setup
 from bayesbrief.families.survival.cells import to_cells
-from bayesbrief.families.survival.kaplan_meier import group_curves, pooled_curve
+from bayesbrief.families.survival.kaplan_meier import last_shared_time, pooled_curve
 from bayesbrief.families.survival.models import hazard_models
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.posterior import Posterior
@@ -72,5 +72,5 @@ def _without_levels(models: ModelSet) -> ModelSet:
 
 def _end_of_comparison(sample: Observations) -> float | None:
     """Once a group has nobody left, events say nothing about the ratio. None if none came before."""
-    end = float(np.nextafter(min(curve.subjects.values[-1] for curve in group_curves(sample)), np.inf))
+    end = float(np.nextafter(last_shared_time(sample), np.inf))
     return end if pooled_curve(sample).events_before(end) else None

@@ -101,5 +101,10 @@ def restricted_means(sample: Observations, horizon: float) -> list[tuple[float, 
     return [curve.restricted_mean(horizon) for curve in group_curves(sample)]
 
 
+def last_shared_time(sample: Observations) -> float:
+    """The last at which every group has somebody at risk."""
+    return min(float(curve.subjects.values[-1]) for curve in group_curves(sample))
+
+
 def _tally(times: np.ndarray, weights: np.ndarray) -> Tally:
     return Tally.of(times, weights if len(times) else None)

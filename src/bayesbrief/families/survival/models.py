@@ -17,7 +17,7 @@ from bayesbrief.designs.linear import Shape, describe_normal_effect, linear_pred
 from bayesbrief.designs.link import IDENTITY
 from bayesbrief.families.family import Setup
 from bayesbrief.families.survival.cells import Cells, to_cells
-from bayesbrief.inference.target import Target
+from bayesbrief.inference.target import CELLS_PER_CALL, Target
 from bayesbrief.models.candidate import SHARINGS, Candidate, ModelSet, Quantities
 
 LIKELIHOOD = "piecewise_exponential"
@@ -79,17 +79,20 @@ class _AverageTimes:
     cells: Cells
 
     def __call__(self, quantities: Quantities) -> Quantities:
-        exposure, spans = self.cells.clock.nodes
+        log_hazards = quantities["log_hazard"]
+        slopes = quantities.get("slopes", np.empty((len(log_hazards), 0)))
+        batches = max(1, log_hazards.size * len(self.cells.shares) // CELLS_PER_CALL)
         with np.errstate(all="ignore"):
-            hazards = np.exp(quantities["log_hazard"].clip(max=300))
-            built_up = hazards.reshape(-1, hazards.shape[2]) @ exposure.T
-            built_up = built_up.reshape(len(hazards), -1)
-            slopes = quantities.get("slopes", np.empty((len(hazards), 0)))
-            risks = np.exp((slopes @ self.cells.cases.T).clip(-300, 300))
-            survival = np.zeros(built_up.shape)
-            for share, risk in zip(self.cells.shares, risks.T, strict=True):
-                survival += share * np.exp(built_up * -risk[:, None])
-        return quantities | {"level": survival.reshape(*hazards.shape[:2], -1) @ spans}
+            areas = list(map(self._areas, np.array_split(log_hazards, batches), np.array_split(slopes, batches)))
+        return quantities | {"level": np.concatenate(areas)}
+
+    def _areas(self, log_hazards: np.ndarray, slopes: np.ndarray) -> np.ndarray:
+        """Draws x levels, from draws x levels x pieces."""
+        exposure, spans = self.cells.clock.nodes
+        built_up = np.exp(log_hazards.clip(max=300)) @ exposure.T
+        risks = np.exp((self.cells.cases @ slopes.T).clip(-300, 300))
+        survival = np.exp(-risks[:, :, None, None] * built_up)
+        return np.tensordot(self.cells.shares, survival, axes=1) @ spans
 
 
 def _drift(cells: Cells) -> np.ndarray:
