@@ -66,8 +66,8 @@ METHODS = (
 )
 CURVES: Slot = {
     "slope": "Each curve is the share still without the event, at low to high values of {group}. The answer counts up "
-    "to the dashed line.",
-    "": "Each curve is the share still without the event. The answer counts up to the dashed line.",
+    "to the upright line.",
+    "": "Each curve is the share still without the event. The answer counts up to the upright line.",
 }
 
 _DEPENDS = "So the answer depends on how far one looks (the `horizon` setting), and no single ratio describes it."
