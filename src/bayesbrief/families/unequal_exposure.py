@@ -23,7 +23,7 @@ _SIZE_NAME = re.compile(
     rf"\b({_TIME}|minutes|duration|follow ?up|tenure|service|uptime|effort|miles|mileage|km|distance|area"
     "|pop|popn|population|residents|inhabitants|(policy)?holders|policies|insured|employees|workers|staff|headcount"
     "|patients|admissions|drivers|students|pupils|enroll?(ed|ment)?|members|customers|users|visitors|impressions|(page)?views"
-    r"|traffic|requests|flights|trips|units|words|inspected|tested|attempts|trials)\b|^(n|total|expected|time)$"
+    r"|traffic|requests|flights|trips|units|words|inspected|tested|attempts|trials)\b|^(n|total|expected|time|cases|size)$"
 )
 _NOT_AN_AMOUNT = re.compile(r"\b(age|per|rate|ratio|share|pct|percent|density|log|ln|mean|avg|average|id|since)\b")
 _DURATION_NAME = re.compile(rf"\b({_TIME}|minutes|seconds|(fu)?time|duration|age)\b")
