@@ -140,6 +140,27 @@ def test_a_change_of_rounding_is_announced(rng):
     assert run.alarms == ["rounding_changed"]
 
 
+@pytest.mark.parametrize(
+    ("first", "then"),
+    [
+        ({}, {"kind": "positive"}),
+        ({}, {"status": "ended", "event": "1"}),
+        ({"focus": "p75"}, {"focus": "p90"}),
+        ({"status": "ended", "event": "1", "horizon": 20}, {"status": "ended", "event": "1", "horizon": 30}),
+        ({"outcome": "score"}, {"outcome": "score", "levels": [1, 2, 3, 4]}),
+        ({"outcome": "score", "kind": "ordinal"}, {"outcome": "score", "kind": "ordinal", "at_least": 2}),
+    ],
+)
+def test_another_measure_asked_for_raises_no_alarm_and_starts_a_new_trend(rng, first, then):
+    frame = visitors(rng, 0, 400).assign(
+        y=rng.gamma(9, 3, 400).round(), ended=rng.random(400) < 0.8, score=rng.integers(1, 5, 400)
+    )
+    run = Runs()
+    run(frame[:300].astype({"ended": int}), **first)
+    run(frame.astype({"ended": int}), **then)
+    assert not run.alarms and [point.n for point in run.last.trend] == [400]
+
+
 @pytest.mark.parametrize(("limit", "alarms"), [(10, []), (9, ["old_data"])])
 def test_old_data_raise_an_alarm(rng, limit, alarms):
     run = Runs()

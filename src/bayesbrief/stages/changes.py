@@ -10,6 +10,8 @@ from bayesbrief.results.finding import Finding
 
 MOST_TREND_POINTS = 24
 MOSTLY_KEPT = 0.5
+# Whoever changes one of these has asked for the outcome to be read another way.
+OUTCOME_READ_BY = {"kind", "levels", "status", "per", "per_subject", "sd", "trials", "focus"}
 
 
 def is_same_run(results: Results, other: Results) -> bool:
@@ -68,13 +70,20 @@ def _identity(results: Results) -> list[object]:
 
 
 def _is_same_measure(results: Results, previous: Results) -> bool:
-    now, before = (each.comparisons[each.lead] for each in (results, previous))
     return (
-        (now.group, now.baseline, now.estimand) == (before.group, before.baseline, before.estimand)
-        and results.inferred.event == previous.inferred.event
+        _measure(results) == _measure(previous)
         and _keeps_role("outcome", results, previous)
         and _keeps_role("group", results, previous)
     )
+
+
+def _measure(results: Results) -> list[object]:
+    lead, inferred, stated = results.comparisons[results.lead], results.inferred, results.stated_settings
+    return [
+        (lead.group, lead.baseline, lead.estimand),
+        (inferred.event, inferred.at_least, inferred.horizon),
+        (results.layout.facts.get("percentile"), stated.get("per"), stated.get("per_subject")),
+    ]
 
 
 def _keeps_role(role: Role, results: Results, previous: Results) -> bool:
@@ -97,7 +106,7 @@ def _trend_point(results: Results) -> TrendPoint:
 def _switches(results: Results, previous: Results, changed: list[str], has_same_rows: bool) -> list[Finding]:
     alarms = []
     for key in applying_keys(previous.inferred, results.inferred.source):
-        if key in changed:
+        if key in changed or (key != "baseline" and OUTCOME_READ_BY.intersection(changed)):
             continue
         code = f"{key}_changed"
         was, now = getattr(previous.inferred, key), getattr(results.inferred, key)
