@@ -80,6 +80,9 @@ def test_running_means_count_once(rng):
     for sample, day in ((ready.setup.sample, 5), (ready.totals_until(2), 2)):
         expected = summarised(frame[frame.day <= day], "group")[["y", "sd", "n"]].to_numpy()
         assert np.array([(each.mean, each.sd, each.n) for each in sample.tallies]) == pytest.approx(expected)
+    earlier, _ = prepared(running[running.day < 5], **KEYS, **cumulative, **order_by)
+    overlap = ready.fingerprint.overlap(earlier.fingerprint)
+    assert (overlap.added, overlap.removed) == ((frame.day == 5).sum(), 0)
 
 
 @pytest.mark.parametrize("stated", [{}, {"row_count": "n"}])

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from bayesbrief.config.analysis import Analysis
-from bayesbrief.data.rows import COVARIATE, FORMULA, Rows
+from bayesbrief.data.rows import COVARIATE, FORMULA, RESPONSE, Rows
 from bayesbrief.errors import InputError
 from bayesbrief.sources.reading import Table
 
@@ -23,6 +23,11 @@ def keep_latest_totals(rows: Rows, table: Table, analysis: Analysis, until: floa
     series = frame.groupby(keys or pd.Series(0, frame.index), observed=True, dropna=False).ngroup()
     rows.drop(frame["order"] < frame["order"].groupby(series).transform("max"), "earlier_total")
     _refuse_repeats(rows.frame, table, analysis)
+
+
+def without_running_means(frame: pd.DataFrame, analysis: Analysis) -> pd.DataFrame:
+    """A running mean and SD move although the earlier cases stay, so they cannot tell which cases those are."""
+    return frame.assign(y=0.0).drop(columns=RESPONSE + "sd") if analysis.cumulative and analysis.sd else frame
 
 
 def _refuse_repeats(frame: pd.DataFrame, table: Table, analysis: Analysis) -> None:

@@ -18,6 +18,7 @@ from bayesbrief.data.observations import Observations
 from bayesbrief.data.outcome import Outcome
 from bayesbrief.data.provenance import take_fingerprint
 from bayesbrief.data.recency import Recency, find_recency
+from bayesbrief.data.snapshots import without_running_means
 from bayesbrief.designs.arrange import Arranged, arrange
 from bayesbrief.designs.covariates import Basis, choose_bases, expand
 from bayesbrief.errors import InputError
@@ -88,7 +89,9 @@ def prepare(whole: Table, analysis: Analysis, earlier: Inferred | None = None) -
         ),
         arranged.segments,
         findings,
-        take_fingerprint(arranged.frame, table, is_kept, is_cumulative=analysis.cumulative),
+        take_fingerprint(
+            without_running_means(arranged.frame, analysis), table, is_kept, is_cumulative=analysis.cumulative
+        ),
         find_recency(table, analysis),
         partial(_totals_until, table, analysis, as_read, outcome, sample, bases) if analysis.cumulative else None,
     )
