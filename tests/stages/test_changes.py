@@ -239,6 +239,12 @@ def test_a_cut_export_is_withheld_until_its_rows_return_or_are_accepted(rng, pub
     assert publish(frame[:300], ignore="rows_vanished").ignored[0].code == "rows_vanished"
 
 
+def test_a_cut_is_noticed_although_each_export_stamps_its_date_on_every_row(rng, publish):
+    frame = visitors(rng, 0, 1000, lift=0.2)
+    publish(frame.assign(exported="2026-01-05"))
+    assert [alarm.code for alarm in publish(frame[:100].assign(exported="2026-01-06")).alarms] == ["rows_vanished"]
+
+
 def test_a_filter_explains_lost_rows_and_a_damaged_record_of_them_is_named(rng, publish):
     frame = visitors(rng, 0, 400)
     publish(frame)

@@ -26,6 +26,8 @@ def take_fingerprint(frame: pd.DataFrame, table: Table, is_kept: np.ndarray, is_
                 identifiers[normalise(column)] = read_order(table, column, "data")[rows]
             elif is_identifier_name(column) or is_time_column(table, column):
                 identifiers[normalise(column)] = table.hashes(column, "data")[rows]
+    # A column of one value, such as the date of the export, would make the same people strangers the next day.
+    identifiers = {name: each for name, each in identifiers.items() if (each != each[0]).any()} or identifiers
     identified = Tally(values[:0], weights[:0])
     if identifiers:
         identified = Tally.of(hash_rows({"": values} | dict(sorted(identifiers.items()))), weights)
