@@ -66,6 +66,8 @@ def test_a_finding_holds_a_value_only_when_values_are_shown(rng, show_values):
     result = analysed(frame, report={"show_values": show_values})
     (alarm,) = result.results["alarms"]
     assert ("98,765" in alarm["message"]) == ("98765.0" in json.dumps(result.results)) == show_values
+    in_outcome_units = numbers_in(result.results | {"models": None})
+    assert (np.abs(in_outcome_units).max() > 98765 / 25) == show_values  # a mean would give it away
 
 
 def numbers_in(value):

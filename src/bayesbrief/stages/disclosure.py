@@ -8,7 +8,7 @@ from bayesbrief.results.analysis import Level, Results
 from bayesbrief.results.comparison import AnyComparison
 from bayesbrief.results.data import Binned, GroupSummary
 from bayesbrief.results.fit import FitRecord
-from bayesbrief.results.models import PredictiveRange
+from bayesbrief.results.models import Classical, PredictiveRange
 from bayesbrief.results.settings import Settings
 
 FEWEST_FOR_SD = 3  # the mean and SD of two values give both away
@@ -30,7 +30,17 @@ def disclosed(results: Results, binned: Binned, show_values: bool) -> Results:
         settings=Settings.model_validate(forwardable_settings(results.settings.model_dump(), show_values)),
         stated_settings=forwardable_settings(results.stated_settings, show_values),
     )
-    return results if show_values else _without_single_values(results, binned)
+    return results if show_values else _without_single_values(_without_absurd_values(results), binned)
+
+
+def _without_absurd_values(results: Results) -> Results:
+    """Any sum that includes such a value is all but that value."""
+    if all(alarm.code != "absurd_value" for alarm in results.raised):
+        return results
+    variants = [each for each in results.sensitivity.variants if each.change != "with_absurd_value"]
+    return results.changed(
+        groups=results.plots.groups, classical=Classical(), sensitivity=results.sensitivity.changed(variants=variants)
+    )
 
 
 def _without_single_values(results: Results, binned: Binned) -> Results:
