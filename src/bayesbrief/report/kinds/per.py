@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, ClassVar
 from bayesbrief.report.sentences import outcomes
 from bayesbrief.report.sentences.catalogue import Slot, say
 from bayesbrief.report.words.numbers import rough
-from bayesbrief.report.words.voice import CURRENCIES, Voice, _with_unit
+from bayesbrief.report.words.voice import CURRENCIES, Voice, with_unit
 from bayesbrief.results.comparison import AnyComparison, Compared
 from bayesbrief.results.data import GroupSummary
 
@@ -134,11 +134,11 @@ class PerVoice(Voice):
         return 2 if decimals == 1 and self._is_money else decimals
 
     def gap(self, value: float, like: Sequence[float] | None = None) -> str:
-        return _with_unit(self.number(abs(value), like), super().gap_unit) + self._suffix
+        return with_unit(self.number(abs(value), like), super().gap_unit) + self._suffix
 
     def first_of_two(self, value: float, like: Sequence[float]) -> str:
         number = self.number(abs(value), like)
-        return _with_unit(number, super().gap_unit) if self._is_money else number
+        return with_unit(number, super().gap_unit) if self._is_money else number
 
     def level(self, value: float, like: Sequence[float] | None = None) -> str:
         return super().level(value if like else value * self.multiple, like) + self._suffix

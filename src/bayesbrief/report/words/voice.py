@@ -231,7 +231,7 @@ class Voice:
 
     def gap(self, value: float, like: Sequence[float] | None = None) -> str:
         """The size of a difference, with its unit."""
-        return _with_unit(self.number(abs(value), like), self.gap_unit)
+        return with_unit(self.number(abs(value), like), self.gap_unit)
 
     def first_of_two(self, value: float, like: Sequence[float]) -> str:
         """The size at the start of a range, whose unit can wait for the end unless it is a prefix."""
@@ -239,7 +239,7 @@ class Voice:
 
     def level(self, value: float, like: Sequence[float] | None = None) -> str:
         if not self.is_rate:
-            return _with_unit(self.number(value, like) if like else rough(value, 12), self.settings.unit or "")
+            return with_unit(self.number(value, like) if like else rough(value, 12), self.settings.unit or "")
         if value == 1:
             return "every case"
         decimals = self.decimals(like) if like else 1
@@ -248,7 +248,7 @@ class Voice:
         return f"{fixed(100 * value, max(decimals, 0))}%" if like else f"{rough(100 * value, 6)}%"
 
 
-def _with_unit(number: str, unit: str) -> str:
+def with_unit(number: str, unit: str) -> str:
     if unit in CURRENCIES:
         return f"−{unit}{number[1:]}" if number.startswith("−") else f"{unit}{number}"
     if unit in ("", "%"):
