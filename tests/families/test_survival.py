@@ -114,7 +114,9 @@ def test_the_hazard_ratio_matches_r(study, keys):
 
 def test_adjusted_and_steep_hazard_ratios_match_cox():
     frame = pd.read_csv(shared("reference/studies/rotterdam.csv"))
-    sample = (setup := setup_of(frame, outcome="dtime", status="death", group="hormon", covariates=["nodes"])).sample
+    # R's stored value takes nodes and age as straight lines, which fit 76 nats worse than the forms chosen here.
+    covariates = ["age", "size", "nodes", "grade"]
+    sample = (setup := setup_of(frame, outcome="dtime", status="death", group="hormon", covariates=covariates)).sample
     columns = np.column_stack([sample.group, sample.covariates])
     assert_matches(log_hazard_ratio(setup), *cox(sample.y, sample.response["seen"] == 1, columns))
 
