@@ -26,6 +26,7 @@ SUITES = {
     "unchanged": targets.nothing_changed,
     "features": features.features,
     "interfaces": features.interfaces,
+    "outcomes": features.outcomes,
 }
 parser.add_argument("--only", nargs="+", choices=list(SUITES), default=list(SUITES))
 options = parser.parse_args()

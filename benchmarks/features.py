@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from bayesbrief.config.strict import RawSettings
 from benchmarks.bench import TWO_GROUPS, Bench
 from benchmarks.inputs import simulate
-from benchmarks.targets import Row
+from benchmarks.measure import Cost
+from benchmarks.targets import Row, relative
 
 SHARED_PRIORS = {"Intercept": "Normal(50, 20)", "sigma": "HalfNormal(20)"}
 
@@ -58,6 +59,29 @@ def features(bench: Bench) -> Iterator[Row]:
         for rows in feature.sizes:
             file = bench.save(simulate(bench.rng, rows, feature.columns, feature.groups), feature.suffix)
             yield f"{name}, {rows:,} rows", bench.ours([feature.keys | {"data": file}]), "", ""
+
+
+OUTCOMES: dict[str, tuple[tuple[str, ...], RawSettings]] = {  # the outcome's column comes first
+    "Ordered answers": (("rating",), {"kind": "ordinal"}),
+    "Skewed amounts": (("amount",), {"kind": "positive"}),
+    "Times to an event": (("days", "ended"), {"status": "ended", "event": "1"}),
+    "Counts per exposure": (("failures", "hours"), {"kind": "count", "per": "hours"}),
+    "Ratios of totals": (("amount", "hours"), {"per": "hours"}),
+    "Percentiles": (("amount",), {"focus": "p75"}),
+    "Means and SDs": (("y", "sd", "size"), {"sd": "sd", "row_count": "size"}),
+}
+
+
+def outcomes(bench: Bench) -> Iterator[Row]:
+    def timed(rows: int, columns: tuple[str, ...], keys: RawSettings) -> Cost:
+        file = bench.save(simulate(bench.rng, rows, ("group", *columns)))
+        return bench.ours([{"data": file, "outcome": columns[0], "group": "group"} | keys], bench.repeats)
+
+    for rows, goal in ((200, "at most 1.5x"), (1_000_000, "at most 2.5x")):
+        plain = timed(rows, ("y",), {})
+        for name, (columns, keys) in OUTCOMES.items():
+            cost = timed(rows, columns, keys)
+            yield f"{name}, {rows:,} rows", cost, relative(cost, plain, "two plain groups"), goal
 
 
 def interfaces(bench: Bench) -> Iterator[Row]:

@@ -21,6 +21,13 @@ def simulate(
         "rating": lambda: np.round(3 + shift + 0.8 * noise).clip(1, 5).astype(int),
         "success": lambda: (rng.random(rows) < 0.2 + 0.1 * shift).astype(int),
         "count": lambda: rng.negative_binomial(2, 2 / (5 + shift)),
+        "amount": lambda: np.exp(3 + 0.5 * (shift + noise.clip(-6, 6))).round(4),
+        "hours": lambda: np.exp(4 + 0.5 * x).round(2),
+        "failures": lambda: rng.negative_binomial(4, 4 / (4 + np.exp(1 + 0.5 * x + shift))),
+        "days": lambda: np.ceil(rng.exponential(100 * np.exp(shift))),
+        "ended": lambda: (rng.random(rows) < 0.7).astype(int),
+        "sd": lambda: rng.uniform(8, 12, rows).round(2),
+        "size": lambda: rng.integers(5, 30, rows),
         "site": lambda: pd.Categorical.from_codes(site, list("abcdefgh")),
         "date": lambda: (np.datetime64("2026-01-01") + np.sort(rng.integers(60, size=rows))).astype(str),
     }

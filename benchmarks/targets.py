@@ -49,16 +49,16 @@ def scaling(bench: Bench) -> Iterator[Row]:
         return bench.ours([{"data": bench.save(simulate(bench.rng, rows, columns))} | (keys or TWO_GROUPS)])
 
     small, million = timed(1000), timed(1_000_000)
-    yield "1,000,000 rows", million, _relative(million, small, "1,000 rows"), "at most 3x; under 1 GB"
+    yield "1,000,000 rows", million, relative(million, small, "1,000 rows"), "at most 3x; under 1 GB"
     cost = timed(10_000_000)
-    yield "10,000,000 rows", cost, _relative(cost, million, "1,000,000 rows"), "at most 10x; under 4 GB"
+    yield "10,000,000 rows", cost, relative(cost, million, "1,000,000 rows"), "at most 10x; under 4 GB"
     designs: dict[str, RawSettings] = {
         "Regression": {"predictor": "x"},
         "Covariates": {"group": "group", "covariates": ["x"]},
     }
     for name, keys in designs.items():
         small, large = (timed(rows, ("group", "x", "z"), outcome="z", **keys) for rows in (1000, 100_000))
-        yield f"{name}, 100,000 rows", large, _relative(large, small, "1,000 rows"), "at most 8x; under 2 GB"
+        yield f"{name}, 100,000 rows", large, relative(large, small, "1,000 rows"), "at most 8x; under 2 GB"
 
 
 def cookie_cats(bench: Bench) -> Iterator[Row]:
@@ -68,7 +68,7 @@ def cookie_cats(bench: Bench) -> Iterator[Row]:
     cost = bench.ours(
         [{"data": file, "group": "version", "outcomes": ["sum_gamerounds", "retention_1", "retention_7"]}]
     )
-    yield "cookie_cats.csv, three outcomes", cost, _relative(cost, small, "three small analyses"), "at most 2x"
+    yield "cookie_cats.csv, three outcomes", cost, relative(cost, small, "three small analyses"), "at most 2x"
 
 
 def nothing_changed(bench: Bench) -> Iterator[Row]:
@@ -78,7 +78,7 @@ def nothing_changed(bench: Bench) -> Iterator[Row]:
     (bench.folder / "Empty.smk").write_text('rule all:\n    input: "Empty.smk"\n')
     empty = bench.command(*SNAKEMAKE, "--snakefile", "Empty.smk")
     cost = bench.ours([], bench.repeats, again=True)
-    yield "Nothing changed, 200 analyses", cost, _relative(cost, empty, "an empty workflow"), "at most 3x"
+    yield "Nothing changed, 200 analyses", cost, relative(cost, empty, "an empty workflow"), "at most 3x"
 
 
 def _speedups(ours: Cost, bambi: float | None, jags: float | None) -> str:
@@ -88,5 +88,5 @@ def _speedups(ours: Cost, bambi: float | None, jags: float | None) -> str:
     )
 
 
-def _relative(cost: Cost, other: Cost, name: str) -> str:
+def relative(cost: Cost, other: Cost, name: str) -> str:
     return f"{cost.seconds / other.seconds:.1f}x the time of {name} ({other.seconds:.1f} s)"

@@ -12,7 +12,6 @@ type NoteCode = Literal[
     "detection_limit",
     "effect_varies",
     "extra_variation",
-    "ordered_answers",
     "percentile_ties",
     "huge_effect",
     "informed_prior",

@@ -4,7 +4,13 @@ from dataclasses import dataclass
 
 from bayesbrief.report.sentences import page_one
 from bayesbrief.report.sentences.catalogue import say
-from bayesbrief.report.words.headline import average_sentence, closes_with_average, direction, tail_sentence
+from bayesbrief.report.words.headline import (
+    average_sentence,
+    closes_with_average,
+    closes_with_tail,
+    direction,
+    tail_sentence,
+)
 from bayesbrief.report.words.numbers import chance, counted, listed, odds, rough
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.comparison import AnyComparison, Comparison, Judgement
@@ -90,7 +96,7 @@ def further_findings(voice: Voice, comparison: AnyComparison) -> list[str]:
     if not isinstance(comparison, Comparison) or comparison.verdict == "withheld":
         return []
     findings = voice.further_sentences(comparison)
-    if comparison.tail and comparison.tail_differs:
+    if comparison.tail and comparison.tail_differs and not closes_with_tail(comparison):
         findings.append(tail_sentence(voice, comparison, comparison.tail))
     if comparison.average and comparison.averages_differ and not closes_with_average(comparison):
         findings.append(average_sentence(voice, comparison.average))

@@ -1,4 +1,4 @@
-"""The question, and its answer in one or two sentences."""
+"""The question, and its answer in a few sentences."""
 
 from bayesbrief.report.sentences import page_one
 from bayesbrief.report.sentences.catalogue import say
@@ -24,9 +24,19 @@ def question(voice: Voice) -> str:
 def headline(voice: Voice, comparison: AnyComparison) -> str:
     if not isinstance(comparison, Comparison) or comparison.verdict == "withheld":
         return say(page_one.WITHHELD, because=comparison.withheld_because)
+    sentences = [_opening(voice, comparison)]
     if comparison.average and closes_with_average(comparison):
-        return f"{_opening(voice, comparison)} {average_sentence(voice, comparison.average)}"
-    return f"{_opening(voice, comparison)} {_closing(voice, comparison)}"
+        sentences.append(average_sentence(voice, comparison.average))
+    else:
+        sentences.append(_closing(voice, comparison))
+    if comparison.tail and closes_with_tail(comparison):
+        sentences.append(tail_sentence(voice, comparison, comparison.tail))
+    return " ".join(sentences)
+
+
+def closes_with_tail(comparison: Comparison) -> bool:
+    """The index and notifications quote only the headline, so it holds whatever decides the advice."""
+    return comparison.follows in ("weigh_tail", "keep_for_tail")
 
 
 def closes_with_average(comparison: Comparison) -> bool:
