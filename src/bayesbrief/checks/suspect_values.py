@@ -5,18 +5,15 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from bayesbrief.checks.extremes import FEWEST_OTHERS
+from bayesbrief.checks.missing_codes import find_codes, labelled_as_missing, minus_one_in_some_groups
 from bayesbrief.config.analysis import Analysis, Condition
 from bayesbrief.data.rows import COVARIATE, FORMULA
 from bayesbrief.data.tally import Tally
 from bayesbrief.designs.least_squares import LeastSquares
-from bayesbrief.results.finding import Finding, Setting
+from bayesbrief.results.finding import Fact, Finding, Setting
 from bayesbrief.sources.reading import Table, normalise
 
-MISSING_CODES = (-999999, -99999, -9999, -999, -99, -9, -1, 99, 999, 9999, 99999, 999999, 9999999)
 FAR_FACTOR = 3
-SPIKE = 10
-MANY_DISTINCT = 20  # among so many values, a tie beyond all the others is no accident
 MOST_FAR_OFF = 0.1  # a larger share is part of the design, as a placebo is among doses
 TOLERABLE_PULL = 2  # in standard errors of the slope
 
@@ -32,8 +29,10 @@ def check_values(frame: pd.DataFrame, table: Table, analysis: Analysis) -> list[
     for role, column in columns.items():
         if role not in frame or frame[role].dtype == "category":
             continue
-        limits = _unstated_limits(analysis, analysis.group_columns or [str(column)])
-        finding = _missing_code(frame, role, column, limits, table)
+        names = analysis.group_columns if role == "y" and analysis.group_columns else [str(column)]
+        limits = _unstated_limits(analysis, names)
+        codes = _codes(frame, role, names, limits, table)
+        finding = _missing_code(frame, role, column, codes, table, analysis) if codes else None
         if not finding and role != "y" and not role.startswith(FORMULA):
             finding = _far_off(frame, role, str(column), limits, table)
         findings += [finding] if finding else []
@@ -48,53 +47,40 @@ def _unstated_limits(analysis: Analysis, columns: list[str]) -> list[Limit]:
     return [limit for limit in limits if all(getattr(each, limit) is None for each in stated)]
 
 
-def _missing_code(
-    frame: pd.DataFrame, role: str, column: str | None, limits: list[Limit], table: Table
-) -> Finding | None:
+def _codes(
+    frame: pd.DataFrame, role: str, columns: list[str], limits: list[Limit], table: Table
+) -> dict[int, Limit | None]:
+    """The codes that no limit vouches for, each with the end of the real values that it lies beyond, if any."""
     values, weight = frame[role].to_numpy(), frame["weight"].to_numpy()
-    is_code = np.isin(values, MISSING_CODES)
-    if not is_code.any() or weight[~is_code].sum() <= FEWEST_OTHERS:
-        return None
-    real, codes = Tally.of(values[~is_code], weight[~is_code]), Tally.of(values[is_code], weight[is_code])
-    for code, count in zip(codes.values, codes.counts, strict=True):
-        limit: Limit = "min" if code < real.values[0] else "max"
-        is_inside = real.values[0] < code < real.values[-1]
-        stands_apart = _is_lone_negative(count, real) if code == -1 else _stands_apart(code, count, real.values)
-        if _is_spike(code, count, real) if is_inside else limit in limits and stands_apart:
-            first = frame.iloc[int(np.argmax(values == code))]
-            name = column or first["group"]
-            vouch: Setting = {"ignore": "missing_code"} if is_inside else {"where": {name: {limit: int(code)}}}
-            facts = {"value": int(code), "column": name, "row": table.locate(int(first["row"]))}
-            fixes: list[Setting] = [{"where": {name: {"not": int(code)}}}, vouch]
-            return Finding(code="missing_code", effect="withhold", facts=facts, fixes=fixes)
-    return None
+    tally = Tally.of(values, weight)
+    codes = find_codes(tally)
+    if role == "y" and "group" in frame:
+        codes += minus_one_in_some_groups(values, weight, frame["group"].cat.codes.to_numpy())
+    for column in filter(table.is_labelled, columns):
+        rows = frame["row"].to_numpy()
+        codes += labelled_as_missing(values, table.labels(column, "data")[rows], table.numbers(column, "data")[rows])
+    real = tally.values[~np.isin(tally.values, codes)]
+    ends: dict[int, Limit | None] = {
+        int(code): "min" if (code < real).all() else "max" if (code > real).all() else None for code in sorted(codes)
+    }
+    return {code: end for code, end in ends.items() if end is None or end in limits}
 
 
-def _is_lone_negative(count: float, real: Tally) -> bool:
-    """-1 below a scale that starts above 0, or repeated where measurements that go negative would take other values."""
-    if real.values[0] < 0 or len(real.values) < 3:
-        return False
-    if (real.values % 1).any():
-        return count > 1 and len(real.values) >= MANY_DISTINCT
-    return (count > 1 and real.values[0] > 0) or (count >= SPIKE and len(real.values) >= SPIKE)
-
-
-def _is_spike(code: float, count: float, real: Tally) -> bool:
-    """Far more often than any value near it. Prices end in 9 on purpose, and -1 is an ordinary number."""
-    if code in (-1, -9) or len(real.values) < MANY_DISTINCT or np.mean(real.values % 10 == 9) >= 0.25:
-        return False
-    nearest = np.argsort(np.abs(real.values - code))[:SPIKE]
-    return count >= max(SPIKE, SPIKE / 2 * real.counts[nearest].max())
-
-
-def _stands_apart(code: float, count: float, real: np.ndarray) -> bool:
-    if code <= -99 and real[0] >= 0:
-        return True
-    is_price_list = code > 0 and np.mean(real % 10 == 9) >= 0.5
-    spans: float = FAR_FACTOR if len(real) > 3 else FAR_FACTOR**2
-    if count > 1 and len(real) >= MANY_DISTINCT:
-        spans = 0.25
-    return len(real) > 1 and not is_price_list and max(real[0] - code, code - real[-1]) > spans * np.ptp(real)
+def _missing_code(
+    frame: pd.DataFrame, role: str, column: str | None, codes: dict[int, Limit | None], table: Table, analysis: Analysis
+) -> Finding:
+    first = frame[frame[role].isin(codes)].iloc[0]
+    name, value = column or first["group"], int(first[role])
+    facts: dict[str, Fact] = {"value": value, "column": name, "row": table.locate(int(first["row"]))}
+    overrule: Setting = {"ignore": "missing_code"}
+    if role == "y" and analysis.group_columns:  # `where` keeps whole rows, which hold the other groups' values too
+        facts["column"] = first["group"]
+        return Finding(code="missing_code", effect="withhold", case="group_columns", facts=facts, fixes=[overrule])
+    leave_out: Setting = {"where": {name: {"not": [*codes] if len(codes) > 1 else value}}}
+    furthest = {"min": min(codes), "max": max(codes)}
+    vouch: Setting = {"where": {name: {end: furthest[end] for end in codes.values() if end}}}
+    fixes = [leave_out, overrule if None in codes.values() else vouch]
+    return Finding(code="missing_code", effect="withhold", facts=facts, fixes=fixes)
 
 
 def _far_off(frame: pd.DataFrame, role: str, column: str, limits: list[Limit], table: Table) -> Finding | None:

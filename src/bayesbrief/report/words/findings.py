@@ -140,7 +140,10 @@ SENTENCES: dict[str, dict[str, str]] = {
     "misfit": {"": "the levels that the models predict are far from those observed"},
     "missing_code": {
         "": "The value {value} in '{column}', first in {row}, looks like a code for missing. Blank those cells or set "
-        "{fixes[0]}. If it is real, set {fixes[1]}."
+        "{fixes[0]}. If it is real, set {fixes[1]}.",
+        "group_columns": "The value {value} in '{column}', first in {row}, looks like a code for missing. Replace it "
+        "with NA in every group's column; leaving out its rows would lose the other groups' values. If it is real, "
+        "set {fixes[0]}.",
     },
     "mostly_zero": {
         "": "Most values are zero, so a typical value says little. The answer is about the average, the models that "
