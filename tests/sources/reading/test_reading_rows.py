@@ -56,7 +56,12 @@ def test_a_last_row_with_a_valid_group_is_data(kept):
 
 @pytest.mark.parametrize(
     "text",
-    ["g,y\na,1.250\nb,930\n", 'g,y,share\na,1.250,"7,5"\nb,2.125,"8,25"\na,3.001,"1,5"\n', "g\ty\na\t1.251\nb\t93\n"],
+    [
+        "g,y\na,1.250\nb,930\n",
+        'g,y,share\na,1.250,"7,5"\nb,2.125,"8,25"\na,3.001,"1,5"\n',
+        "g\ty\na\t1.251\nb\t93\n",
+        "g,y\na,1.250\nb,0\na,2.711\nb,3.048\na,1.902\nb,4.317\n",
+    ],
 )
 def test_points_that_may_separate_thousands_are_asked_about(kept, text):
     with pytest.raises(InputError, match="decimal"):
@@ -64,7 +69,10 @@ def test_points_that_may_separate_thousands_are_asked_about(kept, text):
     assert kept(text, read={"decimal": ","})[0][1] > 1000
 
 
-@pytest.mark.parametrize("cells", ["1.250 2.125 0", "1.251 2 3.125", "1.250 0.930 977", "1.251 2.5 977"])
+@pytest.mark.parametrize(
+    "cells",
+    ["1.250 2.125 0", "1.251 2 3.125", "1.250 0.930 977", "1.251 2.5 977", "5.109 4.870 30 6.002 5.431 30 3.998"],
+)
 def test_three_decimals_are_not_asked_about(kept, cells):
     assert [y for _, y in kept("g,y\na," + "\na,".join(cells.split()))] == list(map(float, cells.split()))
 

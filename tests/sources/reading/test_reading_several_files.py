@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from bayesbrief.config.read_options import ReadOptions
+from bayesbrief.data.filters import filter_rows
 from bayesbrief.errors import InputError
 from bayesbrief.sources.reading import read_table
 
@@ -102,3 +103,37 @@ def test_copy_need_not_be_a_neighbour(read):
 @pytest.mark.parametrize("case", HONEST)
 def test_chance_agreement_is_accepted(read, case):
     assert len(read(HONEST[case])) == sum(map(len, HONEST[case]))
+
+
+def shares(seed, factor, groups="ab"):
+    values = np.random.default_rng(seed).normal(0.3, 0.05, 20) * factor
+    return pd.DataFrame({"g": np.resize(list(groups), 20), "y": values.round(3)})
+
+
+def rows_kept(folder, frames, **options):
+    for number, frame in enumerate(frames):
+        frame.to_csv(folder / f"{number}.csv", index=False)
+    return len(filter_rows(read_table(sorted(folder.iterdir()), ReadOptions(**options), ["g", "y"]), {}))
+
+
+@pytest.mark.parametrize(
+    "frames",
+    [[shares(1, 100), shares(2, 1)], [shares(1, 100, "a"), shares(2, 1, "b")], [shares(1, 9000), shares(2, 9)]],
+)
+def test_files_on_different_scales_are_asked_about(tmp_path, frames):
+    with pytest.raises(InputError, match=r"times as large in 0\.csv as in 1\.csv"):
+        rows_kept(tmp_path, frames)
+    assert rows_kept(tmp_path, frames, decimal=".") == 40
+
+
+@pytest.mark.parametrize(
+    "frames",
+    [
+        [shares(1, 1), shares(2, 10)],
+        [shares(1, 1), shares(2, 100), shares(3, 10)],
+        [shares(1, 10, "a"), shares(2, 5000, "b")],
+    ],
+    ids=["tenfold", "steady growth", "a file for each group"],
+)
+def test_large_real_differences_between_files_pass(tmp_path, frames):
+    assert rows_kept(tmp_path, frames) == 20 * len(frames)

@@ -92,3 +92,52 @@ def test_data_that_resemble_a_summary(read, rows):
 def test_short_columns_of_ratings_are_not_refused():
     tables = np.random.default_rng(3).integers(1, 6, (500, 2, 12)).astype(float)
     assert min(closing_summary(list(columns))[0] for columns in tables) > TELLING_CHANCE
+
+
+ROLLUP = pd.DataFrame(
+    {
+        "device": ["phone", "phone", "desk", "desk", "All", "All"],
+        "g": ["a", "b"] * 3,
+        "n": [4211, 4187, 1930, 2004, 6141, 6191],
+        "y": [402, 455, 211, 236, 613, 691],
+    }
+)
+LONG = pd.DataFrame({"g": ["a", "b"] * 15 + ["Total"], "n": None, "y": [*WIDE["A"], WIDE["A"].sum()]})
+WRITERS = {
+    "parquet": pd.DataFrame.to_parquet,
+    "feather": pd.DataFrame.to_feather,
+    "jsonl": lambda frame, path: frame.to_json(path, orient="records", lines=True),
+}
+
+
+@pytest.mark.parametrize("suffix", WRITERS)
+@pytest.mark.parametrize(
+    ("frame", "where", "rows"), [(ROLLUP, {"device": ["phone", "desk"]}, 4), (LONG, {"g": ["a"]}, 15)]
+)
+def test_totals_in_typed_files(tmp_path, suffix, frame, where, rows):
+    WRITERS[suffix](frame, path := tmp_path / f"data.{suffix}")
+    table = read_table([path], ReadOptions(), ["g", "n", "y"])
+    with pytest.raises(InputError, match=r"`where`.*footer_rows: 0"):
+        filter_rows(table, {})
+    assert len(filter_rows(table, where)) == rows
+    assert len(filter_rows(read_table([path], ReadOptions(footer_rows=0), ["g", "n", "y"]), {})) == len(frame)
+
+
+@pytest.mark.parametrize(
+    ("rows", "setting"),
+    [
+        ("a,2000,300 b,2000,400 Yhteensä,4000,700", "footer_rows"),
+        ("a,50,5 b,50,5 All,100,10", "footer_rows"),
+        ("(all),50,5 a,20,2 b,30,3", "skip_rows"),
+    ],
+)
+def test_a_group_that_sums_the_others_in_round_numbers(read, rows, setting):
+    text = "\n".join(["g,n,y", *rows.split()])
+    with pytest.raises(InputError, match=f"{setting}: 1}}"):
+        read(text, ["g", "n", "y"])
+    assert len(read(text, ["g", "n", "y"], **{setting: 1})) == 2
+
+
+@pytest.mark.parametrize("last", ["c,100,10", "All,100,11"])
+def test_a_group_twice_as_large_is_data(read, last):
+    assert len(read(f"g,n,y\na,50,5\nb,50,5\n{last}", ["g", "n", "y"])) == 3

@@ -19,6 +19,7 @@ from bayesbrief.sources.reading.grid import Grid, file_table, typed_table
 from bayesbrief.sources.reading.limits import check_shape
 from bayesbrief.sources.reading.overlap import refuse_overlap
 from bayesbrief.sources.reading.packing import check_unpacked_size, read_utf8, unpacked
+from bayesbrief.sources.reading.scales import find_other_scales
 from bayesbrief.sources.reading.spreadsheet import read_spreadsheet
 from bayesbrief.sources.reading.table import Table, matching
 from bayesbrief.sources.reading.typed import read_feather, read_frame, read_json_lines, read_labelled, read_parquet
@@ -45,6 +46,7 @@ def read_table(paths: Sequence[Path], options: ReadOptions, wanted: Sequence[str
     table = _combine(tables)
     if not options.allow_overlap:
         refuse_overlap(table)
+    table.suspects.extend(find_other_scales(table, wanted))
     return table
 
 
@@ -69,10 +71,8 @@ def _read_file(path: Path, options: ReadOptions, wanted: Sequence[str]) -> Table
             grid, is_typed = read_spreadsheet(file, stream, options, wanted), False
         else:
             grid, is_typed = read_delimited(file, read_utf8(file, stream, options.encoding), options, wanted), False
-    if is_typed:
-        return typed_table(_with_wanted(grid, wanted), options)
-    table = file_table(_with_wanted(grid, wanted), options)
-    table.suspects.extend(find_suspects(table, wanted))  # in place, to keep the columns that this converted
+    table = (typed_table if is_typed else file_table)(_with_wanted(grid, wanted), options)
+    table.suspects.extend(find_suspects(table, wanted, is_typed))  # in place, to keep the columns that this converted
     return table
 
 

@@ -15,6 +15,7 @@ _EXPONENT = r"(?:[eE][-+]?\d+)?"
 _PARTS = rf"^(?P<before>\D*?)(?P<digits>[.,]?\d(?:[\d.,{_SPACERS}]*\d)?\.?{_EXPONENT})(?P<after>\D*)$"
 _COULD_BE_THOUSANDS = r"[-+]?[1-9]\d{0,2}\.\d{3}"
 _NO_THOUSANDS = r"[-+]?(?:(?:0?|\d{4,})\.\d*|\d*\.(?:\d{0,2}|\d{4,}))"
+_FEWEST_BESIDE_LIMIT = 5
 _DURATION = r"(?:(?P<days>\d+) days?,? )?(?P<hours>\d+):(?P<minutes>[0-5]\d):(?P<seconds>[0-5]\d(?:\.\d+)?)"
 _UNIT = re.compile(
     r"%|(?:US|CA|AU|NZ|HK|[ACR])?\$|[€£¥₹₩₽₺₪₫₱฿¢]|kr\.?|zł|Kč|Fr\."
@@ -139,12 +140,17 @@ def _may_have_thousands(text: pa.ChunkedArray, point_is_usual: bool) -> bool:
 
 
 def _is_odd_for_fractions(digits: pa.ChunkedArray) -> bool:
-    """As 1.070 is beside 977: fractions that are padded with zeros are all padded, and whole ones are no larger."""
-    whole = np.array(digits.filter(matches(digits, r"[-+]?[1-9]\d{0,2}")).cast(pa.float64()))
+    """As 1.070 is beside 977 or 0: fractions padded with zeros are all padded, and whole ones are no larger."""
+    whole = np.abs(np.array(digits.filter(matches(digits, r"[-+]?(?:0|[1-9]\d{0,2})")).cast(pa.float64())))
     if not len(whole) or not len(grouped := digits.filter(matches(digits, _COULD_BE_THOUSANDS))):
         return False
-    largest = np.abs(np.array(grouped.cast(pa.float64()))).max()
-    return bool(pc.any(pc.ends_with(grouped, "0")).as_py() or np.abs(whole).max() > 2 * largest)
+    fractions = np.abs(np.array(grouped.cast(pa.float64())))
+    if len(fractions) >= _FEWEST_BESIDE_LIMIT and whole.min() == whole.max():
+        if 0 < whole[0] < 100:  # 30 is a time limit beside 5.109, but would be a strange amount beside 5109
+            return False
+    elif not whole.any():  # too few cells to make anything of a bare 0
+        return False
+    return bool(pc.any(pc.ends_with(grouped, "0")).as_py() or whole.max() > 2 * fractions.max())
 
 
 def _seconds(text: pa.ChunkedArray, present: np.ndarray) -> np.ndarray:
