@@ -42,14 +42,18 @@ def check_allocation(sample: Observations, analysis: Analysis) -> list[Finding]:
 
 def check_drift(sample: Observations, table: Table, time_columns: list[str]) -> list[Finding]:
     """If the mix of groups shifts while the outcome does, time passes for a difference between the groups."""
+    findings = []
     for column in time_columns if sample.has_groups else []:
         try:
             period = to_periods(read_order(table, column, "data"))[sample.row]
         except InputError:  # an untidy column that the analysis does not use
             continue
-        if findings := _check_mix(sample.take(~np.isnan(period)), period[~np.isnan(period)], column):
-            return findings
-    return []
+        findings += _check_mix(sample.take(~np.isnan(period)), period[~np.isnan(period)], column)
+    return ([finding for finding in findings if finding.effect == "withhold"] or findings)[:1]
+
+
+def mix_varies(sample: Observations, stratum: np.ndarray) -> bool:
+    return not sample.sizes.all() or _is_uneven(_tabulate(sample, stratum, sample.weight))
 
 
 def check_segments(sample: Observations, column: str) -> list[Finding]:
@@ -63,12 +67,17 @@ def check_segments(sample: Observations, column: str) -> list[Finding]:
 def _check_mix(sample: Observations, stratum: np.ndarray, column: str) -> list[Finding]:
     if not sample.has_groups or not sample.sizes.all():
         return []
-    cell = np.unique(stratum, return_inverse=True)[1] * sample.group_count + sample.group
-    shape = cell.max() // sample.group_count + 1, sample.group_count
     y = sample.y if np.isin(sample.y, (0, 1)).all() else sample.y.clip(*np.quantile(sample.y, [0.01, 0.99]))
     y = y - y.mean()
-    sizes, sums, squares = (np.bincount(cell, sample.weight * y**p, np.prod(shape)).reshape(shape) for p in range(3))
+    sizes, sums, squares = (_tabulate(sample, stratum, sample.weight * y**power) for power in range(3))
     return [_mix_finding(column, sizes, sums, squares)] if _is_uneven(sizes) else []
+
+
+def _tabulate(sample: Observations, stratum: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Sums, as strata x groups."""
+    cell = np.unique(stratum, return_inverse=True)[1] * sample.group_count + sample.group
+    shape = cell.max() // sample.group_count + 1, sample.group_count
+    return np.bincount(cell, values, np.prod(shape)).reshape(shape)
 
 
 def _mix_finding(column: str, sizes: np.ndarray, sums: np.ndarray, squares: np.ndarray) -> Finding:

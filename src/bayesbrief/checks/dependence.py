@@ -7,7 +7,6 @@ from bayesbrief.checks.repeats import check_repeats
 from bayesbrief.checks.time_columns import time_columns
 from bayesbrief.config.analysis import ROWS, Analysis
 from bayesbrief.data.observations import Observations
-from bayesbrief.data.timeline import names_period
 from bayesbrief.results.finding import Finding
 from bayesbrief.sources.reading import Table
 
@@ -25,11 +24,9 @@ def check_dependence(sample: Observations, table: Table, analysis: Analysis) -> 
     modelled = compared | response | found(analysis.subject, visit, *analysis.covariates, *analysis.model_columns)
     unused = [column for column in table.columns if column not in modelled]
     times = [column for column in unused if column in found(analysis.order_by)]
-    times += [column for column in time_columns(sample, table, unused) if column not in times]
+    outcome = table.find(analysis.outcome_columns[0], "outcome") if not analysis.group_columns else None
+    times += [column for column in time_columns(sample, table, unused, outcome) if column not in times]
     drift = check_drift(sample, table, times)
-    if not drift:  # a name can prompt a caution, but never withhold
-        named = [column for column in unused if column not in (*times, *found(analysis.by)) and names_period(column)]
-        drift = [finding.changed(effect="warn") for finding in check_drift(sample, table, named)]
     if analysis.by and found(analysis.by) <= set(unused) - set(times):
         drift = check_segments(sample, analysis.by) + drift
     if analysis.subject:

@@ -1,59 +1,109 @@
-"""Which unused columns say when a row entered the study, going by their values alone."""
+"""Which unused columns say when a row entered the study."""
 
 from contextlib import suppress
 
 import numpy as np
+import pandas as pd
 
+from bayesbrief.checks.balance import mix_varies
 from bayesbrief.data.observations import Observations
-from bayesbrief.data.timeline import read_order
+from bayesbrief.data.timeline import holds_dates, is_time_column, read_order, to_periods
 from bayesbrief.designs.least_squares import LeastSquares
 from bayesbrief.errors import InputError
 from bayesbrief.sources.reading import Table
 
 ROWS_TRIED = 5000
 NEARLY_ALL = 0.95
-LIFETIME = 10 * 365 * 86_400  # a date so long before another is a birth, not the start of a follow-up
-DETERMINED = 0.02  # the share of a date's variance that the outcome leaves unexplained
+DETERMINED = 0.02  # the share of a date's variance, or of its order, that the outcome leaves unexplained
 LEAST_ROWS_EACH = 10
+LEAST_CODED_DATE = 10**7  # 20260301 and Unix times; a spreadsheet's 46082 could be anything
+CLEAR_SLOPE = 3  # in standard errors
 
 
-def time_columns(sample: Observations, table: Table, columns: list[str]) -> list[str]:
-    """Dates that are not results, such as the day of leaving, and counters that rise through the file, as weeks do."""
+def is_calendar(table: Table, column: str) -> bool:
+    """Dates, also when they are written as numbers."""
+    if holds_dates(table, column):
+        return True
+    with suppress(InputError):
+        return table.is_dates(column, numbers_too=True) and np.nanmin(table.numbers(column, "data")) >= LEAST_CODED_DATE
+    return False
+
+
+def time_columns(sample: Observations, table: Table, columns: list[str], outcome: str | None) -> list[str]:
+    """Those of `columns` that hold dates or periods and are not results, as the day of leaving is."""
     if not sample.has_groups:
         return []
     few = sample.thinned(ROWS_TRIED)
     few = few.take(np.argsort(few.row, kind="stable"))
     rows = table.take(few.row)
-    dates, counters = {}, []
-    for column in columns:
+    dates, periods, outcomes = {}, {}, [few.y]
+    for column in table.columns:
         with suppress(InputError):  # an untidy column that the analysis does not use
-            if rows.is_dates(column):
-                dates[column] = read_order(table, column, "data")[few.row]
-            elif rows.is_numeric(column) and _counts_periods(rows.numbers(column, "data"), few):
-                counters.append(column)
-    starts = [column for column, days in dates.items() if not any(_follows(days, other) for other in dates.values())]
-    return [column for column in starts if not _is_outcome_in_disguise(dates[column], few)] + counters
+            if column == outcome and rows.is_numeric(column) and not few.splits_rows:
+                outcomes.append(rows.numbers(column, "data"))  # as recorded, which `y` need not be
+            elif is_calendar(rows, column):
+                moments = table.dates(column, "data")[few.row]
+                dates[column] = np.where(np.isnat(moments), np.nan, moments.astype(float))
+            elif column in columns and _holds_periods(rows, column, few):
+                periods[column] = read_order(rows, column, "data")
+
+    def is_result(times: np.ndarray, starts: list[np.ndarray]) -> bool:
+        starts = [start for start in starts if _comes_after(times, start)]
+        spans = [times, *(times - start for start in starts)]
+        is_restated = any(_restates(span, values) for span in spans for values in outcomes)
+        return is_restated or any(_is_moved_by_group(times, start, few) for start in starts)
+
+    entries = [name for name in columns if name in dates and not is_result(dates[name], list(dates.values()))]
+    return entries + [name for name, order in periods.items() if not is_result(order, [])]
 
 
-def _counts_periods(order: np.ndarray, sample: Observations) -> bool:
-    """It rises through each group's rows, as when periods are appended, and the groups share its values."""
-    if np.isnan(order).any() or (order % 1).any():
+def _holds_periods(rows: Table, column: str, sample: Observations) -> bool:
+    """Whole steps that run through the file and that the groups share. Out of order, only a name tells a week
+    from a score."""
+    if is_time_column(rows, column):
+        return True
+    if not rows.is_numeric(column):
         return False
-    by_group = [order[sample.group == index] for index in range(sample.group_count)]
-    is_rising = all(len(each) and (np.diff(each) >= 0).all() and each[0] < each[-1] for each in by_group)
-    is_repeated = len(np.unique(order)) * LEAST_ROWS_EACH <= sample.weight.sum()
-    return is_rising and is_repeated and max(each[0] for each in by_group) < min(each[-1] for each in by_group)
-
-
-def _follows(dates: np.ndarray, other: np.ndarray) -> bool:
-    gaps = (dates - other)[~np.isnan(dates - other)]
-    return bool(gaps.any() and np.mean(gaps >= 0) >= NEARLY_ALL and np.median(gaps) < LIFETIME)
-
-
-def _is_outcome_in_disguise(dates: np.ndarray, sample: Observations) -> bool:
-    known = sample.take(~np.isnan(dates))
-    days = dates[~np.isnan(dates)]
-    if len(np.unique(days)) < 3:
+    order = rows.numbers(column, "data")
+    order, known = order[~np.isnan(order)], sample.take(~np.isnan(order))
+    by_group = [order[known.group == index] for index in range(sample.group_count)]
+    if (order % 1).any() or not all(map(len, by_group)):
         return False
-    residuals = LeastSquares.fit(days, known.y[:, None], known.weight, np.zeros(len(days), int)).residuals
-    return bool(residuals.var() < DETERMINED * days.var())
+    is_shared = max(each.min() for each in by_group) < min(each.max() for each in by_group)
+    is_repeated = len(np.unique(order)) * LEAST_ROWS_EACH <= known.weight.sum()
+    is_in_order = any(all((sign * np.diff(each) >= 0).all() for each in by_group) for sign in (1, -1))
+    return is_shared and is_repeated and is_in_order
+
+
+def _comes_after(dates: np.ndarray, start: np.ndarray) -> bool:
+    gaps = (dates - start)[~np.isnan(dates - start)]
+    return bool(gaps.any() and np.mean(gaps >= 0) >= NEARLY_ALL)
+
+
+def _restates(times: np.ndarray, outcome: np.ndarray) -> bool:
+    """The outcome fixes the times, or the times tell the events from the rest, or only the events have one."""
+    is_known = ~np.isnan(times + outcome)
+    times, outcome = times[is_known], outcome[is_known]
+    if len(np.unique(times)) < 3:
+        return False
+    values = np.unique(outcome)
+    if len(values) == 1:
+        return True
+    if len(values) > 2:
+        return bool(1 - np.corrcoef(times, outcome)[0, 1] ** 2 < DETERMINED)
+    is_event = outcome == values[1]
+    mean_rank = pd.Series(times).rank().to_numpy()[is_event].mean()
+    area_under_curve = (mean_rank - (is_event.sum() + 1) / 2) / np.sum(~is_event)
+    return bool(min(area_under_curve, 1 - area_under_curve) < DETERMINED)
+
+
+def _is_moved_by_group(dates: np.ndarray, start: np.ndarray, sample: Observations) -> bool:
+    """The groups started alike, and the dates keep step with the start, so what differs is the wait between them.
+
+    A date of entry does not keep step with an earlier sign-up or birth.
+    """
+    is_known = ~np.isnan(dates - start)
+    known, dates, start = sample.take(is_known), dates[is_known], start[is_known]
+    fit = LeastSquares.fit(dates, start[:, None], known.weight, known.group)
+    keeps_step = fit.slopes[0] > max(0.5, CLEAR_SLOPE * fit.errors[0])
+    return bool(keeps_step) and not mix_varies(known, to_periods(start))
