@@ -41,6 +41,12 @@ def count_tables(trials):
     return [f"g,y,n,day\na,{n // 20},{n},{day}\nb,{n // 15},{n + 7},{day}\n" for day, n in enumerate(trials)]
 
 
+def sampled_tables(trials):
+    """Separate visitors, whose rates differ by chance."""
+    events = np.random.default_rng(0).binomial(np.array(trials)[:, None], [0.05, 0.07])
+    return [f"g,y,n\na,{a},{n}\nb,{b},{n}\n" for (a, b), n in zip(events, trials, strict=True)]
+
+
 @pytest.mark.parametrize(
     ("texts", "keys"),
     [
@@ -64,8 +70,8 @@ def test_running_totals_are_added_up_only_on_request(load, texts, keys):
 @pytest.mark.parametrize(
     "texts",
     [
-        count_tables([300, 1000, 1050]),
-        count_tables([1000, 1020, 1050, 1100]),
+        sampled_tables([300, 1000, 1050]),
+        sampled_tables([1000, 1020, 1050, 1100]),
         count_tables(np.random.default_rng(0).integers(500, 1500, 30)),
         [f"g,y,n\na,{y},{n}\nb,{y + 3},{n}\n" for y, n in ((50, 1000), (40, 2000), (90, 3000))],
         [f"g,y,n\n{group},{n // 9},{n}\n" for group, n in zip("abc", (1000, 2000, 3000), strict=True)],
