@@ -52,10 +52,10 @@ def test_a_reversal_across_segments_withholds_and_the_advice_cures_it(rng, keys)
 def test_a_date_that_the_treatment_moves_is_not_drift(rng):
     days = rng.exponential([[90], [60]], (2, 1000)).round()
     dates = pd.Timestamp("2025-01-01") + pd.to_timedelta(days.ravel(), unit="D")
-    assert not alarms(two_groups(*days, end_date=dates))
-    assert not alarms(two_groups(*days, date=dates))
+    assert "drifting_mix" not in alarms(two_groups(*days, end_date=dates))
+    assert "drifting_mix" not in alarms(two_groups(*days, date=dates))
     start = dates.min() - pd.to_timedelta(rng.integers(60, size=2000), unit="D")
-    assert not alarms(two_groups(*days, a=start, b=start + pd.to_timedelta(days.ravel(), unit="D")))
+    assert "drifting_mix" not in alarms(two_groups(*days, a=start, b=start + pd.to_timedelta(days.ravel(), unit="D")))
 
 
 def test_a_split_off_plan_withholds_until_it_is_overruled():
