@@ -1,6 +1,8 @@
 import numpy as np
+import pandas as pd
 import pytest
-from support import analysed, clustered, first, fitted, log_mls, prepared, two_groups
+from scipy import special, stats
+from support import advice, analysed, clustered, first, fitted, log_mls, prepared, refusal, two_groups
 
 
 def forms(frame, **keys):
@@ -48,3 +50,38 @@ def test_an_adjusted_difference_is_quoted_against_the_adjusted_baseline(rng):
     y = rng.poisson(np.where(is_large, 60, 2) * np.repeat([1, 0.4], 400))
     found = first(two_groups(*np.split(y, 2), large=is_large), kind="count", covariates="large")
     assert found["share_of_baseline"] == pytest.approx(-0.6, abs=0.03) and "after adjusting" in found["headline"]
+
+
+def stores(rng, count, leaning=0.5):
+    """No effect of the group, but better stores have more rows in B."""
+    store, level = np.repeat(np.arange(count), 10), rng.normal(0, 3, count).repeat(10)
+    is_b = rng.random(len(store)) < special.expit(leaning * level)
+    return pd.DataFrame({"group": np.where(is_b, "B", "A"), "k": store, "y": level + rng.normal(size=len(store))})
+
+
+@pytest.mark.parametrize("count", [60, 2000])
+def test_too_many_numbered_labels_stop_with_advice_that_works(rng, count):
+    frame = stores(rng, count)
+    (fix,) = advice(refusal(frame, covariates="k"))
+    changes = prepared(frame, **fix)[0].setup.sample.y
+    assert fix == {"subject": "k"} and abs(changes.mean()) < 3 * stats.sem(changes)
+    assert "(1|k)" in refusal(frame.assign(z=rng.normal(size=len(frame))), covariates=["k", "z"])
+    assert "acts as labels" in refusal(frame.assign(y=frame.y > 0), covariates="k")
+
+
+def test_numbered_labels_within_the_groups_are_not_a_line(rng):
+    frame = stores(rng, 40)
+    frame["group"] = np.where(frame.k % 2, "A", "B")
+    assert advice(refusal(frame, covariates="k")) == [{"subject": "k"}]
+
+
+def test_labels_that_cannot_sway_the_answer_pass(rng):
+    assert forms(stores(rng, 80).assign(group=["A", "B"] * 400), covariates="k") in (["line"], ["curve"])
+
+
+@pytest.mark.parametrize("effect", [lambda age: np.sin(age / 6), lambda age: age >= 65, lambda age: age == 40])
+def test_a_measurement_with_many_whole_values_is_not_taken_for_labels(rng, effect):
+    age = rng.integers(18, 90, 20_000)
+    group = np.where(rng.random(len(age)) < 0.5 + 0.3 * effect(age), "B", "A")
+    frame = pd.DataFrame({"group": group, "age": age, "y": 3 * effect(age) + rng.normal(size=len(age))})
+    assert forms(frame, covariates="age") in (["line"], ["log"], ["curve"])

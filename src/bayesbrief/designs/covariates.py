@@ -6,13 +6,17 @@ import numpy as np
 
 from bayesbrief.data.observations import Covariate, Observations
 from bayesbrief.data.rows import MOST_COVARIATE_LEVELS
+from bayesbrief.data.subjects import FEW_STRAYS, MOSTLY_PAIRED
 from bayesbrief.designs.lack_of_fit import LackOfFit, linear_spline, spline_knots, winsorised
+from bayesbrief.designs.least_squares import LeastSquares
+from bayesbrief.designs.level_effects import LEAST_SHARE, LevelEffects
 from bayesbrief.designs.link import Link
-from bayesbrief.designs.pilot import MOST_ROWS, pilot_fit
+from bayesbrief.designs.pilot import MOST_ROWS, least_squares, pilot_fit
+from bayesbrief.errors import InputError
 
 STRICT_P, LENIENT_P = 0.001, 0.05
+SWAY = 1.5  # standard errors
 FEW_LEVELS = 12  # categories then cost little, so less evidence will do
-LEAST_SHARE = 0.01  # of the residual variation, to be worth more levels than that
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,9 @@ def choose_bases(sample: Observations, link: Link) -> dict[int, Basis]:
                 bases[index] = _choose(expand(few, bases | {index: Basis()}), index, values, sample, link)
         if before == [bases[index].describe(few.adjusted[index]) for index in bases]:
             break
+    for index, values in numeric.items():
+        if bases[index].levels is None and (values % 1 == 0).all():
+            _refuse_unfitted_labels(expand(few, bases), index, values, link)
     return bases
 
 
@@ -89,6 +96,37 @@ def _choose(sample: Observations, index: int, values: np.ndarray, whole: Observa
     return basis
 
 
+def _refuse_unfitted_labels(sample: Observations, index: int, values: np.ndarray, link: Link) -> None:
+    """Labels cannot be categories if they are too many or lie within the groups, and no line stands in for them."""
+    levels, level = np.unique(values, return_inverse=True)
+    if len(levels) <= FEW_LEVELS:
+        return
+    fit = _PilotFit(sample, link)
+    effects = fit.level_effects(level)
+    if not (effects.are_clear and effects.are_rough and fit.is_swayed_by(level)):
+        return
+    name = sample.adjusted[index].name
+    fix = f"Give each a level of its own, with `(1|{name})` in the formulas of `models`, in place of `covariates`."
+    if _could_be_subject(sample, level):
+        fix = f"Remove it from `covariates` and set `subject: {name}`."
+    raise InputError(
+        f"The covariate '{name}' acts as labels: its values have effects of their own, which no line or curve allows "
+        f"for, and that sways the answer. Categories must number at most {MOST_COVARIATE_LEVELS} and cut across what "
+        f"is compared. {fix}"
+    )
+
+
+def _could_be_subject(sample: Observations, level: np.ndarray) -> bool:
+    """Subjects must keep to one group and one value of the predictor, or form pairs that need no adjusting."""
+    if sample.x is not None:
+        return len(np.unique(np.column_stack([level, sample.x]), axis=0)) == level.max() + 1
+    is_in_group = np.zeros((level.max() + 1, sample.group_count), dtype=bool)
+    is_in_group[level, sample.group] = True
+    crossing = np.count_nonzero(is_in_group.sum(axis=1) > 1) / is_in_group.sum(axis=0).clip(1).min()
+    could_pair = sample.group_count == 2 and len(sample.adjusted) == 1
+    return bool(crossing <= FEW_STRAYS or (could_pair and crossing >= MOSTLY_PAIRED))
+
+
 def _log_shift(values: np.ndarray) -> float | None:
     """What to add so that zeros have a logarithm. None if there are negative values."""
     if values.min() < 0:
@@ -104,6 +142,7 @@ class _PilotFit:
         predictors /= predictors.std(axis=0).clip(1e-300)
         self._design = np.hstack([np.eye(sample.group_count)[sample.group], predictors])
         self._compared = sample.group_count + (sample.x is not None)
+        self._row = sample.row if sample.splits_rows else None
         self._weights, self._scale = sample.weight, np.ones((len(sample.y), 1))
         linear = self._design @ pilot_fit(self._design, sample.y, sample.weight, link)
         if link.is_identity:
@@ -116,6 +155,31 @@ class _PilotFit:
 
     def lack_of_fit(self, further: np.ndarray) -> LackOfFit:
         return LackOfFit.test(self._residuals, self._weights, self._design * self._scale, further * self._scale)
+
+    def level_effects(self, level: np.ndarray) -> LevelEffects:
+        return self._by_level(self._residuals, level)
+
+    def is_swayed_by(self, level: np.ndarray) -> bool:
+        """Whether what is compared clusters by level, or comparing within levels moves its effect."""
+        design, weights = self._design * self._scale, self._weights
+        spread = np.sqrt(np.average(self._residuals**2, weights=weights))
+        for column in range(1, self._compared):
+            others = np.column_stack([self._scale, np.delete(design, [0, column], axis=1)])
+            compared = design[:, column] - others @ least_squares(others, design[:, column], weights)
+            if self._by_level(compared, level).are_clear:
+                return True
+            shift = LeastSquares.fit(self._residuals, compared[:, None], weights, level).slopes[0]
+            if abs(shift) * np.sqrt(weights @ compared**2) > SWAY * spread:
+                return True
+        return False
+
+    def _by_level(self, values: np.ndarray, level: np.ndarray) -> LevelEffects:
+        if self._row is None:
+            return LevelEffects.of(values, self._weights, level)
+        # A row of events and trials counts once, so that scatter between rows is not put down to the levels.
+        _, first, row = np.unique(self._row, return_index=True, return_inverse=True)
+        standardised = np.bincount(row, self._weights * values) / np.sqrt(np.bincount(row, self._weights))
+        return LevelEffects.of(standardised, np.ones(len(first)), level[first])
 
     def keeps_effect(self, further: np.ndarray) -> bool:
         """Categories that lie within the groups would swallow the very difference that is asked about."""
