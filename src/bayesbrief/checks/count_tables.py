@@ -7,6 +7,7 @@ import numpy as np
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.timeline import words_of
 from bayesbrief.designs.compression import number_cells
+from bayesbrief.designs.least_squares import LeastSquares
 from bayesbrief.errors import InputError, private
 from bayesbrief.sources.reading import Table
 
@@ -17,6 +18,12 @@ MOST_ROWS = 100_000
 SHARED = 1.5  # rows per distinct value; single cases that tie so much between groups would tie within them too
 FEWEST_BEHIND_A_MEAN = 5
 UNEQUAL_TOTALS = 1.1  # with equal totals, comparing the events alone gives the same answer
+RARE = 0.01
+MANY_VALUES = 4  # fewer can turn up once in every group by chance
+SET_APART = 3  # SDs within groups
+MOSTLY_EXPLAINED = 0.5
+LOW_RATE = 0.1  # such events follow their totals too loosely to show it
+CLEAR = 3  # standard errors
 
 
 def refuse_unmarked_counts(table: Table, analysis: Analysis) -> None:
@@ -42,7 +49,9 @@ def refuse_unmarked_counts(table: Table, analysis: Analysis) -> None:
         if (totals := _counts(table, column)) is None:
             continue
         numbers_rows = len(np.unique(totals)) == np.ptp(totals) + 1 and totals.min() <= 1
-        if lists_each_value_once and not (has_one_row_each or numbers_rows or analysis.independent_rows):
+        could_be_frequencies = lists_each_value_once and not (has_one_row_each or numbers_rows)
+        is_expected = bool(_FREQUENCY_NAME.fullmatch(words_of(column))) or not table.is_numeric(outcome)
+        if could_be_frequencies and not analysis.independent_rows and (is_expected or _is_a_listing(group, value)):
             raise InputError(
                 f"Each group lists each value once, beside '{column}'. If that says how often the value occurred, set "
                 f"`row_count: {column}`. If each row is one case, set `independent_rows: true`."
@@ -52,13 +61,42 @@ def refuse_unmarked_counts(table: Table, analysis: Analysis) -> None:
             raise InputError(f"Each group has one row. If '{outcome}' is a mean, give its size and spread: set {keys}.")
         if events is None or (events > totals).any():
             continue
-        usual = np.bincount(group, totals) / sizes
-        if has_one_row_each or (column in trials and usual.max() > UNEQUAL_TOTALS * usual.min() >= 20):
+        if has_one_row_each or (column in trials and _act_as_unequal_trials(events, totals, group)):
             other = "" if has_one_row_each else " To compare the numbers as they stand, set `kind: continuous`."
             raise InputError(
                 f"'{outcome}' looks like a number of events out of '{column}'. Set `trials: {column}`; or, if that is "
                 f"the time or size at risk, `kind: count` and `per: {column}`.{other}"
             )
+
+
+def _is_a_listing(group: np.ndarray, value: np.ndarray) -> bool:
+    """Given that no group repeats a value: whether single cases would seldom fall so."""
+    sizes, uses = np.bincount(group), np.bincount(value)
+    tied_pairs = uses @ (uses - 1) / 2
+    share_within_groups = sizes @ (sizes - 1) / (len(group) * (len(group) - 1))
+    if np.exp(-tied_pairs * share_within_groups) < RARE:  # Poisson's chance that no tie falls within a group
+        return True
+    if sizes.max() < len(uses):
+        return False
+    if len(uses) == 2 or sizes.min() >= max(len(uses), MANY_VALUES):
+        return True
+    place = np.argsort(value[group == sizes.argmax()])[value]  # in the list of a group that has every value
+    return all((np.diff(place[group == index]) > 0).all() for index in range(len(sizes)))
+
+
+def _act_as_unequal_trials(events: np.ndarray, totals: np.ndarray, group: np.ndarray) -> bool:
+    """The groups' totals differ, and hardly overlap, account for the events within groups, or dwarf them."""
+    sizes = np.bincount(group)
+    usual = np.bincount(group, totals) / sizes
+    if not usual.max() > UNEQUAL_TOTALS * usual.min() >= 20:
+        return False
+    if np.ptp(usual) > SET_APART * np.std(totals - usual[group]):
+        return True
+    line = LeastSquares.fit(events, totals[:, None], np.ones(len(group)), group)
+    if (rate := events.sum() / totals.sum()) < LOW_RATE:
+        return bool(line.slopes[0] + CLEAR * line.errors[0] > rate / 2)
+    variation = np.var(events - (np.bincount(group, events) / sizes)[group])
+    return bool(line.slopes[0] > 0 and np.var(line.residuals) < (1 - MOSTLY_EXPLAINED) * variation)
 
 
 def refuse_means(table: Table, analysis: Analysis) -> None:
