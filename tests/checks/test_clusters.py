@@ -108,3 +108,29 @@ def test_clusters_show_in_a_table_of_frequencies_and_with_two_to_a_group(rng):
     frame = two_groups(*(2 * (unit % 2) + rng.normal(size=400)).round().reshape(2, -1), zz=[f"u{i}" for i in unit])
     assert withholds(frame) == ["repeated_identifier"]
     assert withholds(frame.value_counts().reset_index(), row_count="count") == ["repeated_identifier"]
+
+
+@pytest.mark.parametrize("column", ["zz", "region_id", "device_id"])
+def test_a_column_named_like_a_key_withholds_only_if_its_rows_are_alike(rng, column):
+    unit, groups = clustered(rng, units=20, rows=5)
+    assert sum(bool(alarms(two_groups(*y, **{column: unit}))) for y in rng.normal(size=(20, 2, 100))) <= 1
+    assert withholds(two_groups(*groups, **{column: unit})) == ["repeated_identifier"]
+
+
+def adjusted_pairs(rng, count):
+    patient = np.tile(np.arange(count), 2)
+    y = 3 * rng.normal(size=count)[patient] + rng.normal(size=2 * count)
+    return two_groups(*y.reshape(2, -1), patient=patient, x=rng.normal(size=2 * count))
+
+
+@pytest.mark.parametrize("keys", [{"covariates": "x"}, {"before": "x", "group": "group"}])
+def test_adjusted_pairs_get_advice_that_works(rng, keys):
+    frame = adjusted_pairs(rng, 20)
+    fix, _ = advice(alarms(frame, **keys)["unmarked_pairs"].message)
+    assert fix == {"categories": ["patient"]} and not withholds(frame, **keys, **fix)
+
+
+def test_many_adjusted_pairs_are_told_to_drop_the_covariates(rng):
+    frame = adjusted_pairs(rng, 60)
+    message = alarms(frame, covariates="x")["unmarked_pairs"].message
+    assert "remove `covariates`" in message and not withholds(frame, **advice(message)[0])

@@ -73,7 +73,7 @@ def _act_as_clusters(units: Units, table: Table, rows: float) -> bool:
     if not units.lie_within_groups:
         return False
     if column_names.is_identifier_name(units.column) and units.count >= 10 and rows < 10 * units.count:
-        return True
+        return p_intraclass(units.sample, units.index) < 10 * FALSE_ALARM_RATE
     could_be_units = _are_several(units) if units.sample.has_groups else _look_sampled(units, table)
     return could_be_units and p_intraclass(units.sample, units.index) < FALSE_ALARM_RATE
 

@@ -12,20 +12,27 @@ OVERRULE: Setting = {"independent_rows": True}
 
 
 def finding_about(units: Units, analysis: Analysis, found: Finding) -> Finding:
-    """`subject` alone does not work with three groups, or with a predictor that it would flatten."""
+    """`subject` alone does not work with own models, adjusted pairs, three groups or a predictor that it flattens."""
     sample, column = units.sample, units.column
     fixes: list[Setting] = [{"subject": column}]
     case = "subject"
-    if sample.group_count > 2 and units.crossing > FEW_STRAYS:
+    crosses_groups = units.crossing > FEW_STRAYS
+    is_adjusted = bool(analysis.covariates or analysis.before)
+    if analysis.models:
+        case, fixes = "own_models", []
+    elif (crosses_groups and is_adjusted) or (sample.x is not None and _varies_within(sample.x, units.index)):
+        if units.count <= MOST_COVARIATE_LEVELS:
+            case, fixes = "categories", [{"categories": [*analysis.categories, column]}]
+        elif sample.group_count == 2 and sample.x is None:
+            case = "unadjusted_pairs"
+        else:
+            case, fixes = "own_models", []
+    elif crosses_groups and sample.group_count > 2:
         pair = list(sample.labels[:2])
         two: Setting = (
             {"group_columns": [*pair]} if analysis.group_columns else {"where": {str(analysis.group): [*pair]}}
         )
         case, fixes = "two_at_a_time", [*fixes, two]
-    elif sample.x is not None and _varies_within(sample.x, units.index):
-        case, fixes = "categories", [{"categories": [column]}]
-        if units.count > MOST_COVARIATE_LEVELS:
-            case, fixes = "own_models", []
     return found.changed(case=case, facts=found.facts | {"column": column}, fixes=[*fixes, OVERRULE])
 
 

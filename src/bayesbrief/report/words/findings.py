@@ -20,6 +20,10 @@ _UNIT_ADVICE = {
     "categories": (
         "Set {fixes[0]} to compare each '{column}' with itself. If the rows really are unrelated, set {fixes[1]}."
     ),
+    "unadjusted_pairs": (
+        "Set {fixes[0]} and remove `covariates`, `categories` and `before`, since pairs cannot be adjusted. To adjust, "
+        "write `models` with `(1|{column})` in their formulas. If the rows really are unrelated, set {fixes[1]}."
+    ),
     "own_models": (
         "Give each '{column}' a level of its own, with `(1|{column})` in the formulas of `models`. If the rows really "
         "are unrelated, set {fixes[0]}."
@@ -175,7 +179,10 @@ SENTENCES: dict[str, dict[str, str]] = {
     "pooled_visits": {
         "": "Each '{subject}' has rows for several values of '{column}', and the groups differ more at one than at the "
         "other, as before and after do. Set `visit: {{column: {column}, before: ..., after: ...}}`, or keep one visit "
-        "with `where`. To average them, set {fixes[0]}."
+        "with `where`. To average them, set {fixes[0]}.",
+        "labels": "Each '{subject}' has rows for several values of '{column}', which look like before and after. Set "
+        "`visit: {{column: {column}, before: ..., after: ...}}`, or keep one visit with `where`. To average them, set "
+        "{fixes[0]}.",
     },
     "prior_conflict": {
         "prior": _CLASH + " Check the units and direction of `prior`, and allow a wider range.",
