@@ -123,7 +123,7 @@ def _as_frame(data: Any) -> pd.DataFrame:
 
 
 def _from_frame(frame: pd.DataFrame, analysis: Analysis) -> tuple[Prepared, DataSource]:
-    table = table_from_frame(frame, analysis.read)
+    table = table_from_frame(frame, analysis.read, analysis.columns)
     prepared = prepare(table, analysis)
     content = b"".join(table.hashes(column, "data").tobytes() for column in analysis.columns)
     return prepared, describe_data(prepared, [analysis.data], hashlib.sha256(content).hexdigest(), None)

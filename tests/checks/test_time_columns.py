@@ -38,10 +38,11 @@ def test_dates_written_as_numbers_are_checked_and_the_advice_cures_them(ramp, sp
         assert fitted(frame, **fix).evidence().main.log_bf10 < 0
 
 
-def test_periods_need_not_be_in_rising_order(ramp):
+def test_values_in_either_order_withhold_but_a_name_only_cautions(ramp):
     frame, day = ramp
-    assert withholds(frame.assign(week=day // 7)) == ["drifting_mix"]
-    assert withholds(frame.assign(week=[f"W{each}" for each in day // 7])) == ["drifting_mix"]
+    for week in (day // 7, [f"W{each}" for each in day // 7]):
+        assert alarms(frame.assign(week=week))["drifting_mix"].effect == "warn"
+        assert withholds(frame.assign(week=week), order_by="week") == ["drifting_mix"]
     assert withholds(frame.assign(zz=day // 7).sort_values("zz", ascending=False)) == ["drifting_mix"]
     assert not withholds(frame.assign(rating=day // 7))
 

@@ -161,3 +161,9 @@ def test_an_installed_copy_runs_from_an_empty_folder(route, tmp_path):
     if route == "wheel":
         refusal = run(site / "bin/bayesbrief", "run", "nope", expect=1, **installed)
         assert "No rule to produce nope" in refusal and "up to date" not in refusal
+
+
+def test_a_row_of_totals_in_a_data_frame_is_not_taken_for_a_group():
+    table = {"arm": ["A", "B", "All"], "bought": [104, 131, 235], "seen": [1012, 987, 1999]}
+    with pytest.raises(bayesbrief.InputError, match="where"):
+        bayesbrief.compare(table, outcome="bought", trials="seen", group="arm")

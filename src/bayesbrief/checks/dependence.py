@@ -25,8 +25,12 @@ def check_dependence(sample: Observations, table: Table, analysis: Analysis) -> 
     unused = [column for column in table.columns if column not in modelled]
     times = [column for column in unused if column in found(analysis.order_by)]
     outcome = table.find(analysis.outcome_columns[0], "outcome") if not analysis.group_columns else None
-    times += [column for column in time_columns(sample, table, unused, outcome) if column not in times]
+    shown, only_named = time_columns(sample, table, unused, outcome)
+    times += [column for column in shown if column not in times]
     drift = check_drift(sample, table, times)
+    if not drift:  # a name can prompt a caution, but never withhold
+        named = [column for column in only_named if column not in (*times, *found(analysis.by))]
+        drift = [finding.changed(effect="warn") for finding in check_drift(sample, table, named)]
     if analysis.by and found(analysis.by) <= set(unused) - set(times):
         drift = check_segments(sample, analysis.by) + drift
     if analysis.subject:

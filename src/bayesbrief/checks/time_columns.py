@@ -29,10 +29,15 @@ def is_calendar(table: Table, column: str) -> bool:
     return False
 
 
-def time_columns(sample: Observations, table: Table, columns: list[str], outcome: str | None) -> list[str]:
-    """Those of `columns` that hold dates or periods and are not results, as the day of leaving is."""
+def time_columns(
+    sample: Observations, table: Table, columns: list[str], outcome: str | None
+) -> tuple[list[str], list[str]]:
+    """Those of `columns` that hold dates or periods and are not results, as the day of leaving is.
+
+    First those whose values show it, then those that only a name tells from a score.
+    """
     if not sample.has_groups:
-        return []
+        return [], []
     few = sample.thinned(ROWS_TRIED)
     few = few.take(np.argsort(few.row, kind="stable"))
     rows = table.take(few.row)
@@ -44,7 +49,7 @@ def time_columns(sample: Observations, table: Table, columns: list[str], outcome
             elif is_calendar(rows, column):
                 moments = table.dates(column, "data")[few.row]
                 dates[column] = np.where(np.isnat(moments), np.nan, moments.astype(float))
-            elif column in columns and _holds_periods(rows, column, few):
+            elif column in columns and (is_time_column(rows, column) or _counts_periods(rows, column, few)):
                 periods[column] = read_order(rows, column, "data")
 
     def is_result(times: np.ndarray, starts: list[np.ndarray]) -> bool:
@@ -54,14 +59,13 @@ def time_columns(sample: Observations, table: Table, columns: list[str], outcome
         return is_restated or any(_is_moved_by_group(times, start, few) for start in starts)
 
     entries = [name for name in columns if name in dates and not is_result(dates[name], list(dates.values()))]
-    return entries + [name for name, order in periods.items() if not is_result(order, [])]
+    named = [name for name, order in periods.items() if not is_result(order, [])]
+    counters = [name for name in named if _counts_periods(rows, name, few)]
+    return entries + counters, [name for name in named if name not in counters]
 
 
-def _holds_periods(rows: Table, column: str, sample: Observations) -> bool:
-    """Whole steps that run through the file and that the groups share. Out of order, only a name tells a week
-    from a score."""
-    if is_time_column(rows, column):
-        return True
+def _counts_periods(rows: Table, column: str, sample: Observations) -> bool:
+    """Whole steps that run through the file and that the groups share."""
     if not rows.is_numeric(column):
         return False
     order = rows.numbers(column, "data")

@@ -23,10 +23,6 @@ def words_of(column: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column))).casefold()
 
 
-def names_period(column: str) -> bool:
-    return bool(re.fullmatch(r"(\w+ )?(day|week|month|quarter|year|period|wave|phase|batch|cohort)", words_of(column)))
-
-
 def is_time_column(table: Table, column: str) -> bool:
     words = words_of(column)
     if re.search(r"\b(birth|born|dob|per)\b", words):

@@ -13,7 +13,16 @@ from bayesbrief.data import subjects
 from bayesbrief.data.groups import baseline_first
 from bayesbrief.data.observations import Covariate, Observations
 from bayesbrief.data.outcome import Outcome
-from bayesbrief.data.rows import COVARIATE, FORMULA, RESPONSE, Drop, Rows, gather_rows, split_trials
+from bayesbrief.data.rows import (
+    COVARIATE,
+    FORMULA,
+    MOST_COVARIATE_LEVELS,
+    RESPONSE,
+    Drop,
+    Rows,
+    gather_rows,
+    split_trials,
+)
 from bayesbrief.data.snapshots import keep_latest_totals
 from bayesbrief.designs import Groups, OneSample, Pairs, Regression
 from bayesbrief.designs.design import Design
@@ -97,7 +106,8 @@ def _settle_pairs(rows: Rows, analysis: Analysis) -> tuple[str | None, list[str]
     if crosses_groups and (analysis.visit or analysis.before or analysis.covariates):
         raise InputError(
             f"The same '{analysis.subject}' is in both groups, so the data are paired, and pairs cannot be adjusted. "
-            "Remove `before`, `visit` and `covariates`, or give each subject its own identifier."
+            "Remove `before`, `visit` and `covariates`, or give each subject its own identifier. With up to "
+            f"{MOST_COVARIATE_LEVELS} subjects, set `categories: [{analysis.subject}]` in place of `subject`."
         )
     visits = subjects.keep_two_visits(rows, analysis.visit) if analysis.visit else []
     pairing = "visit" if visits else "group" if crosses_groups else None

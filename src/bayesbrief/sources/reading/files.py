@@ -50,9 +50,11 @@ def read_table(paths: Sequence[Path], options: ReadOptions, wanted: Sequence[str
     return table
 
 
-def table_from_frame(frame: pd.DataFrame, options: ReadOptions) -> Table:
+def table_from_frame(frame: pd.DataFrame, options: ReadOptions, wanted: Sequence[str] = ()) -> Table:
     """Rows are numbered from 1. The frame's index is not a column."""
-    return typed_table(read_frame(frame), options)
+    table = typed_table(read_frame(frame), options)
+    table.suspects.extend(find_suspects(table, wanted, is_typed=True))
+    return table
 
 
 def _read_file(path: Path, options: ReadOptions, wanted: Sequence[str]) -> Table:
