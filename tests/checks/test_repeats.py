@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 from support import alarms, two_groups, withholds
@@ -23,3 +24,9 @@ def test_mostly_zero_amounts_are_not_taken_for_copies(rng):
     for _ in range(5):
         amounts = (rng.random((2, 5000)) < 0.1) * rng.lognormal(3, 0.6, (2, 5000)).round(2)
         assert "duplicated_rows" not in alarms(two_groups(*amounts))
+
+
+def test_doses_given_in_rotation_are_not_copies_but_a_pasted_block_of_them_is(rng):
+    frame = pd.DataFrame({"x": np.resize(np.arange(9), 1800), "y": 1 * (rng.random(1800) < 0.4)})
+    assert "duplicated_rows" not in alarms(frame, predictor="x")
+    assert "duplicated_rows" in alarms(pd.concat([frame, frame[:300]]), predictor="x")

@@ -39,7 +39,8 @@ def _copied_blocks(codes: np.ndarray, group: np.ndarray) -> np.ndarray:
     if counts.max() == 1:
         return copies
     # A row equal to the one before is no surprise: the file may be sorted.
-    surprise = np.log(np.bincount(group)[group] / counts[codes]) * (np.diff(codes, prepend=-1) != 0)
+    chance = np.maximum(counts[codes] / np.bincount(group)[group], _chance_after_previous(codes, counts))
+    surprise = -np.log(chance) * (np.diff(codes, prepend=-1) != 0)
     running = np.append(0, np.cumsum(surprise))
     runs, length = pd.util.hash_array(codes + 1), 1  # 0 hashes to 0, which would ignore its place
     while length < max(WINDOWS) and 2 * length < len(runs):
@@ -53,6 +54,12 @@ def _copied_blocks(codes: np.ndarray, group: np.ndarray) -> np.ndarray:
             for offset in range(length):
                 copies[again + offset] = True
     return copies
+
+
+def _chance_after_previous(codes: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """How often each row follows the one before it, beyond any copies. Doses given in rotation are no surprise."""
+    steps = pd.factorize(codes[:-1] * len(counts) + codes[1:])[0]
+    return np.append(0, (np.bincount(steps)[steps] - MOST_COPIES) / counts[codes[:-1]])
 
 
 def _copied_whole(codes: np.ndarray) -> np.ndarray:
