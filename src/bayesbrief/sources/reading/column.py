@@ -103,7 +103,7 @@ class Column:
         """Every cell as text, empty where it is blank."""
         if self.cells.type == TEXT:
             return self.cells.fill_null("") if self.cells.null_count else self.cells
-        if pa.types.is_integer(self.cells.type):
+        if pa.types.is_integer(self.cells.type) or not len(self):
             return self.cells.cast(TEXT).fill_null("")
         values, codes = distinct(self.cells)
         return pa.chunked_array([pa.array([cell_text(value) for value in values.to_pylist()], TEXT).take(codes)])
