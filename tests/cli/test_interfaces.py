@@ -122,7 +122,9 @@ def test_a_data_frame_gives_the_same_as_its_file(tmp_path):
 @pytest.mark.parametrize("route", ["wheel", "git"])
 def test_an_installed_copy_runs_from_an_empty_folder(route, tmp_path):
     source, site, study = tmp_path / "source", tmp_path / "site", tmp_path / "study"
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "results", "history", "reports", "__pycache__"))
+    hidden = shutil.ignore_patterns(".*", "__pycache__")
+    outputs = {"results", "history", "reports"}
+    shutil.copytree(ROOT, source, ignore=lambda at, names: hidden(at, names) | (outputs if Path(at) == ROOT else set()))
 
     def run(*command, expect=0, **options):
         done = subprocess.run(command, capture_output=True, text=True, **options)

@@ -3,8 +3,7 @@
 from math import isfinite
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
-import pydantic_core
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter
 
 FORMAT_VERSION = 1
 
@@ -27,7 +26,7 @@ class Frozen(BaseModel):
 
 def to_json(value: Any) -> bytes:
     """Strict JSON, with null for NaN and infinity. NumPy's values become Python's."""
-    return pydantic_core.to_json(value, indent=1, inf_nan_mode="null", fallback=lambda array: array.tolist())
+    return TypeAdapter[Any](Any).dump_json(value, indent=1, fallback=lambda array: array.tolist())
 
 
 def _finite(value: Any) -> Any:
