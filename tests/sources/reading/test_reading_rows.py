@@ -138,3 +138,10 @@ def test_absolute_paths_are_not_forwarded(pattern, tmp_path):
     with pytest.raises(InputError, match=str(tmp_path)) as caught:
         find_files(str(tmp_path / pattern), latest_only=True)
     assert str(tmp_path.parent) not in forwardable(caught.value.marked)
+
+
+def test_one_exact_sum_early_in_a_long_table_is_a_coincidence(kept):
+    values = [1.23456, 2.34567, 3.58023, *(round(5 + index**0.5 % 1, 5) for index in range(300))]
+    assert len(kept("g,y\n" + "".join(f"a,{value}\n" for value in values))) == 303
+    with pytest.raises(InputError, match="subtotals"):
+        kept("g,y\n" + "".join(f"a,{value}\n" for value in values[:12]))

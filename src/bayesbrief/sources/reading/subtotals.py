@@ -10,6 +10,7 @@ from bayesbrief.sources.reading.summaries import TELLING_CHANCE, step_between
 ROWS_SEARCHED = 2000
 PLACES_TRIED = 5  # a running sum soon outgrows every value, so only its first few steps can match by chance
 GROUP_WITHOUT = 10  # each group that has no subtotal weakens the case
+LEAST_COVERED = 0.05  # one sum of a few rows in a long table is a coincidence; subtotals go on
 
 
 def subtotal_rows(columns: Sequence[np.ndarray], groups: Sequence[np.ndarray]) -> list[int]:
@@ -20,6 +21,8 @@ def subtotal_rows(columns: Sequence[np.ndarray], groups: Sequence[np.ndarray]) -
             rows = group[::direction][:ROWS_SEARCHED]
             values = np.nan_to_num(np.column_stack([column[rows] for column in columns]))
             sums = _sums(values)
+            if max(sums, default=0) < LEAST_COVERED * len(rows):
+                sums = {}
             # Groups with equal values, as in a designed experiment, are one piece of evidence.
             chances[values.tobytes()] = math.prod(sums.values()) if sums else GROUP_WITHOUT
             found += rows[list(sums)].tolist()
