@@ -30,3 +30,10 @@ def test_doses_given_in_rotation_are_not_copies_but_a_pasted_block_of_them_is(rn
     frame = pd.DataFrame({"x": np.resize(np.arange(9), 1800), "y": 1 * (rng.random(1800) < 0.4)})
     assert "duplicated_rows" not in alarms(frame, predictor="x")
     assert "duplicated_rows" in alarms(pd.concat([frame, frame[:300]]), predictor="x")
+
+
+def test_copies_of_summaries_are_counted_as_rows(rng):
+    frame = two_groups(*rng.normal(50, 1, (2, 20)), sd=rng.uniform(9, 11, 40), n=100)
+    keys = {"sd": "sd", "row_count": "n"}
+    assert alarms(pd.concat([frame, frame]), **keys)["duplicated_rows"].facts["copies"] == 40
+    assert "duplicated_rows" not in alarms(frame.iloc[[*range(40), 3]], **keys)

@@ -1,5 +1,7 @@
 """Checking the assumption that every model makes: that rows are independent and the groups comparable."""
 
+import numpy as np
+
 from bayesbrief.checks.balance import check_drift, check_segments
 from bayesbrief.checks.clusters import check_clusters
 from bayesbrief.checks.overdispersion import check_overdispersion
@@ -36,7 +38,9 @@ def check_dependence(sample: Observations, table: Table, analysis: Analysis) -> 
     if analysis.subject:
         return drift
     others = [column for column in table.columns if column not in compared - found(analysis.before)]
-    findings = check_repeats(sample, table, others) or check_clusters(sample, table, unused, analysis)
+    # A summary stands in for several values, which must not pass for a run of rows.
+    as_written = sample.take(np.diff(sample.row, prepend=-1) != 0) if analysis.sd else sample
+    findings = check_repeats(as_written, table, others) or check_clusters(sample, table, unused, analysis)
     if all(finding.effect != "withhold" for finding in findings):
         findings += check_overdispersion(sample, table, others, analysis)
     return findings + drift
