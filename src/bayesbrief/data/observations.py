@@ -1,6 +1,6 @@
 """Checked observations, arranged so that every design looks alike to the models."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Self
@@ -89,6 +89,13 @@ class Observations:
         taken = {name: array[chosen] for name, array in arrays.items() if isinstance(array, np.ndarray)}
         response = {role: values[chosen] for role, values in self.response.items()}
         return replace(self, frame=None if self.frame is None else self.frame.iloc[chosen], response=response, **taken)
+
+    def with_log_of_before(self, log: Callable[[np.ndarray], np.ndarray]) -> Self:
+        """Where the earlier value is adjusted for, it is the last covariate."""
+        assert self.covariates is not None
+        covariates = np.column_stack([self.covariates[:, :-1], log(self.covariates[:, -1])])
+        *others, earlier = self.adjusted
+        return replace(self, covariates=covariates, adjusted=(*others, replace(earlier, form="log")))
 
     def thinned(self, most: int) -> Self:
         """Evenly spaced rows, for checks that need no more."""

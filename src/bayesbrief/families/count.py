@@ -1,6 +1,5 @@
 """Counts: {Poisson, negative binomial} x {equal, separate rates}."""
 
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -52,12 +51,7 @@ class Count(Family):
         if arranged.combined_by in ("mean", "max") or arranged.design.relation == "change":
             return CONTINUOUS.for_layout(arranged)
         sample = arranged.sample
-        if not arranged.adjusts_for_before:
-            return self, sample
-        assert sample.covariates is not None
-        covariates = np.column_stack([sample.covariates[:, :-1], np.log1p(sample.covariates[:, -1])])
-        adjusted = (*sample.adjusted[:-1], replace(sample.adjusted[-1], form="log"))
-        return self, replace(sample, covariates=covariates, adjusted=adjusted)
+        return self, sample.with_log_of_before(np.log1p) if arranged.adjusts_for_before else sample
 
     def check_settings(self, setup: Setup) -> None:
         if setup.design.relation == "target" and setup.design.reference <= 0:

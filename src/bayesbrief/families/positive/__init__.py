@@ -49,12 +49,7 @@ class Positive(Family):
     def for_layout(self, arranged: Arranged) -> tuple[Family, Observations]:
         """An earlier value enters by its logarithm, as the outcome does."""
         _, sample = CONTINUOUS.for_layout(replace(arranged, sample=reading.with_limits(arranged)))
-        if not arranged.adjusts_for_before:
-            return self, sample
-        assert sample.covariates is not None
-        covariates = np.column_stack([sample.covariates[:, :-1], np.log(sample.covariates[:, -1])])
-        *others, earlier = sample.adjusted
-        return self, replace(sample, covariates=covariates, adjusted=(*others, replace(earlier, form="log")))
+        return self, sample.with_log_of_before(np.log) if arranged.adjusts_for_before else sample
 
     def check_settings(self, setup: Setup) -> None:
         options = setup.options
