@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, ClassVar
 
-from bayesbrief.report.sentences.catalogue import Slot, say
+from bayesbrief.report.sentences.catalogue import Slot, found_and_leaning, say
 from bayesbrief.report.sentences.outcomes import Likelihood
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.comparison import AnyComparison, Compared, Comparison
@@ -17,8 +17,7 @@ _FOUND = {
     "": _SHARE + " was about {gap} for {group} than for {against}{adjustment}",
 }
 OPENINGS: Slot = {
-    "found": {relation: f"{clause}." for relation, clause in _FOUND.items()},
-    "leaning": {relation: f"{clause}, but it is too early to call." for relation, clause in _FOUND.items()},
+    **found_and_leaning(_FOUND),
     "bounds": {
         "slope": _STEP + " could be anywhere {span}{adjustment}.",
         "": _SHARE + " could be anywhere {span} for {group} than for {against}{adjustment}.",

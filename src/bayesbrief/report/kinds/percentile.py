@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, ClassVar
 
 from bayesbrief.report.sentences import outcomes
-from bayesbrief.report.sentences.catalogue import Slot, say
+from bayesbrief.report.sentences.catalogue import Slot, found_and_leaning, say
 from bayesbrief.report.words.numbers import rough
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.comparison import AnyComparison, Compared, Comparison
@@ -22,8 +22,7 @@ _FOUND = {
     "": "The {percentile} of {outcome} was about {gap} for {group} than for {against}",
 }
 OPENINGS: Slot = {
-    "found": {relation: sentence + "." for relation, sentence in _FOUND.items()},
-    "leaning": {relation: sentence + ", but it is too early to call." for relation, sentence in _FOUND.items()},
+    **found_and_leaning(_FOUND),
     "bounds": {
         "target": "The {percentile} of {outcome} could be anywhere {span} than {against}.",
         "": "The {percentile} of {outcome} could be anywhere {span} for {group} than for {against}.",

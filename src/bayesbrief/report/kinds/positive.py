@@ -4,7 +4,7 @@ from math import floor, log10
 from typing import TYPE_CHECKING, ClassVar, cast
 
 from bayesbrief.report.sentences import outcomes, page_one
-from bayesbrief.report.sentences.catalogue import Slot, say
+from bayesbrief.report.sentences.catalogue import Slot, found_and_leaning, say
 from bayesbrief.report.words.numbers import fixed, rough
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.base import Interval
@@ -23,8 +23,7 @@ _FOUND = {
     "": "{outcome} was typically about {ratio} for {group} {than} for {baseline}{adjustment}",
 }
 OPENINGS: Slot = {
-    "found": {relation: sentence + "." for relation, sentence in _FOUND.items()},
-    "leaning": {relation: sentence + ", but it is too early to call." for relation, sentence in _FOUND.items()},
+    **found_and_leaning(_FOUND),
     "bounds": {
         "slope": "For each step of {step} in {group}, {outcome} could typically be anywhere {ratios}{adjustment}.",
         "target": "Compared with the target of {target}, {outcome} could typically be anywhere {ratios}.",
