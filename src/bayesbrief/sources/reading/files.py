@@ -52,9 +52,7 @@ def read_table(paths: Sequence[Path], options: ReadOptions, wanted: Sequence[str
 
 def table_from_frame(frame: pd.DataFrame, options: ReadOptions, wanted: Sequence[str] = ()) -> Table:
     """Rows are numbered from 1. The frame's index is not a column."""
-    table = typed_table(read_frame(frame), options)
-    table.suspects.extend(find_suspects(table, wanted, is_typed=True))
-    return table
+    return _table_with_suspects(read_frame(frame), options, wanted, is_typed=True)
 
 
 def _read_file(path: Path, options: ReadOptions, wanted: Sequence[str]) -> Table:
@@ -73,7 +71,11 @@ def _read_file(path: Path, options: ReadOptions, wanted: Sequence[str]) -> Table
             grid, is_typed = read_spreadsheet(file, stream, options, wanted), False
         else:
             grid, is_typed = read_delimited(file, read_utf8(file, stream, options.encoding), options, wanted), False
-    table = (typed_table if is_typed else file_table)(_with_wanted(grid, wanted), options)
+    return _table_with_suspects(_with_wanted(grid, wanted), options, wanted, is_typed)
+
+
+def _table_with_suspects(grid: Grid, options: ReadOptions, wanted: Sequence[str], is_typed: bool) -> Table:
+    table = (typed_table if is_typed else file_table)(grid, options)
     table.suspects.extend(find_suspects(table, wanted, is_typed))  # in place, to keep the columns that this converted
     return table
 
