@@ -17,6 +17,7 @@ SIDES = {"higher": 1, "lower": -1}
 
 type Focus = Annotated[str, AfterValidator(_check_focus)]
 type Kind = Literal["continuous", "binary", "count", "ordinal", "positive", "time"]
+type Role = Literal["primary", "guardrail", "secondary"]
 
 
 def percentile_of(focus: str | None) -> float | None:
@@ -48,6 +49,11 @@ class Visit(Strict):
     after: str = Field(description="Its value at the later visit.")
 
 
+class Impact(Strict):
+    times: PositiveFloat = Field(description="What to multiply the difference by. A rate counts as a proportion.")
+    unit: str = Field("", description='The unit of the product, such as "$ a year".')
+
+
 class Wording(Strict):
     """Keys that change the report but no fit."""
 
@@ -61,9 +67,19 @@ class Wording(Strict):
         None, description='Smallest difference that matters: 1, [low, high], "0.5 points", "5% of baseline" or ratios.'
     )
     rope_reason: str | None = Field(None, description="Why that is the smallest difference that matters.")
+    goal: Literal["better", "no_worse"] = Field("better", description="`no_worse`: is harm beyond `rope` ruled out?")
+    role: Role | None = Field(None, description="Under `outcomes`: this outcome's part in the decision.")
+    odds_needed: float = Field(10, ge=3, le=100, description="The Bayes factor that a claim takes.")
+    finished: bool = Field(False, description="No more data will come, so the page never asks for more.")
+    impact: Impact | None = Field(None, description="Scales the difference up, to money or people.")
+    rows_are: str | None = Field(None, description="What a row is, in the plural.")
     hdi_prob: float = Field(0.95, ge=0.5, le=0.995, description="Probability inside the reported intervals.")
     max_age_days: int | None = Field(None, ge=0, description="Raise an alarm when the data are older than this.")
     accept_rows: int | None = Field(None, ge=1, description="After rows vanish in bulk: the new count to accept.")
+
+    @property
+    def asks_no_worse(self) -> bool:
+        return self.goal == "no_worse" or self.role == "guardrail"
 
 
 class Analysis(Wording):
@@ -133,6 +149,9 @@ class Analysis(Wording):
         for key, others in _NEEDS.items():
             if key in given and not given & others:
                 raise ValueError(f"`{key}` needs {' or '.join(f'`{other}`' for other in sorted(others))}")
+        if self.asks_no_worse and not (self.better and self.rope):
+            asked = "role: guardrail" if self.role == "guardrail" else "goal: no_worse"
+            raise ValueError(f"`{asked}` needs `better` and `rope`, which say what counts as harm")
         if self.cumulative and not given & {"trials", "row_count"}:
             raise ValueError("`cumulative` is for tables of counts, so it needs `trials` or `row_count`")
         if self.models and (unused := set(self.categories) - set(self.model_columns)):

@@ -24,6 +24,8 @@ class DataSource(Frozen):
     runs_to: str | None
     has_dates: bool
     date_problem: str | None
+    days_covered: float | None = if_any()
+    """How long dated rows took to come in."""
     carried_prior: CarriedPrior | None = if_any()
 
 
