@@ -9,6 +9,7 @@ import numpy as np
 
 from bayesbrief.config.prior import Prior
 from bayesbrief.estimands import Estimand
+from bayesbrief.evidence.cap import Tested, capped
 from bayesbrief.evidence.estimate import Estimate
 from bayesbrief.families.family import Setup
 from bayesbrief.inference.engine import Engine
@@ -31,6 +32,7 @@ class Comparison:
     for_average: Ensemble | None = None  # models whose centre is the mean, where the family has a second answer
     for_size: Ensemble | None = None  # under a wider prior, where the default one would hold back a huge effect
     misfit: Finding | None = None  # how the fitted models contradict the data, if they do
+    stretch: float = 1.0  # what the prior's width, and with it the cap, has been multiplied by
 
     @classmethod
     def fit(cls, setup: Setup, engine: Engine, finished: Mapping[str, Fit] | None = None) -> Self:
@@ -73,16 +75,27 @@ class Comparison:
     @property
     def estimating(self) -> Ensemble:
         """The models that the reported difference comes from, unless it `is_direct`."""
-        return self.for_size or self.alternative
+        return self.for_size or self._with_difference(self.ensemble, self.for_average)
 
     @property
     def alternative(self) -> Ensemble:
         """The models with a difference, under the prior that the Bayes factor tests."""
-        return self._estimating_average() if self.is_about_average else self.ensemble.only(has_difference)
+        return self._with_difference(self.tested.ensemble, self.for_average and self._tested_average.ensemble)
+
+    @cached_property
+    def tested(self) -> Tested:
+        return capped(self.ensemble, self.setup.options.prior, self.stretch)
+
+    @cached_property
+    def _tested_average(self) -> Tested:
+        assert self.for_average
+        if self.for_average.members == self.ensemble.members:
+            return self.tested
+        return capped(self.for_average, self.setup.options.prior, self.stretch)
 
     @property
     def log_bf10(self) -> float | None:
-        return self._log_bf_of_average() if self.is_about_average else self.ensemble.log_bf(has_difference)
+        return self._log_bf_of_average() if self.is_about_average else self.tested.ensemble.log_bf(has_difference)
 
     def power_of(self, models: ModelSet) -> float:
         """That their likelihood is tempered by. An average with models of its own has a power of its own."""
@@ -95,12 +108,11 @@ class Comparison:
             return self.problem
         setup, average = self.setup, None
         if self.for_average:
-            average = self._weighed(
-                Estimate.of(self._estimating_average()), self._log_bf_of_average(), self.for_average
-            )
+            estimate = Estimate.of(self._estimating_average(self.for_average))
+            average = self._weighed(estimate, self._log_bf_of_average(), self._tested_average)
         is_average = average is not None and self.is_about_average
         return Evidence(
-            main=average if is_average else self._weighed(self.estimate, self.log_bf10, self.ensemble),
+            main=average if is_average else self._weighed(self.estimate, self.log_bf10, self.tested),
             average=average,
             prior_free=setup.family.prior_free_interval(setup),
             medians=setup.family.medians(setup) if self.estimand.statistic == "median" else None,
@@ -110,13 +122,14 @@ class Comparison:
         evidence = self.evidence()
         return evidence if isinstance(evidence, Evidence) else None
 
-    def _weighed(self, estimate: Estimate, log_bf10: float | None, weighed: Ensemble) -> Weighed:
+    def _weighed(self, estimate: Estimate, log_bf10: float | None, tested: Tested) -> Weighed:
         could_claim = (log_bf10 or 0) > 0
         return Weighed(
             posterior=estimate.difference.stored(),
             log_bf10=log_bf10,
-            cautious_log_bf10=self.setup.family.cautious_log_bf(self.setup, weighed) if could_claim else None,
+            cautious_log_bf10=self.setup.family.cautious_log_bf(self.setup, tested.ensemble) if could_claim else None,
             relative=self._relative(estimate),
+            prior=tested.prior,
         )
 
     def _relative(self, estimate: Estimate) -> StoredPosterior | None:
@@ -130,18 +143,22 @@ class Comparison:
         with np.errstate(all="ignore"):
             return Posterior.of(levels[:, 1] / levels[:, 0], weights, estimate.is_discrete).stored()
 
-    def _estimating_average(self) -> Ensemble:
-        assert self.for_average
-        with_difference = self.for_average.only(has_difference)
+    def _with_difference(self, ensemble: Ensemble, for_average: Ensemble | None) -> Ensemble:
+        if for_average and self.is_about_average:
+            return self._estimating_average(for_average)
+        return ensemble.only(has_difference)
+
+    def _estimating_average(self, for_average: Ensemble) -> Ensemble:
+        with_difference = for_average.only(has_difference)
         separate = with_difference.having(spreads="separate")
         return separate if separate.members and not self.setup.family.is_analysts else with_difference
 
     def _log_bf_of_average(self) -> float | None:
         """The smaller of those with equal and with separate spreads; either alone misleads on skewed data."""
-        assert self.for_average
-        pairs = [] if self.setup.family.is_analysts else [self.for_average.having(spreads=each) for each in SHARINGS]
+        tested = self._tested_average.ensemble
+        pairs = [] if self.setup.family.is_analysts else [tested.having(spreads=each) for each in SHARINGS]
         factors = [log_bf for pair in pairs if (log_bf := pair.log_bf(has_difference)) is not None]
-        return min(factors) if factors else self.for_average.log_bf(has_difference)
+        return min(factors) if factors else tested.log_bf(has_difference)
 
 
 def _for_average(setup: Setup, ensemble: Ensemble, engine: Engine) -> Ensemble | None:

@@ -6,6 +6,7 @@ from bayesbrief.config.alarm_codes import AlarmCode
 from bayesbrief.config.analysis import Kind
 from bayesbrief.results.base import Frozen, Interval, Number, OpenInterval
 from bayesbrief.results.data import Binned, Chart, CovariateEntry, DataSource, Dots, GroupSummary, Inferred, RowCounts
+from bayesbrief.results.effect_prior import EffectPrior
 from bayesbrief.results.finding import Fact, Finding
 from bayesbrief.results.models import Classical, FitChecks, GridMasses, Inclusion, LooGain, ModelRow, NestedPair
 
@@ -69,6 +70,8 @@ class Weighed(Frozen):
     """Where a small group may be noisier than it looks."""
     relative: StoredPosterior | None = None
     """The group's level over the baseline's, where both are above zero."""
+    prior: EffectPrior | None = None
+    """Of the Bayes factor, unless the analyst stated it."""
 
 
 class Medians(Frozen):

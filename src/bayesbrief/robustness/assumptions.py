@@ -6,6 +6,7 @@ import numpy as np
 
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.evidence.prior_draws import unfitted
+from bayesbrief.evidence.reweighted import with_effect_scale
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.posterior import Posterior
 from bayesbrief.inference.weights import normalised
@@ -14,7 +15,7 @@ from bayesbrief.models.ensemble import Ensemble, Member
 from bayesbrief.results.finding import Finding
 from bayesbrief.results.fit import Evidence, PriorWidth, Variant
 from bayesbrief.robustness.refit import refit
-from bayesbrief.robustness.reweighting import reweighted, with_each_member
+from bayesbrief.robustness.reweighting import with_each_member
 
 WIDTH_FACTORS = (1 / 4, 1 / 2, 1, 2, 4)
 DRAWS = 8192
@@ -33,16 +34,9 @@ def widened(comparison: Comparison, factor: float, engine: Engine) -> Comparison
     def change(member: Member, _: ModelSet) -> Member:
         if factor == 1 or not member.candidate.has_difference:
             return member
-        old = member.candidate.target
-        new = replace(old, data={**old.data, "effect_scale": np.asarray(factor * old.data["effect_scale"])})
+        return with_effect_scale(member, factor * float(member.candidate.target.data["effect_scale"]), DRAWS, engine)
 
-        def log_ratio(points: np.ndarray) -> np.ndarray:
-            after, before = (old.function.prior_terms(points, target.data)["effect"] for target in (new, old))
-            return after - before
-
-        return reweighted(member, new, log_ratio, DRAWS, engine)
-
-    return with_each_member(comparison, change)
+    return replace(with_each_member(comparison, change), stretch=factor)
 
 
 def across_likelihoods(comparison: Comparison) -> list[Variant]:

@@ -7,13 +7,14 @@ import numpy as np
 
 from bayesbrief.data.observations import Observations
 from bayesbrief.evidence.comparison import Comparison
+from bayesbrief.evidence.reweighted import reweighted
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.weights import normalised
 from bayesbrief.models.candidate import ModelSet
 from bayesbrief.models.ensemble import Member
 from bayesbrief.results.fit import Evidence, Variant
 from bayesbrief.robustness.refit import refit
-from bayesbrief.robustness.reweighting import reweighted, with_each_member
+from bayesbrief.robustness.reweighting import with_each_member
 
 LEFT_OUT = (1, 3)
 DRAWS = 1024

@@ -12,6 +12,7 @@ from bayesbrief.data.tally import Tally, robust_sd
 from bayesbrief.decision.featured import featured
 from bayesbrief.estimands import SLOPE
 from bayesbrief.evidence import quantities
+from bayesbrief.evidence.cap import capped
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.evidence.draws import draws_tree
 from bayesbrief.evidence.model_table import model_table
@@ -58,7 +59,8 @@ def fit_analysis(
     overall = comparisons[0] if is_single else _all_groups(setup, engine, finished)
     # The tables describe the models as they are, not tempered.
     ensemble = overall.ensemble if setup.choice.power == 1 else Ensemble.fit(setup.choosing(power=1).models(), engine)
-    table, is_sound = model_table(ensemble, analysis.criteria, engine), not overall.problem
+    weighed = capped(ensemble, overall.setup.options.prior).ensemble
+    table, is_sound = model_table(weighed, analysis.criteria, engine), not overall.problem
     log_bf_any = overall.log_bf10 if is_sound else None
 
     defaults = [under_default_priors(comparison, engine) for comparison in comparisons]
@@ -101,7 +103,7 @@ def fit_analysis(
         and overall.is_about_average
         and log_bf_any != table.inclusion.difference
         and likelihoods != {"normal"},
-        savage_dickey=list(nested_pairs(ensemble)),
+        savage_dickey=list(nested_pairs(weighed)),
         classical=setup.family.classical(setup.on(prepared.complete)),
         levels=quantities.group_levels(overall.estimate) if is_sound else [],
         x_shown=None if x_shown is None else x_shown.tolist(),
