@@ -86,6 +86,9 @@ class Analysis(Wording):
     data: str = Field(description="Data file or glob, relative to the folder of the run.")
     files: Literal["all", "latest"] = Field("all", description="Combine a glob's files, or read only the last.")
     read: ReadOptions = Field(ReadOptions(), description="Settings for an ambiguous file.")
+    query: str | None = Field(None, min_length=1, description="One SQL SELECT, over the table `data` or in `database`.")
+    database: str | None = Field(None, repr=False, description="SQLAlchemy URL; `${NAME}` reads the environment.")
+    query_timeout: float = Field(300, gt=0, le=86_400, description="Seconds after which `query` is given up.")
     outcome: str | None = Field(None, description="Column that holds the result.")
     outcomes: dict[str, dict[str, Any] | None] | None = Field(None, description="Several outcomes: column: own keys.")
     kind: Kind | None = Field(None, description="Type of outcome; inferred when unset.")
@@ -135,6 +138,15 @@ class Analysis(Wording):
             return settings
         covariates, categories = (as_list(settings.get(key, [])) for key in ("covariates", "categories"))
         return settings | {"covariates": [*covariates, *(name for name in categories if name not in covariates)]}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _one_source(cls, settings: Any) -> Any:
+        if not isinstance(settings, dict) or not settings.get("database"):
+            return settings
+        if settings.get("data"):
+            raise ValueError("`database` cannot be combined with `data`. Remove one of them")
+        return settings | {"data": ""}
 
     @model_validator(mode="after")
     def _keys_agree(self) -> Self:
@@ -195,7 +207,7 @@ class Analysis(Wording):
     @property
     def fit_settings(self) -> RawSettings:
         """All that a fit depends on, apart from the data's content."""
-        return self.model_dump(mode="json", by_alias=True, exclude={*Wording.model_fields, "data", "files"})
+        return self.model_dump(mode="json", by_alias=True, exclude={*Wording.model_fields, *_SOURCE_KEYS})
 
     @property
     def stated(self) -> RawSettings:
@@ -248,6 +260,7 @@ _KINDS_OF_KEY: dict[str, tuple[Kind | None, ...]] = {  # None: the kind may be l
     "per": ("count", "continuous", "positive", "binary", None),
     "sd": ("continuous", None),
 }
+_SOURCE_KEYS = ("data", "files", "query", "database", "query_timeout")
 _IMPLIED_BY: dict[Any, str] = {"ordinal": "levels", "time": "status"}
 _CONFLICTS = {
     "per": {"trials", "group_columns", "before", "visit", "models", "sd", "per_subject"},
@@ -261,6 +274,7 @@ _CONFLICTS = {
     "models": {"prior", "target", "before", "visit", "subject", "covariates"},
 }
 _NEEDS = {
+    "database": {"query"},
     "baseline": {"group", "group_columns"},
     "allocation": {"group", "group_columns"},
     "covariates": {"group", "group_columns", "predictor"},

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 from bayesbrief.config.yaml_text import RepeatedKey
 from bayesbrief.errors import InputError, offer, private
 
-PRIVATE_KEYS = {"where", "data", "logo", "templates", "notify", "defaults", "analyses"}
+PRIVATE_KEYS = {"where", "data", "query", "logo", "templates", "notify", "defaults", "analyses"}
 
 
 def validate[Model: BaseModel](schema: type[Model], settings: object) -> Model:
@@ -27,6 +27,8 @@ def _describe(failure: ValidationError, schema: type[BaseModel], settings: objec
     # A value of the wrong shape may hold any of the settings below it.
     is_private = PRIVATE_KEYS & {*keys} or (isinstance(value, list) and any(isinstance(item, dict) for item in value))
     shown = private(repr(value), "not valid") if is_private else repr(value)
+    if "database" in keys:  # not even the console, which may be logged, shows a password
+        shown = "not valid"
     if isinstance(value, RepeatedKey):
         return f"{where if keys else 'The name'} is set twice, the second time on line {value.line}. Keep one."
     if error["type"] == "extra_forbidden":
