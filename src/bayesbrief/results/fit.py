@@ -86,6 +86,8 @@ class Evidence(Frozen):
     average: Weighed | None
     prior_free: OpenInterval | None
     medians: Medians | None
+    flat_prior: OpenInterval | None = None
+    """The 95% interval without the prior on the effect, which must agree before harm is ruled out."""
 
 
 class Levels(Frozen):

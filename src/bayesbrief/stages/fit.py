@@ -27,7 +27,7 @@ from bayesbrief.models.ensemble import Ensemble
 from bayesbrief.resources import NUMERICAL_LIBRARIES
 from bayesbrief.results.data import CovariateEntry, DataSource
 from bayesbrief.results.finding import Finding
-from bayesbrief.results.fit import Contrast, FitRecord, Layout
+from bayesbrief.results.fit import Contrast, Evidence, FitRecord, Layout
 from bayesbrief.robustness.assumptions import prior_findings, under_default_priors
 from bayesbrief.robustness.refit import refit
 from bayesbrief.robustness.residuals import checked
@@ -74,7 +74,8 @@ def fit_analysis(
     # A value that is absurd for the typical case still belongs to the tail.
     tails = [suspect_tail(setup.on(part)) for part in setup.design.contrasts(prepared.complete)]
     contrasts = [
-        _contrast(comparison, tail, analysis, engine) for comparison, tail in zip(comparisons, tails, strict=True)
+        _contrast(comparison, default, tail, analysis, engine)
+        for comparison, default, tail in zip(comparisons, defaults, tails, strict=True)
     ]
     tested = featured(contrasts, setup.family.scale, analysis)
 
@@ -137,18 +138,23 @@ def _layout(setup: Setup, analysis: Analysis) -> Layout:
     )
 
 
-def _contrast(comparison: Comparison, tail: Setup | None, analysis: Analysis, engine: Engine) -> Contrast:
+def _contrast(
+    comparison: Comparison, default: Evidence | None, tail: Setup | None, analysis: Analysis, engine: Engine
+) -> Contrast:
     setup, sample, candidates = comparison.setup, comparison.setup.sample, comparison.ensemble.models.candidates
     group, baseline = setup.design.sides(sample, analysis)
     weight_of_difference = sum(each.weight for each in candidates if each.has_difference)
     x_spread = 1 if sample.x is None else robust_sd([Tally.of(sample.x, sample.weight)])
     levels, any_amount = quantities.quoted_levels(comparison), non_zero_share(setup)
     hypothesis = None if comparison.problem else analysis.hypothesis
+    evidence = comparison.evidence()
+    if default and isinstance(evidence, Evidence):  # the analyst's prior may be too narrow to divide out
+        evidence = evidence.changed(flat_prior=default.flat_prior)
     return Contrast(
         group=group,
         baseline=baseline,
         estimand=comparison.estimand.key,
-        evidence=comparison.evidence(),
+        evidence=evidence,
         prior_p_difference=weight_of_difference / sum(each.weight for each in candidates),
         levels=levels,
         has_percentage=setup.family.has_true_zero(setup) and levels.baseline > 0 and comparison.estimand != SLOPE,
