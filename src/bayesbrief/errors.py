@@ -8,6 +8,12 @@ MOST_CHOICES_SHOWN = 20
 # Unicode reserves these code points for a program's internal use.
 _OPEN, _MIDDLE, _CLOSE = "\ufdd0", "\ufdd1", "\ufdd2"
 _PRIVATE = re.compile(f"{_OPEN}(.*?){_MIDDLE}(.*?){_CLOSE}", re.S)
+_PASSWORD = re.compile(r"(://[^\s:/@]*:)\S+(?=@)|(\b(?:password|passwd|pwd)=)[^\s&;']+", re.I)
+
+
+def without_passwords(text: str) -> str:
+    """As they stand in a database's URL."""
+    return _PASSWORD.sub(r"\1\2***", text)
 
 
 def private(text: str, instead: str = "") -> str:
@@ -25,6 +31,9 @@ def forwardable(marked: str) -> str:
 
 class InputError(ValueError):
     """Something the analyst can fix. The message names the key or row, the value and the fix."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(without_passwords(message))  # any message may quote a misplaced part of the config
 
     @property
     def marked(self) -> str:

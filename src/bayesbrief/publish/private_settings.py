@@ -1,4 +1,4 @@
-"""Settings as they may be forwarded: no absolute path, and a count and a hash for the values that pick rows."""
+"""Settings as they may be forwarded: no absolute path or password, and hashes for what picks rows."""
 
 import hashlib
 import json
@@ -10,6 +10,7 @@ from bayesbrief.config.strict import RawSettings
 from bayesbrief.errors import forwardable
 
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T].*)?|\d{4}-\d\d")
+_HASHED = "sha256:"
 _QUOTED_FOLDER = re.compile(r"""(?<=['"(])(~\w*)?/[^'"\n]*/""")
 
 
@@ -42,9 +43,20 @@ def forwardable_error(marked: str, settings: RawSettings) -> str:
 
 def _with(settings: RawSettings, where: RawSettings) -> RawSettings:
     changed: RawSettings = {"where": where} if where else {}
-    if settings.get("data", "").startswith(("/", "~")):
-        changed["data"] = PurePath(settings["data"]).name
+    if isinstance(data := settings.get("data"), dict):
+        changed["data"] = {table: _without_folder(path) for table, path in data.items()}
+    elif data:
+        changed["data"] = _without_folder(data)
+    if database := settings.get("database"):
+        kind = re.match(r"[\w+]+://", database)
+        changed["database"] = f"{kind[0] if kind else ''}…"
+    if (query := settings.get("query")) and not query.startswith(_HASHED):
+        changed["query"] = _HASHED + hashlib.sha256(" ".join(query.split()).encode()).hexdigest()
     return settings | changed
+
+
+def _without_folder(path: str) -> str:
+    return PurePath(path).name if path.startswith(("/", "~")) else path
 
 
 def _hidden(condition: Any, keeps_numeric_limits: bool = False, keeps_dates: bool = False) -> Any:

@@ -28,6 +28,8 @@ def natural_order(text: str) -> list[str | int]:
 
 def find_files(pattern: str, latest_only: bool = False) -> list[Path]:
     """The files that a name, a glob or a folder of Parquet files stands for."""
+    if re.match(r"(?:postgres|sqlite|mysql|mariadb|mssql|oracle)[\w+]*://", pattern):
+        raise InputError("`data` is for files. Give a database's URL as `database`, with a `query`.")
     path = Path(os.path.expanduser(pattern))  # noqa: PTH111 (Path.expanduser raises when `~name` is no user)
     shown = private(pattern, f".../{path.name}") if path.is_absolute() else pattern
     try:

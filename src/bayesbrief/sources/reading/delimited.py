@@ -25,7 +25,8 @@ MOST_MISFITS_KEPT = 100
 _MARKUP = re.compile(rb"\s*(?:<(?:!doctype|html|head|meta|body|table|div|style|\?xml)\b|MIME-Version:)", re.I)
 
 
-def read_delimited(file: str, data: bytes, options: ReadOptions, wanted: Sequence[str]) -> Grid:
+def read_delimited(file: str, data: bytes, options: ReadOptions, wanted: Sequence[str], rows_before: int = 0) -> Grid:
+    """`rows_before` are the rows of the file that lie between the header and the rest of `data`."""
     if _MARKUP.match(data):
         raise InputError(
             f"{file} is a web page (HTML or XML), whatever its name says. Open it in a spreadsheet program and save "
@@ -39,12 +40,20 @@ def read_delimited(file: str, data: bytes, options: ReadOptions, wanted: Sequenc
         data = separator.encode() + data
         separator, header = _find_layout(file, data, options, wanted)
     cells = _read_regular(data, separator, header, lines)
-    cells, misfits = _read_irregular(file, data, separator, header) if cells is None else (cells, [])
+    cells, misfits = _read_irregular(file, data, separator, header, rows_before) if cells is None else (cells, [])
     columns = [Column(each) for each in cells]
     point_is_usual = len(columns) == 1 or separator in ",\t"
     if point_is_usual and len(columns) > 1 and (separator == "\t" or b'"' in data):
         point_is_usual = not any(map(has_decimal_commas, columns))
-    return Grid(Source(file, point_is_usual), header.names, columns, header.row_number + 1, misfits)
+    return Grid(Source(file, point_is_usual), header.names, columns, header.row_number + rows_before + 1, misfits)
+
+
+def layout_of(file: str, data: bytes, options: ReadOptions, wanted: Sequence[str]) -> tuple[bytes, ReadOptions]:
+    """The text up to the end of the header, and the settings that read later rows under it in the same way."""
+    separator, header = _find_layout(file, data, options, wanted)
+    lines = io.BytesIO(data)
+    list(islice(csv.reader(map(bytes.decode, lines), delimiter=separator, skipinitialspace=True), header.row_number))
+    return data[: lines.tell()], options.model_copy(update={"separator": separator, "header_row": header.row_number})
 
 
 def _has_row_names(file: str, data: bytes, separator: str, header: Header) -> bool:
@@ -112,7 +121,7 @@ def _read_regular(data: bytes, separator: str, header: Header, lines: int) -> li
 
 
 def _read_irregular(
-    file: str, data: bytes, separator: str, header: Header
+    file: str, data: bytes, separator: str, header: Header, rows_before: int
 ) -> tuple[list[pa.ChunkedArray], list[tuple[int, str]]]:
     """Row by row, for cells of several lines, lines of spaces, stray quotes and rows of another width."""
     width = len(header.names)
@@ -120,7 +129,7 @@ def _read_irregular(
     chunks: list[list[pa.Array]] = [[] for _ in header.names]
     misfits: list[tuple[int, str]] = []
     first_long, has_exact_row = None, False
-    records = enumerate(_records(file, data, separator, strict=True), 1)
+    records = enumerate(_records(file, data, separator, strict=True), rows_before + 1)
     for batch in batched(islice(records, header.row_number, None), ROWS_PER_BATCH):
         for number, row in batch:
             if len(misfits) < MOST_MISFITS_KEPT and "".join(row).strip():

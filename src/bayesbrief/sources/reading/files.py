@@ -1,4 +1,4 @@
-"""The two ways in: data files, combined by column name, and a data frame."""
+"""The ways in: data files, combined by column name, a data frame, and a grid of cells."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -24,29 +24,34 @@ from bayesbrief.sources.reading.spreadsheet import read_spreadsheet
 from bayesbrief.sources.reading.table import Table, matching
 from bayesbrief.sources.reading.typed import read_feather, read_frame, read_json_lines, read_labelled, read_parquet
 
+FEATHER_SUFFIXES = (".feather", ".arrow")
+LABELLED_SUFFIXES = (".sav", ".zsav", ".dta")
+JSON_SUFFIXES = (".jsonl", ".ndjson")
 WORKBOOK_SIGNATURES = (b"PK", b"\xd0\xcf")
 
 
-def read_table(paths: Sequence[Path], options: ReadOptions, wanted: Sequence[str]) -> Table:
-    """Read one or more files. The `wanted` column names pick out the sheet, the separator and the header row."""
+def read_table(paths: Sequence[Path], options: ReadOptions, wanted: Sequence[str], are_hints: bool = False) -> Table:
+    """Read one or more files. The `wanted` column names pick out the sheet, the separator and the header row.
+
+    With `are_hints`, as for the words of a query, the files need not have them all.
+    """
     source = paths[0].name if len(paths) == 1 else f"The set of {len(paths)} files"
     check_unpacked_size(source, paths)
     tables, rows = [], 0
     for path in paths:
         partition = partition_of(path)
-        table = _read_file(path, options, [name for name in wanted if not matching(name, partition)])
-        added = {name: _filled(table, text) for name, text in partition.items() if not matching(name, table.cells)}
-        tables.append(replace(table, cells=table.cells | added) if added else table)
+        table = _read_file(path, options, [name for name in wanted if not matching(name, partition)], are_hints)
+        tables.append(with_partition(table, path))
         rows += len(table)
         check_shape(source, rows, 0)
     if not any(map(len, tables)):
         raise InputError(f"{source} has no rows of data.")
     if len(tables) == 1:
         return tables[0]
-    table = _combine(tables)
+    table = combine(tables)
     if not options.allow_overlap:
         refuse_overlap(table)
-    table.suspects.extend(find_other_scales(table, wanted))
+    table.suspects.extend(find_other_scales(table, _present(wanted, table.columns)))
     return table
 
 
@@ -55,23 +60,45 @@ def table_from_frame(frame: pd.DataFrame, options: ReadOptions, wanted: Sequence
     return _table_with_suspects(read_frame(frame), options, wanted, is_typed=True)
 
 
-def _read_file(path: Path, options: ReadOptions, wanted: Sequence[str]) -> Table:
+def table_from_grid(
+    grid: Grid, options: ReadOptions, wanted: Sequence[str], is_typed: bool = True, are_hints: bool = False
+) -> Table:
+    wanted = _present(wanted, grid.distinct_names) if are_hints else wanted
+    return _table_with_suspects(_with_wanted(grid, wanted), options, wanted, is_typed)
+
+
+def with_partition(table: Table, path: Path) -> Table:
+    added = {name: _filled(table, text) for name, text in partition_of(path).items() if not matching(name, table.cells)}
+    return replace(table, cells=table.cells | added) if added else table
+
+
+def holds_text(stream: IO[bytes], suffix: str) -> bool:
+    typed = (*PARQUET_SUFFIXES, *FEATHER_SUFFIXES, *LABELLED_SUFFIXES, *JSON_SUFFIXES)
+    return suffix not in typed and not _is_workbook(stream, suffix)
+
+
+def _present(names: Sequence[str], columns: Sequence[str]) -> list[str]:
+    """One name for each column that some of them fit."""
+    return list({found[0]: name for name in names if len(found := matching(name, columns)) == 1}.values())
+
+
+def _read_file(path: Path, options: ReadOptions, wanted: Sequence[str], are_hints: bool) -> Table:
     file = path.name
     with unpacked(path) as (stream, suffix):
         is_typed = True
         if suffix in PARQUET_SUFFIXES:
             grid = read_parquet(file, stream)
-        elif suffix in (".feather", ".arrow"):
+        elif suffix in FEATHER_SUFFIXES:
             grid = read_feather(file, stream)
-        elif suffix in (".sav", ".zsav", ".dta"):
+        elif suffix in LABELLED_SUFFIXES:
             grid = read_labelled(file, stream, is_stata=suffix == ".dta")
-        elif suffix in (".jsonl", ".ndjson"):
+        elif suffix in JSON_SUFFIXES:
             grid = read_json_lines(file, read_utf8(file, stream, options.encoding))
         elif _is_workbook(stream, suffix):
             grid, is_typed = read_spreadsheet(file, stream, options, wanted), False
         else:
             grid, is_typed = read_delimited(file, read_utf8(file, stream, options.encoding), options, wanted), False
-    return _table_with_suspects(_with_wanted(grid, wanted), options, wanted, is_typed)
+    return table_from_grid(grid, options, wanted, is_typed, are_hints)
 
 
 def _table_with_suspects(grid: Grid, options: ReadOptions, wanted: Sequence[str], is_typed: bool) -> Table:
@@ -88,17 +115,19 @@ def _is_workbook(stream: IO[bytes], suffix: str) -> bool:
 
 
 def _with_wanted(grid: Grid, wanted: Sequence[str]) -> Grid:
-    names = grid.distinct_names
+    names, source = grid.distinct_names, grid.source.name
+    if grid.source.is_query:
+        source = source.capitalize()
     for name in wanted:
         if len(matching(name, names)) == 1:
             continue
         if alike := [each for each, given in zip(names, grid.names, strict=True) if matching(name, [given])]:
-            raise InputError(f"{grid.source.name} has more than one column named '{name}'. {offer('', alike)}")
-        raise InputError(f"{grid.source.name} has no column '{name}'. {offer(name, names)}")
+            raise InputError(f"{source} has more than one column named '{name}'. {offer('', alike)}")
+        raise InputError(f"{source} has no column '{name}'. {offer(name, names)}")
     return grid
 
 
-def _combine(tables: Sequence[Table]) -> Table:
+def combine(tables: Sequence[Table]) -> Table:
     """Columns are matched by name, and are blank for the files that lack them."""
     parts: dict[str, dict[int, Column]] = {}
     for index, table in enumerate(tables):

@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import io
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -58,20 +59,26 @@ def check_unpacked_size(source: str, paths: Sequence[Path]) -> None:
 
 
 def read_utf8(file: str, stream: IO[bytes], encoding: str) -> bytes:
+    return b"".join(stream_utf8(file, stream, encoding))
+
+
+def stream_utf8(file: str, stream: IO[bytes], encoding: str, size: int = -1) -> Iterator[bytes]:
     """The text, with every kind of line end turned into a line feed. A byte-order mark overrules `encoding`."""
     stated = webencodings.Encoding(encoding, codecs.lookup(encoding))  # Python's names and codecs, not the web's
+    line_ends, lines = io.IncrementalNewlineDecoder(None, translate=True), 0
     try:
-        data = webencodings.decode(stream.read(), stated, errors="strict")[0].encode()
+        for text in webencodings.iter_decode(iter(lambda: stream.read(size), b""), stated, errors="strict")[0]:
+            if "\0" in text:
+                raise InputError(f"{file} holds zero bytes, which text does not. {_ENCODING_FIX}")
+            yield (data := line_ends.decode(text).encode())
+            lines += data.count(b"\n")
     except UnicodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1 if isinstance(error, UnicodeDecodeError) else 1
+        lines += error.object.count(b"\n", 0, error.start) if isinstance(error, UnicodeDecodeError) else 0
         raise InputError(
-            f"Line {line} of {file} is not {encoding.removesuffix('-sig')} text. {_ENCODING_FIX}"
+            f"Line {lines + 1} of {file} is not {encoding.removesuffix('-sig')} text. {_ENCODING_FIX}"
         ) from None
-    if b"\0" in data:
-        raise InputError(f"{file} holds zero bytes, which text does not. {_ENCODING_FIX}")
-    if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return data
+    if last := line_ends.decode("", final=True):
+        yield last.encode()
 
 
 def _only_member(path: Path, archive: ZipFile) -> ZipInfo:

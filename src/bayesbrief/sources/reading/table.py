@@ -23,6 +23,7 @@ from bayesbrief.sources.reading.numbers import (
 )
 from bayesbrief.sources.reading.spelling import normalise, quote
 
+QUERY_RESULT = "the query's result"
 MEASURED = ("outcome", "trials", "row_count")  # a value merged over several rows was still observed only once
 
 
@@ -31,6 +32,7 @@ class Source:
     name: str
     point_is_usual: bool
     """Whether 1.234 is plainly a fraction here, as in a comma-separated file."""
+    is_query: bool = False
 
 
 @dataclass(frozen=True)
@@ -130,7 +132,8 @@ class Table:
     def locate(self, index: int) -> str:
         """Where a user finds this row, numbered as a spreadsheet would."""
         row = f"row {self.row_numbers[index]}"
-        return row if len(self.sources) == 1 else f"{row} of {self.sources[self.source_of_row[index]].name}"
+        source = self.sources[self.source_of_row[index]]
+        return f"{row} of {source.name}" if len(self.sources) > 1 or source.is_query else row
 
     def take(self, indices: np.ndarray) -> "Table":
         indices = np.asarray(indices, np.intp)

@@ -4,6 +4,8 @@ import io
 import json
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
+from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
@@ -30,6 +32,14 @@ def read_parquet(file: str, stream: IO[bytes]) -> Grid:
             return _from_arrow(file, parquet.read())
     except pa.ArrowException:
         raise InputError(f"{file} is not a whole Parquet file. Export it again.") from None
+
+
+def read_parquet_opening(path: Path, rows: int) -> Grid:
+    import pyarrow.parquet
+
+    with pyarrow.parquet.ParquetFile(path) as parquet:
+        batches = list(islice(parquet.iter_batches(rows), 1))
+        return _from_arrow(path.name, pa.Table.from_batches(batches, parquet.schema_arrow))
 
 
 def read_feather(file: str, stream: IO[bytes]) -> Grid:

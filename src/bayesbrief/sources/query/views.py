@@ -1,0 +1,147 @@
+"""Data files as tables that DuckDB can query, read by the same reader as without a query."""
+
+import glob
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from bayesbrief.errors import InputError, private
+from bayesbrief.sources.locate import PARQUET_SUFFIXES, partition_of
+from bayesbrief.sources.query.cells import Form, boxed, converted, form_of
+from bayesbrief.sources.query.request import Request
+from bayesbrief.sources.query.statement import names_in, ranks
+from bayesbrief.sources.reading.files import read_table
+from bayesbrief.sources.reading.pieces import is_large, is_text_file, read_in_pieces, refuse_overlapping_openings
+from bayesbrief.sources.reading.table import Suspect, Table, matching
+
+_POSITION = "position in the data"
+_TICKS_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
+
+
+@dataclass
+class View:
+    select: str = ""
+    files: list[Path] = field(default_factory=list)
+    """All that DuckDB may open for it."""
+    suspects: list[Suspect] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    """Why a column that looks like numbers or dates is text."""
+    point_is_usual: bool = True
+    empty_rows: int = 0
+
+    def without(self, suspect: Suspect) -> str:
+        return f"{self.select} where {identifier(_POSITION)} not in (select unnest({suspect.rows.tolist()}))"
+
+
+def view_of_files(files: Sequence[Path], request: Request, spare: Path) -> View:
+    """`spare` is an empty folder for working files."""
+    hints = [*request.columns, *names_in(request.sql)]
+    if all(file.suffix.lower() in PARQUET_SUFFIXES for file in files):
+        view = _view_of_parquet(files)
+    elif is_large(files):
+        pieces = (piece for file in files for piece in read_in_pieces(file, request.options, hints))
+        view = view_of_tables(pieces, request, spare, boxes_all=not all(map(is_text_file, files)))
+    else:
+        return view_of_tables([read_table(files, request.options, hints, are_hints=True)], request, spare)
+    refuse_overlapping_openings(files, request.options, hints)
+    return view
+
+
+def view_of_tables(pieces: Iterable[Table], request: Request, spare: Path, boxes_all: bool = False) -> View:
+    """One piece at a time is in memory. The first that has a column settles its type."""
+    view, rows = View(), 0
+    forms: dict[str, Form] = {}
+    for piece in filter(len, pieces):
+        view.suspects += [replace(each, rows=each.rows + rows) for each in piece.suspects]
+        view.point_is_usual &= all(source.point_is_usual for source in piece.sources)
+        view.empty_rows += piece.empty_rows
+        columns = dict(_sql_columns(piece, request, forms, view.doubts, boxes_all))
+        view.files.append(spare / f"{len(view.files)}.parquet")
+        columns[_POSITION] = np.arange(rows, rows + len(piece))
+        pq.write_table(pa.table(columns), view.files[-1], use_dictionary=False)
+        rows += len(piece)
+    if not rows:
+        raise InputError("`data` has no rows.")
+    view.select = f"select * exclude ({identifier(_POSITION)}) from {_scan(view.files)}"
+    return view
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def pattern_for(file: Path) -> str:
+    """DuckDB takes every path for a glob."""
+    return glob.escape(str(file.resolve()))
+
+
+def _literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def _scan(files: Sequence[Path]) -> str:
+    listed = ", ".join(_literal(pattern_for(file)) for file in files)
+    return f"read_parquet([{listed}], union_by_name = true, hive_partitioning = false)"
+
+
+def _sql_columns(
+    table: Table, request: Request, forms: dict[str, Form], doubts: list[str], boxes_all: bool
+) -> Iterator[tuple[str, pa.Array | pa.ChunkedArray]]:
+    """Adds to `forms` and `doubts` for the columns that it meets for the first time."""
+    named = names_in(request.sql)
+    mixes_locales = len({source.point_is_usual for source in table.sources}) > 1
+    for name, column in table.cells.items():
+        if not matching(name, named):
+            needs_box = boxes_all or mixes_locales or column.stored is not None
+            yield name, boxed(table, name) if needs_box else column.cells
+            continue
+        key, is_measured = name.casefold(), bool(matching(name, request.measured))
+        if is_new := forms.get(key, "untouched") == "untouched":
+            forms[key] = form_of(table, name, is_label=bool(matching(name, request.labels)))
+        try:
+            yield name, converted(table, name, forms[key], is_measured)
+        except InputError as error:
+            # As text, the query can still mend it or pass it on.
+            if not is_new or ranks(request.sql, name):
+                raise
+            forms[key] = "text"
+            doubts.append(f"{private(f'{name!r}', 'One column')} is text to the query: {error}")
+            yield name, converted(table, name, "text", is_measured)
+
+
+def _view_of_parquet(files: Sequence[Path]) -> View:
+    """DuckDB reads these itself, and only the columns and row groups that the query needs."""
+    partitions = {file: partition_of(file) for file in files}
+    worded = {name for each in partitions.values() for name, text in each.items() if text and not _is_whole(text)}
+    alike: dict[str, list[Path]] = {}
+    for file in files:
+        schema = _schema(file)
+        seconds = [
+            f"{identifier(each.name)} / {_TICKS_PER_SECOND[each.type.unit]} as {identifier(each.name)}"
+            for each in schema
+            if pa.types.is_duration(each.type)  # to DuckDB, a bare count of ticks
+        ]
+        added = [
+            f"nullif({_literal(text)}, '')::{'varchar' if name in worded else 'bigint'} as {identifier(name)}"
+            for name, text in partitions[file].items()
+            if not matching(name, schema.names)
+        ]
+        own = f"* replace ({', '.join(seconds)})" if seconds else "*"
+        alike.setdefault(", ".join([own, *added]), []).append(file)
+    selects = (f"select {columns} from {_scan(each)}" for columns, each in alike.items())
+    return View(" union all by name ".join(selects), list(files))
+
+
+def _is_whole(text: str) -> bool:
+    return text.isdecimal() and text == str(int(text)) and len(text) < 19
+
+
+def _schema(file: Path) -> pa.Schema:
+    try:
+        return pq.read_schema(file)
+    except (pa.ArrowException, OSError):
+        raise InputError(f"{file.name} is not a whole Parquet file. Export it again.") from None
