@@ -61,7 +61,9 @@ def converted(table: Table, name: str, form: Form, is_measured: bool) -> pa.Arra
         case "flags":
             text = pc.ascii_lower(without_missing(column.text()))
             if not (fits := matches(text.fill_null("true"), "true|false")).all():
-                raise InputError(f"A column of true and false has something else in {table.locate(fits.argmin())}.")
+                raise InputError(
+                    f"A column of true and false has something else in {table.locate(int(fits.argmin()))}."
+                )
             return pc.equal(text, "true")
         case _:
             assert_never(form)
