@@ -44,14 +44,16 @@ def form_of(table: Table, name: str, is_label: bool) -> Form:
     )
 
 
-def converted(table: Table, name: str, form: Form, is_measured: bool) -> pa.Array | pa.ChunkedArray:
+def converted(
+    table: Table, name: str, form: Form, is_measured: bool, spellings: dict[str, str]
+) -> pa.Array | pa.ChunkedArray:
     """Raises InputError, naming the row, for a cell that does not fit the form."""
     column = table.cells[name]
     match form:
         case "untouched":
             return column.cells
         case "text":
-            return _tidy_text(table, name)
+            return _tidy_text(table, name, spellings)
         case "numbers":
             return _numbers(table, name, "outcome" if is_measured else "data")
         case "dates":
@@ -122,10 +124,15 @@ def _numbers(table: Table, name: str, key: str) -> pa.Array | pa.ChunkedArray:
     return pa.array(table.numbers(name, key), from_pandas=True)
 
 
-def _tidy_text(table: Table, name: str) -> pa.Array | pa.ChunkedArray:
-    """Spellings of one label are merged, or `arm = 'control'` would quietly miss 'Control '."""
+def _tidy_text(table: Table, name: str, spellings: dict[str, str]) -> pa.Array | pa.ChunkedArray:
+    """Spellings of one label are merged, or `arm = 'control'` would quietly miss 'Control '.
+
+    `spellings` gathers those chosen, by their lower case, so that later pieces of a file follow the first.
+    """
     text = table.cells[name].text()
-    if pc.count_distinct(text).as_py() <= MOST_LABELS_MERGED:
-        return pa.array(table.labels(name, "data")).cast(TEXT)
+    if max(len(spellings), pc.count_distinct(text).as_py()) <= MOST_LABELS_MERGED:
+        labels = table.labels(name, "data")
+        chosen = [spellings.setdefault(label.casefold(), label) for label in labels.categories]
+        return pa.array(chosen, TEXT).take(pa.array(labels.codes, mask=labels.codes < 0))
     trimmed = pc.utf8_trim_whitespace(text)
     return pc.if_else(pc.equal(trimmed, ""), None, trimmed)

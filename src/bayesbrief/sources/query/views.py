@@ -1,7 +1,8 @@
 """Data files as tables that DuckDB can query, read by the same reader as without a query."""
 
 import glob
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -52,14 +53,14 @@ def view_of_files(files: Sequence[Path], request: Request, spare: Path) -> View:
 
 
 def view_of_tables(pieces: Iterable[Table], request: Request, spare: Path, boxes_all: bool = False) -> View:
-    """One piece at a time is in memory. The first that has a column settles its type."""
-    view, rows = View(), 0
-    forms: dict[str, Form] = {}
+    """One piece at a time is in memory."""
+    typed, rows = _Columns(request, boxes_all), 0
+    view = View(doubts=typed.doubts)
     for piece in filter(len, pieces):
         view.suspects += [replace(each, rows=each.rows + rows) for each in piece.suspects]
         view.point_is_usual &= all(source.point_is_usual for source in piece.sources)
         view.empty_rows += piece.empty_rows
-        columns = dict(_sql_columns(piece, request, forms, view.doubts, boxes_all))
+        columns = typed.of(piece)
         view.files.append(spare / f"{len(view.files)}.parquet")
         columns[_POSITION] = np.arange(rows, rows + len(piece))
         pq.write_table(pa.table(columns), view.files[-1], use_dictionary=False)
@@ -88,29 +89,40 @@ def _scan(files: Sequence[Path]) -> str:
     return f"read_parquet([{listed}], union_by_name = true, hive_partitioning = false)"
 
 
-def _sql_columns(
-    table: Table, request: Request, forms: dict[str, Form], doubts: list[str], boxes_all: bool
-) -> Iterator[tuple[str, pa.Array | pa.ChunkedArray]]:
-    """Adds to `forms` and `doubts` for the columns that it meets for the first time."""
-    named = names_in(request.sql)
-    mixes_locales = len({source.point_is_usual for source in table.sources}) > 1
-    for name, column in table.cells.items():
-        if not matching(name, named):
-            needs_box = boxes_all or mixes_locales or column.stored is not None
-            yield name, boxed(table, name) if needs_box else column.cells
-            continue
-        key, is_measured = name.casefold(), bool(matching(name, request.measured))
-        if is_new := forms.get(key, "untouched") == "untouched":
-            forms[key] = form_of(table, name, is_label=bool(matching(name, request.labels)))
+class _Columns:
+    """Gives each piece of a table the types, and the spellings of labels, that the first settled."""
+
+    def __init__(self, request: Request, boxes_all: bool) -> None:
+        self.doubts: list[str] = []
+        self._request, self._boxes_all, self._named = request, boxes_all, names_in(request.sql)
+        self._forms: dict[str, Form] = {}
+        self._spellings: dict[str, dict[str, str]] = defaultdict(dict)
+
+    def of(self, piece: Table) -> dict[str, pa.Array | pa.ChunkedArray]:
+        return {
+            name: self._typed(piece, name) if matching(name, self._named) else self._as_it_is(piece, name)
+            for name in piece.cells
+        }
+
+    def _as_it_is(self, piece: Table, name: str) -> pa.Array | pa.ChunkedArray:
+        mixes_locales = len({source.point_is_usual for source in piece.sources}) > 1
+        needs_box = self._boxes_all or mixes_locales or piece.cells[name].stored is not None
+        return boxed(piece, name) if needs_box else piece.cells[name].cells
+
+    def _typed(self, piece: Table, name: str) -> pa.Array | pa.ChunkedArray:
+        key, is_measured = name.casefold(), bool(matching(name, self._request.measured))
+        if piece.cells[name].blank().all():  # says nothing about the type, and joins any
+            return pa.nulls(len(piece))
+        if is_new := self._forms.get(key, "untouched") == "untouched":
+            self._forms[key] = form_of(piece, name, is_label=bool(matching(name, self._request.labels)))
         try:
-            yield name, converted(table, name, forms[key], is_measured)
+            return converted(piece, name, self._forms[key], is_measured, self._spellings[key])
         except InputError as error:
-            # As text, the query can still mend it or pass it on.
-            if not is_new or ranks(request.sql, name):
+            if not is_new or ranks(self._request.sql, name):
                 raise
-            forms[key] = "text"
-            doubts.append(f"{private(f'{name!r}', 'One column')} is text to the query: {error}")
-            yield name, converted(table, name, "text", is_measured)
+            self._forms[key] = "text"  # which the query can still mend or pass on
+            self.doubts.append(f"{private(repr(name), 'One column')} is text to the query. {error}")
+            return self._typed(piece, name)
 
 
 def _view_of_parquet(files: Sequence[Path]) -> View:
