@@ -55,6 +55,8 @@ class Forecast(Frozen):
     is_enough: bool
     has_small_group: bool = False
     """Whether fewer would do if they went to the smaller of two groups."""
+    days: float | None = if_any()
+    """How long `more` would take at the rate so far, where rows are dated."""
 
 
 class ModelFit(Frozen):
