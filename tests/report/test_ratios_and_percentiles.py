@@ -11,7 +11,7 @@ from bayesbrief.report.figures.log_axis import log_ticks
 
 
 def numbers_in(text):
-    return [float(each) for each in re.findall(r"\d+(?:\.\d+)?", text.replace("(95%)", ""))]
+    return [float(each) for each in re.findall(r"\d+(?:\.\d+)?", text.replace("(95% chance)", ""))]
 
 
 @pytest.mark.parametrize(

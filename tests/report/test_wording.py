@@ -99,7 +99,7 @@ def test_every_sentence_is_well_formed(base):
         assert len(re.findall(r"\.(?: |$)", results.headline)) <= 2
 
         way, other_way = ("higher", "lower")[::sign]
-        if verdict in ("matters", "different", "leaning"):
+        if verdict in ("matters", "different", "leaning") or case == "unsettled, off zero":
             assert way in results.headline and other_way not in results.headline
         if verdict in ("matters", "different"):
             assert follows is None if not better else ("better" if better == way else "worse") in follows
@@ -124,7 +124,7 @@ def test_the_tone():
     }
     results = analysed(DATA / "darwin_maize.csv", **keys).typed
     assert results.headline.startswith(
-        "On height, “crossed” typically came out about 2.5 inches higher than “self” (18.0 inches)"
+        "Height was typically about 2.5 inches higher for “crossed” than for “self”, at 21.5 inches against 18.0"
     )
 
 

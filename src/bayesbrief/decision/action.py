@@ -1,52 +1,106 @@
-"""What follows from a verdict, for a single outcome. `good_side` is 1 or -1, or None without `better`."""
+"""What to do about one arm, given its outcomes. A single analysis is one primary outcome."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bayesbrief.config.analysis import Role
 from bayesbrief.results.comparison import Compared, Decision
 from bayesbrief.results.verdict import CLAIMS, OPEN, Action, Follows
 
 
-def action(
-    decision: Compared, good_side: int | None, is_choice: bool, is_off_plan: bool, is_harm_ruled_out: bool
-) -> Action | None:
-    """The first row that fits. Only options have an action; slopes, targets and visits do not."""
-    if not good_side or not is_choice:
-        return None
-    if decision.verdict == "withheld" or is_off_plan:
-        return "fix_data"
-    harms_tail = _harms_tail(decision, good_side)
-    if decision.verdict == "mixed" or (is_claimed(decision, good_side) and harms_tail):
-        return "trade_off"
-    if harms_tail or (is_claimed(decision, -good_side) and not is_harm_ruled_out):
-        return "keep"
-    if is_claimed(decision, good_side):
-        return "adopt"
-    return "either" if decision.verdict == "negligible" else "wait"
+@dataclass(frozen=True)
+class Bearing:
+    """How one outcome bears on one arm."""
+
+    role: Role | None
+    comparison: Compared | None
+    """None if its analysis failed, or does not make this comparison."""
+    good_side: int = 0
+    asks_no_worse: bool = False
+    is_off_plan: bool = False
+
+    @property
+    def blocks(self) -> bool:
+        has_no_answer = self.comparison is None or self.comparison.verdict == "withheld"
+        return self.is_off_plan or (has_no_answer and self.role in ("primary", "guardrail"))
+
+    @property
+    def succeeds(self) -> bool:
+        each = self.comparison
+        return each is not None and (is_claimed(each, self.good_side) or each.verdict == "no_worse")
+
+    @property
+    def harms(self) -> bool:
+        each = self.comparison
+        if each is None or not self.good_side or self.role == "secondary":
+            return False
+        is_worse = each.verdict == "mixed" or is_claimed(each, -self.good_side)
+        return (is_worse and not each.rules_out_harm) or harms_tail(each, self.good_side)
+
+    @property
+    def may_hide_harm(self) -> bool:
+        """Whether it was asked to rule out harm, and has not."""
+        return self.asks_no_worse and not (self.comparison and self.comparison.rules_out_harm)
 
 
-def what_follows(decision: Compared, good_side: int | None, is_choice: bool, any_is_open: bool) -> Follows | None:
+class Ruling(NamedTuple):
+    action: Action
+    because: list[int]
+    """The positions of the outcomes that block, harm or hold it up."""
+
+
+def rule_on_arm(outcomes: Sequence[Bearing]) -> Ruling:
+    """The first row that fits."""
+    (position,) = (index for index, each in enumerate(outcomes) if each.role == "primary")
+    primary = outcomes[position]
+    if blocking := [index for index, each in enumerate(outcomes) if each.blocks]:
+        return Ruling("fix_data", blocking)
+    assert primary.comparison
+    verdict = primary.comparison.verdict
+    harming = [index for index, each in enumerate(outcomes) if each.harms]
+    if verdict == "mixed" or (primary.succeeds and harming):
+        return Ruling("trade_off", harming)
+    if harming:
+        return Ruling("keep", harming)
+    holding = [index for index, each in enumerate(outcomes) if each.role == "guardrail" and each.may_hide_harm]
+    # A narrower `hdi_prob` can give `negligible` without the harm being ruled out.
+    is_negligible = verdict == "negligible" and not primary.may_hide_harm
+    if not (primary.succeeds or is_negligible):
+        return Ruling("wait", [position, *holding])
+    if holding:
+        return Ruling("wait", holding)
+    return Ruling("adopt" if primary.succeeds else "either", [])
+
+
+def what_follows(outcome: Bearing, is_choice: bool, any_is_open: bool, is_finished: bool) -> Follows | None:
     """The advice on page one. Without `better` there is no recommendation, though there may be a next step."""
+    decision, good_side = outcome.comparison, outcome.good_side
+    assert decision
     if decision.verdict == "withheld":
         return "do_not_act"
     if decision.verdict == "mixed" or decision.nuance == "only_on_average":
         return "choose_measure"
-    if good_side and is_choice and _harms_tail(decision, good_side):
-        return "weigh_tail" if is_claimed(decision, good_side) else "keep_for_tail"
-    if decision.verdict in OPEN:
-        return "collect_more"
+    if good_side and is_choice and harms_tail(decision, good_side) and decision.tail_differs:
+        return "weigh_tail" if outcome.succeeds else "keep_for_tail"
+    if decision.verdict in OPEN or decision.action == "wait":
+        return "stays_open" if is_finished else "collect_more"
     if not good_side:
         return None
+    if decision.verdict == "no_worse":
+        return "safe_to_choose" if is_choice else "is_no_worse"
     if decision.verdict == "negligible":
         return "choose_on_cost" if is_choice else "no_action"
-    is_gain = is_claimed(decision, good_side)
     if not is_choice:
-        return "is_better" if is_gain else "is_worse"
-    if is_gain:
+        return "is_better" if outcome.succeeds else "is_worse"
+    if outcome.succeeds:
         return "choose" if decision.verdict == "matters" else "choose_if_worth_it"
-    return "keep_baseline_for_now" if any_is_open else "keep_baseline"
+    return "keep_baseline_for_now" if any_is_open and not is_finished else "keep_baseline"
 
 
 def is_claimed(decision: Decision, side: int | None) -> bool:
     return decision.verdict in CLAIMS and decision.side == side
 
 
-def _harms_tail(decision: Compared, good_side: int) -> bool:
-    return decision.tail is not None and decision.tail_differs and is_claimed(decision.tail, -good_side)
+def harms_tail(decision: Compared, good_side: int) -> bool:
+    return decision.tail is not None and is_claimed(decision.tail, -good_side)

@@ -7,6 +7,7 @@ from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.rope import parse_rope
 from bayesbrief.decision.action import is_claimed
 from bayesbrief.decision.judge import Judge, ratio_hdi
+from bayesbrief.decision.stakes import scaled_up
 from bayesbrief.inference.posterior import Posterior
 from bayesbrief.results.comparison import (
     AnyComparison,
@@ -20,7 +21,7 @@ from bayesbrief.results.comparison import (
 )
 from bayesbrief.results.finding import Finding
 from bayesbrief.results.fit import Contrast, Ratio, StoredPosterior
-from bayesbrief.results.verdict import CLAIMS, LOG_STRONG
+from bayesbrief.results.verdict import CLAIMS
 
 
 def judge_contrast(contrast: Contrast, judge: Judge, analysis: Analysis) -> AnyComparison:
@@ -51,10 +52,13 @@ def judge_contrast(contrast: Contrast, judge: Judge, analysis: Analysis) -> AnyC
     )
     share, tail = contrast.non_zero_share, None
     if contrast.tail and not judge.has_focus:
-        tail = replace(judge, ratio_of=None, has_focus=True)(contrast.tail)
+        tail = replace(judge, ratio_of=None, has_focus=True, asks_no_worse=False)(contrast.tail)
     relative = evidence.main.relative if contrast.has_percentage else None
     return _with_bayes_factor(comparison, contrast, analysis).changed(
         share_of_baseline=judged.estimate / contrast.levels.baseline if contrast.has_percentage else None,
+        rules_out_harm=judged.verdict != "withheld" and judge.rules_out_harm(evidence),
+        p_harm=judge.p_harm(evidence),
+        impact=scaled_up(judged, analysis.impact) if analysis.impact else None,
         prior_free_interval=evidence.prior_free,
         quantities={name: estimate_of(each, judge.hdi_prob) for name, each in contrast.quantities.items()},
         non_zero_share=replace(judge, rope=None)(share) if share else None,
@@ -94,7 +98,7 @@ def _with_bayes_factor(comparison: Comparison, contrast: Contrast, analysis: Ana
         directions=Directions(
             higher=differs * comparison.p_higher, equal=1 - differs, lower=differs * comparison.p_lower
         ),
-        prior_needed=_probability(LOG_STRONG - log_bf10),
+        prior_needed=_probability(log(analysis.odds_needed) - log_bf10),
         one_sided=one_sided,
     )
 

@@ -2,43 +2,44 @@
 
 from collections.abc import Sequence
 
-from bayesbrief.config.analysis import SIDES, Analysis
-from bayesbrief.decision.action import is_claimed
+from bayesbrief.config.analysis import Analysis
+from bayesbrief.decision.action import Bearing, rule_on_arm
 from bayesbrief.decision.comparisons import judge_contrast
 from bayesbrief.decision.judge import Judge
 from bayesbrief.results.analysis import FrontRunner
 from bayesbrief.results.comparison import AnyComparison
 from bayesbrief.results.fit import Contrast, FitRecord, Scale
-from bayesbrief.results.verdict import CLAIMS, Verdict
+from bayesbrief.results.verdict import CLAIMS, Action
 
-# After those that are withheld or mixed, a clear gain leads whatever its verdict.
-BY_NEED_OF_ATTENTION = ("withheld", "mixed", "gain", "matters", "different", "leaning", "unsettled", "negligible")
-
-
-def good_side(analysis: Analysis) -> int | None:
-    return SIDES[analysis.better] if analysis.better else None
+LEADING_ACTIONS = ("adopt", "trade_off", "wait", "either", "keep", "fix_data")
+BY_NEED_OF_ATTENTION = ("withheld", "mixed", "matters", "different", "no_worse", "leaning", "unsettled", "negligible")
 
 
 def featured(contrasts: Sequence[Contrast], scale: Scale, analysis: Analysis) -> int:
-    """A clear gain if there is one, else the most telling.
+    """The arm whose action leads; without `better`, the most telling.
 
     A problem with the data withholds every verdict alike, so it has no say. The fit can therefore ask which
     contrast to test before such problems are all known.
     """
     if len(contrasts) == 1:
         return 0
-    comparisons = [
-        judge_contrast(each, Judge.of(each, len(contrasts), scale, analysis), analysis) for each in contrasts
-    ]
+    judges = [Judge.of(each, len(contrasts), scale, analysis) for each in contrasts]
+    comparisons = [judge_contrast(each, judge, analysis) for each, judge in zip(contrasts, judges, strict=True)]
 
-    def rank(index: int) -> tuple[int, int, float]:
-        each = comparisons[index]
-        need = _need(each.verdict)
-        if is_claimed(each, good_side(analysis)):
-            return BY_NEED_OF_ATTENTION.index("gain"), need, -abs(each.estimate or 0)
-        return need, need, -(each.log_bf10 or 0)
+    def rank(index: int) -> tuple[tuple[int, float], int, float]:
+        each, judge = comparisons[index], judges[index]
+        by_action = (0, 0.0)
+        if judge.good_side:
+            action = rule_on_arm([Bearing("primary", each, judge.good_side, judge.asks_no_worse)]).action
+            by_action = rank_of_arm(action, judge.good_side * (each.estimate or 0))
+        return by_action, BY_NEED_OF_ATTENTION.index(each.verdict), -(each.log_bf10 or 0)
 
     return min(range(len(comparisons)), key=rank)
+
+
+def rank_of_arm(action: Action, gain: float) -> tuple[int, float]:
+    """The lowest leads. Among arms that are still in the running, that is the one with the best estimate."""
+    return LEADING_ACTIONS.index(action), -gain if action in ("adopt", "trade_off", "wait") else 0
 
 
 def front_runner(fit: FitRecord, comparisons: Sequence[AnyComparison], analysis: Analysis) -> FrontRunner | None:
@@ -49,7 +50,3 @@ def front_runner(fit: FitRecord, comparisons: Sequence[AnyComparison], analysis:
     clear = [each.group for each in comparisons if each.verdict in CLAIMS]
     is_unproven = bool(clear) and group not in (*clear, comparisons[0].baseline)
     return FrontRunner(group=group, probability=max(chances), is_unproven=is_unproven)
-
-
-def _need(verdict: Verdict) -> int:
-    return BY_NEED_OF_ATTENTION.index(verdict)

@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from bayesbrief.config.analysis import Analysis
+from bayesbrief.config.analysis import SIDES, Analysis
 from bayesbrief.config.rope import parse_rope
 from bayesbrief.decision.table import decide, is_inside, is_real, side_of
 from bayesbrief.inference.posterior import Posterior
-from bayesbrief.results.base import Interval
+from bayesbrief.results.base import Interval, OpenInterval
 from bayesbrief.results.comparison import Difference, Judgement
 from bayesbrief.results.finding import Finding
 from bayesbrief.results.fit import Contrast, Evidence, Medians, Scale, Weighed
@@ -29,15 +29,32 @@ class Judge:
     log_prior_odds: float = 0.0
     data_problems: tuple[Finding, ...] = ()
     ratio_of: float | None = None  # with a ROPE of ratios: the baseline's level, which turns them into differences
+    share_of: float | None = None  # the same, with a ROPE that is a share of the baseline
+    log_odds_needed: float = LOG_STRONG
+    good_side: int = 0
+    asks_no_worse: bool = False
 
     @classmethod
     def of(cls, contrast: Contrast, comparisons: int, scale: Scale, analysis: Analysis) -> Self:
-        judge = cls(analysis.hdi_prob, None, analysis.focus is not None, log_multiplicity_odds(comparisons))
+        return cls.at(contrast.levels.baseline, comparisons, scale, analysis)
+
+    @classmethod
+    def at(cls, baseline: float, comparisons: int, scale: Scale, analysis: Analysis) -> Self:
+        judge = cls(
+            hdi_prob=analysis.hdi_prob,
+            has_focus=analysis.focus is not None,
+            log_prior_odds=log_multiplicity_odds(comparisons),
+            log_odds_needed=log(analysis.odds_needed),
+            good_side=SIDES[analysis.better] if analysis.better else 0,
+            asks_no_worse=analysis.asks_no_worse,
+        )
         if not analysis.rope:
             return judge
-        rope, baseline = parse_rope(analysis.rope), contrast.levels.baseline
+        rope = parse_rope(analysis.rope)
         ends = rope.around_zero(scale == "proportion", baseline)
-        return replace(judge, rope=ends, ratio_of=abs(baseline) if rope.ratios else None)
+        if rope.ratios:
+            return replace(judge, rope=ends, ratio_of=abs(baseline))
+        return replace(judge, rope=ends, share_of=abs(baseline) if rope.is_relative else None)
 
     def __call__(self, evidence: Evidence) -> Judgement:
         main = self._summarise(evidence.main)
@@ -50,8 +67,10 @@ class Judge:
             is_sound=not problems,
             size_hdi=self.size_hdi(evidence.main) if self.ratio_of else None,
             average_hdi=average.hdi if average and not self.has_focus else None,
-            prior_free=_prior_free(evidence),
+            prior_free=_closed(evidence.prior_free),
             is_fragile=main.is_fragile,
+            log_odds_needed=self.log_odds_needed,
+            no_worse_side=self.good_side if self.asks_no_worse and self.rules_out_harm(evidence) else 0,
         )
         if rule == "no_null_model":
             problems = [Finding(code="no_null_model", effect="withhold")]
@@ -61,7 +80,7 @@ class Judge:
             verdict=verdict,
             rule=rule,
             side=side_of(main.hdi) if verdict in (*CLAIMS, "leaning") else 0,
-            nuance=_nuance(verdict, main, differing_average),
+            nuance=self._nuance(verdict, main, differing_average),
             withheld_for=problems,
             average=average,
             averages_differ=differing_average is not None,
@@ -85,16 +104,54 @@ class Judge:
     def further_intervals(self, evidence: Evidence) -> list[Interval]:
         """Those that, beside the HDI, must stay inside the ROPE."""
         average = self._summarise(evidence.average).hdi if evidence.average and not self.has_focus else None
-        return [interval for interval in (average, _prior_free(evidence)) if interval]
+        return [interval for interval in (average, _closed(evidence.prior_free)) if interval]
 
-    def rules_out_harm(self, evidence: Evidence, good_side: int) -> bool:
-        """Whether every interval stops short of the harmful end of the ROPE."""
-        if not self.rope:
-            return False
+    @property
+    def harmless(self) -> Interval | None:
+        """The sizes short of the harmful end of the ROPE."""
+        if not (self.rope and self.good_side):
+            return None
+        return (self.rope[0], inf) if self.good_side > 0 else (-inf, self.rope[1])
+
+    def intervals_against_harm(self, evidence: Evidence) -> list[Interval]:
         strict = replace(self, hdi_prob=max(self.hdi_prob, LEAST_PROB_AGAINST_HARM))
-        harmless = (self.rope[0], inf) if good_side > 0 else (-inf, self.rope[1])
-        intervals = strict.size_hdi(evidence.main), *strict.further_intervals(evidence)
-        return all(is_inside(interval, harmless) for interval in intervals)
+        intervals = [strict.size_hdi(evidence.main), *strict.further_intervals(evidence)]
+        if self.share_of and evidence.main.relative:  # the baseline's level is uncertain too, and the margin with it
+            intervals.append(replace(strict, ratio_of=self.share_of).size_hdi(evidence.main))
+        if flat_prior := _closed(evidence.flat_prior):
+            intervals.append(flat_prior)
+        return intervals
+
+    def rules_out_harm(self, evidence: Evidence) -> bool:
+        if not (harmless := self.harmless):
+            return False
+        return all(is_inside(interval, harmless) for interval in self.intervals_against_harm(evidence))
+
+    def p_harm(self, evidence: Evidence) -> float | None:
+        if not (self.rope and self.good_side):
+            return None
+        size = self.size_posterior(evidence.main)
+        return size.p_below(self.rope[0]) if self.good_side > 0 else size.p_above(self.rope[1])
+
+    def is_real(self, difference: Difference) -> bool:
+        return is_real(difference, self.log_odds_needed)
+
+    def _nuance(self, verdict: Verdict, main: Difference, differing_average: Difference | None) -> Nuance | None:
+        if verdict in ("negligible", "no_worse") and self.is_real(main):
+            is_gain = verdict == "no_worse" and side_of(main.hdi) == self.good_side
+            return "also_better" if is_gain else "real_but_tiny"
+        if verdict not in OPEN:
+            return None
+        # A few extreme values carry a difference that the typical case does not show.
+        if differing_average and self.is_real(differing_average):
+            return "only_on_average"
+        if differing_average and side_of(differing_average.hdi) and verdict == "unsettled":
+            return "perhaps_on_average"
+        if main.is_fragile:
+            return "fragile"
+        if (main.log_bf10_unadjusted or 0) < LOG_NO_SIGN and not side_of(main.hdi):
+            return "no_sign"
+        return None
 
     def _summarise(self, weighed: Weighed) -> Difference:
         posterior, cautious = Posterior.from_stored(weighed.posterior), weighed.cautious_log_bf10
@@ -104,7 +161,7 @@ class Judge:
             hdi=posterior.hdi(self.hdi_prob),
             log_bf10=None if weighed.log_bf10 is None else adjusted,
             log_bf10_unadjusted=weighed.log_bf10,
-            is_fragile=cautious is not None and cautious + self.log_prior_odds < LOG_STRONG <= adjusted,
+            is_fragile=cautious is not None and cautious + self.log_prior_odds < self.log_odds_needed <= adjusted,
         )
 
 
@@ -121,33 +178,16 @@ def log_multiplicity_odds(comparisons: int) -> float:
     return log(2 ** (1 / comparisons) - 1)
 
 
-def _prior_free(evidence: Evidence) -> Interval | None:
-    if evidence.prior_free is None:
+def _closed(interval: OpenInterval | None) -> Interval | None:
+    if interval is None:
         return None
-    low, high = evidence.prior_free
+    low, high = interval
     return -inf if low is None else low, inf if high is None else high
 
 
 def _tell_different_stories(main: Difference, average: Difference) -> bool:
     pairs = (main, average), (average, main)
     return any(not one.hdi[0] <= other.estimate <= one.hdi[1] for one, other in pairs)
-
-
-def _nuance(verdict: Verdict, main: Difference, differing_average: Difference | None) -> Nuance | None:
-    if verdict == "negligible" and is_real(main):
-        return "real_but_tiny"
-    if verdict not in OPEN:
-        return None
-    # A few extreme values carry a difference that the typical case does not show.
-    if differing_average and is_real(differing_average):
-        return "only_on_average"
-    if differing_average and side_of(differing_average.hdi) and verdict == "unsettled":
-        return "perhaps_on_average"
-    if main.is_fragile:
-        return "fragile"
-    if (main.log_bf10_unadjusted or 0) < LOG_NO_SIGN and not side_of(main.hdi):
-        return "no_sign"
-    return None
 
 
 def _no_typical_case(main: Difference, medians: Medians | None) -> list[Finding]:

@@ -8,7 +8,7 @@ from bayesbrief.results.comparison import AnyComparison, Comparison
 from bayesbrief.results.fit import FitRecord
 from bayesbrief.results.models import ModelRow, PredictiveRange
 from bayesbrief.results.sensitivity import ModelFit
-from bayesbrief.results.verdict import LOG_STRONG, Disagreement
+from bayesbrief.results.verdict import Disagreement
 
 LOO_TIE = 4  # a smaller difference in elpd is a tie, whatever its standard error
 LOG_MODERATE = log(3)
@@ -31,13 +31,13 @@ def with_ties(models: Sequence[ModelRow]) -> list[ModelRow]:
     ]
 
 
-def disagreements(fit: FitRecord, comparison: AnyComparison) -> list[Disagreement]:
+def disagreements(fit: FitRecord, comparison: AnyComparison, odds_needed: float) -> list[Disagreement]:
     """Where the Bayes factor, the interval and cross-validation point different ways."""
     if not isinstance(comparison, Comparison) or comparison.log_bf10 is None:
         return []
     found: list[Disagreement] = []
     excludes_zero = side_of(comparison.hdi) != 0
-    if excludes_zero and comparison.log_bf10 < LOG_STRONG:
+    if excludes_zero and comparison.log_bf10 < log(odds_needed):
         found.append("interval_only")
     elif comparison.is_fragile:
         found.append("fragile")

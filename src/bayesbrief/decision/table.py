@@ -22,10 +22,13 @@ def decide(
     prior_free: Interval | None = None,
     is_fragile: bool = False,
     size_hdi: Interval | None = None,
+    log_odds_needed: float = LOG_STRONG,
+    no_worse_side: int = 0,
 ) -> Ruling:
     """`rope` is only ever the user's. Give `average_hdi` when the user named no focus.
 
-    `size_hdi` is held against the ROPE in place of `hdi`, when the ROPE is of ratios.
+    `size_hdi` is held against the ROPE in place of `hdi`, when the ROPE is of ratios. `no_worse_side` is the good
+    side, given when the goal is to be no worse and harm is ruled out.
     """
     size_hdi = size_hdi or hdi
     if not is_sound:
@@ -33,12 +36,23 @@ def decide(
     if average_hdi and side_of(hdi) * side_of(average_hdi) < 0:
         return Ruling("mixed", "opposite_signs")
     if rope and all(is_inside(interval, rope) for interval in (size_hdi, average_hdi, prior_free) if interval):
-        return Ruling("negligible", "inside_rope")
+        ruling = Ruling("negligible", "inside_rope")
+    else:
+        ruling = _by_strength(hdi, size_hdi, log_bf10, rope, is_fragile, log_odds_needed)
+    is_real_loss = ruling.verdict == "different" and side_of(hdi) != no_worse_side
+    if no_worse_side and ruling.verdict != "matters" and not is_real_loss:
+        return Ruling("no_worse", "harm_ruled_out")
+    return ruling
+
+
+def _by_strength(
+    hdi: Interval, size_hdi: Interval, log_bf10: float | None, rope: Interval | None, is_fragile: bool, needed: float
+) -> Ruling:
     if log_bf10 is None:
         return Ruling("withheld", "no_null_model")
     if not side_of(hdi):
         return Ruling("unsettled", "spans_zero")
-    is_strong = log_bf10 >= LOG_STRONG and not is_fragile
+    is_strong = log_bf10 >= needed and not is_fragile
     if is_strong and rope and side_of(size_hdi, rope):
         return Ruling("matters", "strong_beyond_rope")
     if is_strong:
@@ -48,9 +62,10 @@ def decide(
     return Ruling("unsettled", "interval_only")
 
 
-def is_real(difference: Difference) -> bool:
+def is_real(difference: Difference, log_odds_needed: float = LOG_STRONG) -> bool:
     """Whether a difference would be claimed, whatever the ROPE."""
-    return decide(difference.hdi, difference.log_bf10, None, is_fragile=difference.is_fragile).verdict == "different"
+    hdi, log_bf10 = difference.hdi, difference.log_bf10
+    return _by_strength(hdi, hdi, log_bf10, None, difference.is_fragile, log_odds_needed).verdict == "different"
 
 
 def side_of(interval: Interval, band: Interval = (0, 0)) -> Side:

@@ -65,6 +65,8 @@ class Results(Frozen):
     """The comparison that was tested further. It equals `featured`, except in what release 0.1 stored."""
     comparisons: list[AnyComparison]
     front_runner: FrontRunner | None = None
+    tied_with: list[str] = []
+    """The arms that could be adopted too, and cannot be told from the featured one."""
     alarms: list[Finding]
     notes: list[Finding]
     ignored: list[Finding] = []

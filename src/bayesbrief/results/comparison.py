@@ -59,6 +59,24 @@ class OneSided(Frozen):
     log_bf10: Number
 
 
+class ScaledDifference(Frozen):
+    estimate: float
+    hdi: Interval
+    is_of_average: bool
+    """Whether it scales the average, while the comparison's own estimate is of the typical case."""
+
+
+class Risk(Frozen):
+    """If the two differ: the chance that each is the better, and the expected loss from choosing it."""
+
+    p_group_better: float
+    p_baseline_better: float
+    loss_with_group: float
+    loss_with_baseline: float
+    favours_group: bool
+    """Whether the group is the better bet."""
+
+
 class Compared(Decision):
     """What a comparison has even when its fit failed."""
 
@@ -71,13 +89,21 @@ class Compared(Decision):
     answers: ShortAnswers | None = None
     follows: Follows | None = None
     action: Action | None = None
+    """Of this outcome alone."""
+    rules_out_harm: bool = False
+    """Whether every 95% interval stops short of the harmful end of the ROPE."""
+    p_harm: float | None = None
+    """The probability beyond that end."""
+    risk: Risk | None = None
+    """While the action is to wait."""
+    impact: ScaledDifference | None = None
     headline: str = ""
     """Empty until the report has worded it."""
     share_of_baseline: Number = None
     prior_free_interval: OpenInterval | None = None
     directions: Directions | None = None
     prior_needed: Number = None
-    """The smallest prior probability of a difference at which its posterior odds reach 10 to 1."""
+    """The smallest prior probability of a difference at which its posterior odds reach `odds_needed`."""
     one_sided: OneSided | None = None
     quantities: dict[str, Estimate] = {}
     non_zero_share: Judgement | None = None

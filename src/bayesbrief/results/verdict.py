@@ -5,10 +5,11 @@ from typing import Literal
 
 from bayesbrief.results.base import Frozen
 
-type Verdict = Literal["withheld", "mixed", "negligible", "matters", "different", "leaning", "unsettled"]
+type Verdict = Literal["withheld", "mixed", "no_worse", "negligible", "matters", "different", "leaning", "unsettled"]
 type Rule = Literal[
     "unsound",
     "opposite_signs",
+    "harm_ruled_out",
     "inside_rope",
     "no_null_model",
     "strong_beyond_rope",
@@ -18,7 +19,7 @@ type Rule = Literal[
     "spans_zero",
 ]
 type Side = Literal[-1, 0, 1]
-type Nuance = Literal["real_but_tiny", "only_on_average", "perhaps_on_average", "fragile", "no_sign"]
+type Nuance = Literal["also_better", "real_but_tiny", "only_on_average", "perhaps_on_average", "fragile", "no_sign"]
 type Action = Literal["fix_data", "trade_off", "keep", "adopt", "either", "wait"]
 type Follows = Literal[
     "do_not_act",
@@ -26,6 +27,9 @@ type Follows = Literal[
     "weigh_tail",
     "keep_for_tail",
     "collect_more",
+    "stays_open",
+    "safe_to_choose",
+    "is_no_worse",
     "choose_on_cost",
     "no_action",
     "is_better",
@@ -46,6 +50,7 @@ type Existence = Literal[
     "perhaps_on_average",
     "no_sign",
     "not_settled",
+    "none_that_harms",
 ]
 type Size = Literal[
     "not_judged",
@@ -57,16 +62,25 @@ type Size = Literal[
     "unless_on_average",
     "unless_more_events",
     "possibly",
+    "harm_ruled_out",
+    "harm_possible",
 ]
 type Certainty = Literal[
-    "sure_it_is_small", "fairly_sure_it_is_small", "sure_of_average", "very_sure", "sure", "fairly_sure", "not_sure"
+    "sure_it_is_small",
+    "fairly_sure_it_is_small",
+    "sure_of_average",
+    "very_sure",
+    "sure",
+    "fairly_sure",
+    "not_sure",
+    "sure_of_no_harm",
 ]
 type Disagreement = Literal["interval_only", "fragile", "factor_only", "loo_ties", "loo_opposes"]
 
-LOG_STRONG = log(10)
+LOG_STRONG = log(10)  # the default of `odds_needed`
 CLAIMS = ("matters", "different")
 OPEN = ("leaning", "unsettled")
-SETTLED = (*CLAIMS, "negligible")
+SETTLED = (*CLAIMS, "negligible", "no_worse")
 
 
 class ShortAnswers(Frozen):

@@ -49,6 +49,7 @@ def compare(name: str, fit: FitRecord, analysis: Analysis, today: date, further:
         lead=decided.featured,
         comparisons=decided.comparisons,
         front_runner=front_runner(fit, decided.comparisons, analysis),
+        tied_with=decided.tied_with,
         alarms=[finding for finding in standing if finding.effect != "note"],
         notes=[finding for finding in standing if finding.effect == "note"],
         ignored=[finding for finding in raised if finding.code in analysis.ignore],
@@ -66,11 +67,11 @@ def compare(name: str, fit: FitRecord, analysis: Analysis, today: date, further:
         savage_dickey=fit.savage_dickey,
         log_bf_any=fit.log_bf_any,
         rests_on_averages=fit.rests_on_averages,
-        disagreements=disagreements(fit, featured),
+        disagreements=disagreements(fit, featured, analysis.odds_needed),
         classical=fit.classical,
         coefficients=[_coefficient(row, analysis.hdi_prob) for row in fit.coefficients],
         sensitivity=_sensitivity(fit, featured, judge),
-        forecast=_forecast(fit, featured, judge),
+        forecast=None if analysis.finished else forecast_for(fit, decided.featured, featured, judge),
         looks=[JudgedLook(n=look.n, until=look.until, **dict(judge(look.evidence))) for look in robustness.looks],
         segments=[_segment(segment, judge) for segment in robustness.segments],
         levels=[_level(level, analysis.hdi_prob) for level in fit.levels],
@@ -103,11 +104,13 @@ def _sensitivity(fit: FitRecord, featured: AnyComparison, judge: Judge) -> Sensi
     )
 
 
-def _forecast(fit: FitRecord, featured: AnyComparison, judge: Judge) -> Forecast | None:
-    evidence = fit.contrasts[fit.robustness.contrast].evidence
-    if featured.verdict not in OPEN or not isinstance(evidence, Evidence):
+def forecast_for(fit: FitRecord, contrast: int, comparison: AnyComparison, judge: Judge) -> Forecast | None:
+    evidence = fit.contrasts[contrast].evidence
+    if comparison.verdict not in OPEN or not isinstance(evidence, Evidence):
         return None
-    return forecast(evidence, judge, fit.rows.observations, [group.n for group in fit.groups])
+    rows, days = fit.rows.observations, fit.data.days_covered
+    found = forecast(evidence, judge, rows, [group.n for group in fit.groups])
+    return found.changed(days=days * found.more / rows) if days else found
 
 
 def _segment(segment: Segment, judge: Judge) -> SegmentEstimate:

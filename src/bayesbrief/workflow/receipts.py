@@ -47,7 +47,7 @@ def is_intact(output: str, choices: Inferred | None = None) -> bool:
 
 def standards_of(analysis: Analysis) -> RawSettings:
     """The settings outside a fit's key that can change which comparison is featured."""
-    return analysis.model_dump(mode="json", include={"rope", "better", "hdi_prob"})
+    return analysis.model_dump(mode="json", include={"rope", "better", "hdi_prob", "goal", "role", "odds_needed"})
 
 
 def tests_the_featured(output: str, analysis: Analysis) -> bool:

@@ -17,5 +17,5 @@ def found_and_leaning(clauses: Mapping[str, str]) -> dict[str, Slot]:
     """The two openings that state the same finding, with and without a reservation."""
     return {
         "found": {tag: f"{clause}." for tag, clause in clauses.items()},
-        "leaning": {tag: f"{clause}, but it is too early to call." for tag, clause in clauses.items()},
+        "leaning": {tag: f"{clause}, but that could be chance." for tag, clause in clauses.items()},
     }

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bayesbrief.report.sentences.catalogue import Slot
+from bayesbrief.report.sentences.catalogue import Slot, found_and_leaning
 from bayesbrief.results.fit import EstimandKey, LinkName, Scale
 
 
@@ -49,87 +49,48 @@ QUESTION: Slot = {
     },
 }
 
-# The headline's first sentence: what was "found", the same with a doubt when "leaning", or only its "bounds". Each
-# goes by relation; a slope goes by link, since only a straight line has the same slope everywhere.
+# The headline's first sentence: what was "found", the same with a doubt when "leaning", the levels "seen" while even
+# the direction is open, or only the "bounds". Each goes by relation; a slope goes by link, since only a straight line
+# has the same slope everywhere.
 # {gap} is "2 cm higher", {span} is "from 1 lower to 3 cm higher", and {against} is the baseline with its level.
+# {levels} is ", at 5 cm against 3", or empty. {each_step} is "each extra 10 kg of weight".
 # {facts[name]} is one of the family's own facts.
-_TYPICAL: Slot = {
-    "found": {
-        "target": "{outcome} typically came out about {gap} than {against}{adjustment}.",
-        "": "On {outcome}, {group} typically came out about {gap} than {against}{adjustment}.",
-    },
-    "leaning": {
-        "target": "{outcome} typically came out about {gap} than {against}{adjustment}, but it is too early to call.",
-        "": "On {outcome}, {group} typically came out about {gap} than {against}{adjustment}, but it is too early to "
-        "call.",
-    },
-    "bounds": {
-        "target": "{outcome} could typically be anywhere {span} than {against}{adjustment}.",
-        "": "On {outcome}, {group} could typically be anywhere {span} than {against}{adjustment}.",
-    },
-}
-_AVERAGE: Slot = {
-    "found": {
-        "target": "{outcome} averaged about {gap} than {against}{adjustment}.",
-        "": "On {outcome}, {group} averaged about {gap} than {against}{adjustment}.",
-    },
-    "leaning": {
-        "target": "{outcome} averaged about {gap} than {against}{adjustment}, but it is too early to call.",
-        "": "On {outcome}, {group} averaged about {gap} than {against}{adjustment}, but it is too early to call.",
-    },
-    "bounds": {
-        "target": "{outcome} could be anywhere {span} than {against}{adjustment}, on average.",
-        "": "On {outcome}, {group} could be anywhere {span} than {against}{adjustment}, on average.",
-    },
-}
-_RATE: Slot = {
-    "found": {
-        "target": "The rate of {outcome} was about {gap} than {against}{adjustment}.",
-        "": "The rate of {outcome} was about {gap} for {group} than for {against}{adjustment}.",
-    },
-    "leaning": {
-        "target": "The rate of {outcome} was about {gap} than {against}{adjustment}, but it is too early to call.",
-        "": "The rate of {outcome} was about {gap} for {group} than for {against}{adjustment}, but it is too early to "
-        "call.",
-    },
-    "bounds": {
-        "target": "The rate of {outcome} could be anywhere {span} than {against}{adjustment}.",
-        "": "The rate of {outcome} could be anywhere {span} for {group} than for {against}{adjustment}.",
-    },
-}
-_SLOPE: Slot = {
-    "found": {
-        "identity": "For each step of {step} in {group}, {outcome} came out about {gap}{adjustment}.",
-        "": "For each step of {step} in {group} near its average, {outcome} came out about {gap}{adjustment}.",
-    },
-    "leaning": {
-        "identity": "For each step of {step} in {group}, {outcome} came out about {gap}{adjustment}, but it is too "
-        "early to call.",
-        "": "For each step of {step} in {group} near its average, {outcome} came out about {gap}{adjustment}, but it "
-        "is too early to call.",
-    },
-    "bounds": {
-        "identity": "For each step of {step} in {group}, {outcome} could be anywhere {span}{adjustment}.",
-        "": "For each step of {step} in {group} near its average, {outcome} could be anywhere {span}{adjustment}.",
-    },
-}
-_SLOPE_OF_RATE: Slot = {
-    "found": {
-        "identity": "For each step of {step} in {group}, the rate of {outcome} was about {gap}{adjustment}.",
-        "": "For each step of {step} in {group} near its average, the rate of {outcome} was about {gap}{adjustment}.",
-    },
-    "leaning": {
-        "identity": "For each step of {step} in {group}, the rate of {outcome} was about {gap}{adjustment}, but it is "
-        "too early to call.",
-        "": "For each step of {step} in {group} near its average, the rate of {outcome} was about {gap}{adjustment}, "
-        "but it is too early to call.",
-    },
-    "bounds": {
-        "identity": "For each step of {step} in {group}, the rate of {outcome} could be anywhere {span}{adjustment}.",
-        "": "For each step of {step} in {group} near its average, the rate of {outcome} could be anywhere "
-        "{span}{adjustment}.",
-    },
-}
+
+
+def _of_levels(subject: str, was: str, could_be: str) -> Slot:
+    return {
+        **found_and_leaning(
+            {
+                "target": f"{subject} {was} about {{gap}} than {{against}}{{adjustment}}",
+                "": f"{subject} {was} about {{gap}} for {{group}} than for {{baseline}}{{adjustment}}{{levels}}",
+            }
+        ),
+        "seen": f"{subject} {was} {{own_level}} for {{group}} and {{other_level}} for {{baseline}}{{adjustment}}, but "
+        "with {sample_size} that could be chance.",
+        "bounds": {
+            "target": f"{subject} {could_be} anywhere {{span}} than {{against}}{{adjustment}}.",
+            "": f"{subject} {could_be} anywhere {{span}} for {{group}} than for {{against}}{{adjustment}}.",
+        },
+    }
+
+
+def _of_slope(subject: str) -> Slot:
+    steps = {"identity": "With {each_step}", "": "With {each_step} near its average"}
+    return {
+        **found_and_leaning(
+            {link: f"{step}, {subject} was about {{gap}}{{adjustment}}" for link, step in steps.items()}
+        ),
+        "bounds": {
+            link: f"{step}, {subject} could be anywhere {{span}}{{adjustment}}." for link, step in steps.items()
+        },
+    }
+
+
+_TYPICAL = _of_levels("{outcome}", "was typically", "could typically be")
+_AVERAGE = _of_levels("{outcome}", "averaged", "could average")
+_RATE = _of_levels("The rate of {outcome}", "was", "could be")
+_SLOPE = _of_slope("{outcome}")
+_SLOPE_OF_RATE = _of_slope("the rate of {outcome}")
 OPENINGS: dict[tuple[Scale, EstimandKey], Slot] = {
     ("outcome", "typical"): _TYPICAL,
     ("outcome", "average"): _AVERAGE,

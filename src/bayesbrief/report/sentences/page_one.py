@@ -8,12 +8,29 @@ from bayesbrief.report.sentences.catalogue import Slot
 VERDICT_WORDS = {
     "withheld": "No answer yet",
     "mixed": "Mixed",
+    "no_worse": "No worse",
     "negligible": "Too small to matter",
     "matters": "Big enough to matter",
     "different": "Different",
     "leaning": "Too early to call",
     "unsettled": "Not settled",
 }
+
+# Above the headline: by what follows, where that is a choice; else by whether a claim is good news.
+LABELS = {
+    "choose": "Choose {group}: it is better, by enough to matter",
+    "choose_if_worth_it": "{group} is better than {baseline}",
+    "safe_to_choose": "{group} is no worse than {baseline}",
+    "keep_baseline": "Keep {baseline}: {group} is worse",
+    "keep_baseline_for_now": "Keep {baseline} for now: {group} is worse",
+    "keep_for_tail": "Keep {baseline}: {group} is worse at the top end",
+    "weigh_tail": "A trade-off: {group} is worse at the top end",
+}
+CLAIM_WORDS: Slot = {
+    "matters": {"gain": "Better, by enough to matter", "loss": "Worse, by enough to matter"},
+    "different": {"gain": "Better", "loss": "Worse"},
+}
+TOO_CLOSE = "Too close to call"
 
 WITHHELD = "No answer can be given yet. {because}"
 # Which of an estimand's openings the headline starts with.
@@ -23,6 +40,7 @@ OPENING_OF = {
     "different": "found",
     "leaning": "leaning",
     "negligible": "bounds",
+    "no_worse": "bounds",
     "unsettled": "bounds",
 }
 CLOSING: Slot = {
@@ -31,7 +49,6 @@ CLOSING: Slot = {
         "": "So there is no {difference} that matters.",
     },
     "unsettled": {
-        "interval_only": "That is if there is a {difference}; there could just as well be none.",
         "no_sign": "There is no sign of a {difference} so far.",
         "": "The data do not settle it.",
     },
@@ -43,6 +60,27 @@ CLOSING: Slot = {
         "slope": "The true change is {likely} between {near} and {far}.",
         "": "The true gap is {likely} between {near} and {far}.",
     },
+}
+# After the levels seen.
+EITHER_WAY: Slot = {
+    "no_sign": "There is no sign of a difference, though {group} could be {high} higher, or {low} lower.",
+    "": "{group} could really be {high} higher, or {low} lower.",
+}
+HARM: Slot = {
+    "no_worse": "So a loss of more than {margin} is ruled out.",
+    "": "A loss of more than {margin} is not ruled out.",
+}
+AGAINST: Slot = {
+    "target": "the target of {level}",
+    "adjusted": "{baseline} ({level} after adjusting)",
+    "median": "{baseline} (median {level})",
+    "": "{baseline} (where it was {level})",
+}
+EACH_STEP: Slot = {"unit": "each extra {amount} of {name}", "": "each step of {step} in {group}"}
+GAP_SEEN: Slot = {
+    "median": "The two middle values are {seen} apart; the estimate draws on all the values.",
+    "smaller": "The gap seen is {seen}; the estimate is more cautious, since chance inflates gaps in small samples.",
+    "": "The gap seen is {seen}; the estimate comes from the models.",
 }
 AVERAGE: Slot = {
     "one_way": {
@@ -96,6 +134,7 @@ EXISTENCE: dict[str, tuple[str, Slot]] = {
         },
     ),
     "none_that_matters": ("None that matters", "A very small one is still possible."),
+    "none_that_harms": ("None that does harm", "A gain, or a loss too small to matter, is still possible."),
     "only_on_average": ("Only on average", _FROM_THE_EXTREMES),
     "perhaps_on_average": ("Perhaps on average", _FROM_THE_EXTREMES),
     "no_sign": ("No sign so far", "That is not proof that there is none."),
@@ -116,6 +155,8 @@ SIZE: dict[str, tuple[str, Slot]] = {
         "Not known yet",
         "To matter, it must reach {bar}. That looks unlikely, but there are too few events to be sure.",
     ),
+    "harm_ruled_out": ("Not as a loss", "To matter, a loss must reach {margin}, and it does not."),
+    "harm_possible": ("Possibly", "To matter, a loss must reach {margin}. The chance of that is {p_harm}."),
     "possibly": (
         "Possibly",
         "To matter, it must reach {bar}. If there is a {difference}, the chance of that is {beyond}.",
@@ -124,6 +165,7 @@ SIZE: dict[str, tuple[str, Slot]] = {
 CERTAINTY = {
     "sure_it_is_small": "Sure",
     "fairly_sure_it_is_small": "Fairly sure",
+    "sure_of_no_harm": "Sure",
     "sure_of_average": "Sure of the average",
     "very_sure": "Very sure",
     "sure": "Sure",
@@ -131,6 +173,7 @@ CERTAINTY = {
     "not_sure": "Not sure",
 }
 CHANCE_IT_IS_SMALL = "The chance that it is too small to matter is {chance}."
+CHANCE_OF_HARM = "The chance of a loss that matters is {chance}."
 FRAGILE = "But one group is too small to show how much it varies."
 # By what is weighed, then by the side that is favoured.
 WEIGHING: Slot = {
@@ -158,9 +201,16 @@ WEIGHING: Slot = {
 FOLLOWS: Slot = {
     "do_not_act": "Do not act on these data until the analyst has dealt with the problem above.",
     "choose_measure": "Decide which counts: the total, which follows the average, or the typical case.",
-    "weigh_tail": "{group} is better in the typical case and worse at the top end. Decide which counts.",
+    "weigh_tail": "{group} passes in the typical case and is worse at the top end. Decide which counts.",
     "keep_for_tail": "{group} is worse at the top end, with no clear gain in the typical case: keep {baseline}.",
     "collect_more": "Collect more before deciding.",
+    "stays_open": "No more data will come, so the question stays open.",
+    "safe_to_choose": "{group} is no worse than {baseline}: it is safe to choose.",
+    "is_no_worse": {
+        "slope": "Higher values of {group} went with results that are no worse.",
+        "target": "The result is no worse than the target.",
+        "": "{group} is no worse than {baseline}.",
+    },
     "choose_on_cost": "Choose on cost or convenience: the results are as good as equal.",
     "no_action": "No action is needed.",
     "is_better": {
@@ -178,11 +228,6 @@ FOLLOWS: Slot = {
     "keep_baseline": "{group} is worse: keep {baseline}.",
     "keep_baseline_for_now": "{group} is worse: keep {baseline} while the other groups are unsettled.",
 }
-FORECAST: Slot = {
-    "enough": "If there is a {difference}, about {more} would give an 80% chance of settling it.",
-    "not_enough": "Even {more} might not settle it, unless a larger size is named as the least that matters.",
-}
-SMALL_GROUP = "Fewer may do if they go to the smaller group."
 
 RATIO_BAR = "{high}% of the level for {baseline} or fall to {low}%"
 TAIL: Slot = {
@@ -191,13 +236,13 @@ TAIL: Slot = {
     "": "The top end tells another story: the value that 1 case in 20 exceeds was clearly {way} for {group}, by about "
     "{gap}.",
 }
-SHARE_OF_BASELINE = "That is about {percentage}% of the level for {baseline}."
 NON_ZERO: Slot = {
     "level": "The share of non-zero values was {own} against {other}.",
     "real": "The share of non-zero values was {own} against {other}, a real gap.",
     "": "The share of non-zero values was {own} against {other}, a gap that chance could explain.",
 }
 EACH_GROUP = "Against {baseline}, the result is {results}."
+CHANCES_OF_BEST = "If the groups differ, the chance of being best is {chances}."
 FRONT_RUNNER: Slot = {
     "unproven": "If the groups differ, {group} is likeliest to be {best} ({chance}), though it does not yet differ "
     "clearly from {baseline}.",

@@ -2,18 +2,21 @@
 
 from dataclasses import dataclass
 
+from bayesbrief.config.analysis import SIDES
 from bayesbrief.report.sentences import page_one
 from bayesbrief.report.sentences.catalogue import say
+from bayesbrief.report.words import stakes
 from bayesbrief.report.words.headline import (
     average_sentence,
     closes_with_average,
     closes_with_tail,
     direction,
+    gap_seen_sentence,
     tail_sentence,
 )
 from bayesbrief.report.words.numbers import chance, counted, listed, odds, rough
 from bayesbrief.report.words.voice import Voice
-from bayesbrief.results.comparison import AnyComparison, Comparison, Judgement
+from bayesbrief.results.comparison import AnyComparison, Comparison, Decision, Judgement
 from bayesbrief.results.verdict import CLAIMS, Certainty, Existence, Size
 
 EVEN_LOG_ODDS = 0.1  # closer to even, the odds would print as about 1 to 1
@@ -25,6 +28,23 @@ class Answer:
     question: str
     short: str
     reason: str
+
+
+def label(voice: Voice, comparison: AnyComparison) -> str:
+    """Above the headline. "Big enough to matter" alone would pass for good news."""
+    if comparison.follows in page_one.LABELS:
+        return say(page_one.LABELS, comparison.follows, **voice.names(comparison))
+    return standing(voice, comparison)
+
+
+def standing(voice: Voice, decision: Decision) -> str:
+    """The verdict, with whether it is good news, and no advice."""
+    if decision.verdict in CLAIMS and voice.settings.better:
+        is_gain = decision.side == SIDES[voice.settings.better]
+        return say(page_one.CLAIM_WORDS, decision.verdict, "gain" if is_gain else "loss")
+    if decision.verdict == "leaning" and voice.settings.finished:
+        return page_one.TOO_CLOSE
+    return page_one.VERDICT_WORDS[decision.verdict]
 
 
 def three_answers(voice: Voice, comparison: AnyComparison) -> list[Answer]:
@@ -41,6 +61,8 @@ def three_answers(voice: Voice, comparison: AnyComparison) -> list[Answer]:
 
 def _existence(voice: Voice, comparison: Comparison, existence: Existence) -> tuple[str, str]:
     short, reason = page_one.EXISTENCE[existence]
+    if existence == "too_early" and voice.settings.finished:
+        short = page_one.TOO_CLOSE
     return short, say(reason, voice.relation, way=direction(comparison.estimate), **voice.names(comparison))
 
 
@@ -50,13 +72,16 @@ def _size(voice: Voice, comparison: Comparison, size: Size) -> tuple[str, str]:
     if ratios := comparison.ratio_rope:
         low_ratio, high_ratio = (rough(100 * end, 4) for end in ratios)
         bar = say(page_one.RATIO_BAR, low=low_ratio, high=high_ratio, baseline=voice.baseline(comparison))
-    return short, say(reason, bar=bar, beyond=chance(1 - comparison.p_in_rope), difference=voice.difference)
+    harm = {"margin": voice.margin(comparison), "p_harm": chance(comparison.p_harm or 0)}
+    return short, say(reason, bar=bar, beyond=chance(1 - comparison.p_in_rope), difference=voice.difference, **harm)
 
 
 def _certainty(voice: Voice, comparison: Comparison, certainty: Certainty) -> tuple[str, str]:
     short = page_one.CERTAINTY[certainty]
     if certainty in ("sure_it_is_small", "fairly_sure_it_is_small"):
         return short, say(page_one.CHANCE_IT_IS_SMALL, chance=chance(comparison.p_in_rope))
+    if certainty == "sure_of_no_harm":
+        return short, say(page_one.CHANCE_OF_HARM, chance=chance(comparison.p_harm or 0))
     if certainty == "sure_of_average" and comparison.average:
         return short, weighing(voice, comparison.average.log_bf10 or 0, "average")
     reason = weighing(voice, comparison.log_bf10 or 0, "one_of_several" if voice.several else None)
@@ -76,26 +101,25 @@ def what_follows(voice: Voice, comparison: AnyComparison) -> str | None:
     if not comparison.follows:
         return None
     advice = say(page_one.FOLLOWS, comparison.follows, voice.relation, **voice.names(comparison))
-    forecast = forecast_sentence(voice) if comparison.follows == "collect_more" else None
-    return f"{advice} {forecast}" if forecast else advice
+    sentences: list[str | None] = [advice, stakes.ties_sentence(voice, comparison.group, voice.results.tied_with)]
+    if comparison.follows == "collect_more":
+        sentences.append(forecast_sentence(voice))
+    if isinstance(comparison, Comparison) and comparison.risk and comparison.follows in ("collect_more", "stays_open"):
+        sentences += stakes.risk_sentences(voice, comparison, comparison.risk)
+    return " ".join(filter(None, sentences))
 
 
 def forecast_sentence(voice: Voice) -> str | None:
-    if not (forecast := voice.results.forecast):
-        return None
-    noun = voice.record_noun if forecast.more == 1 else f"{voice.record_noun}s"
-    more = f"{rough(forecast.more, 2)} more {noun}"
-    if not forecast.is_enough:
-        return say(page_one.FORECAST, "not_enough", more=more)
-    sentence = say(page_one.FORECAST, "enough", more=more, difference=voice.difference)
-    return f"{sentence} {page_one.SMALL_GROUP}" if forecast.has_small_group else sentence
+    forecast = voice.results.forecast
+    return stakes.forecast_words(voice, forecast) if forecast else None
 
 
 def further_findings(voice: Voice, comparison: AnyComparison) -> list[str]:
     """What the headline leaves out and a reader would want before acting."""
     if not isinstance(comparison, Comparison) or comparison.verdict == "withheld":
         return []
-    findings = voice.further_sentences(comparison)
+    sizes = (sentence(voice, comparison) for sentence in (stakes.lift_sentence, stakes.impact_sentence))
+    findings = [*filter(None, [*sizes, gap_seen_sentence(voice, comparison)]), *voice.further_sentences(comparison)]
     if comparison.tail and comparison.tail_differs and not closes_with_tail(comparison):
         findings.append(tail_sentence(voice, comparison, comparison.tail))
     if comparison.average and comparison.averages_differ and not closes_with_average(comparison):
@@ -125,7 +149,7 @@ def _each_group(voice: Voice) -> str:
     comparisons = voice.results.comparisons
     by_result: dict[str, list[str]] = {}
     for each in comparisons:
-        result = page_one.VERDICT_WORDS[each.verdict].lower()
+        result = standing(voice, each).lower()
         if each.verdict in CLAIMS:
             result = f"clearly {direction(each.side)}"
         by_result.setdefault(result, []).append(voice.quoted(each.group))
@@ -148,4 +172,14 @@ def _front_runner(voice: Voice) -> list[str]:
         chance=chance(ahead.probability),
         baseline=voice.baseline(results.comparisons[0]),
     )
+    if results.comparisons[results.featured].action == "wait":
+        sentence = _chances_of_best(voice)
     return [sentence] if results.log_bf_any is None else [weighing(voice, results.log_bf_any, "all_groups"), sentence]
+
+
+def _chances_of_best(voice: Voice) -> str:
+    results = voice.results
+    chances = [level.p_lowest if voice.settings.better == "lower" else level.p_highest for level in results.levels]
+    ranked = sorted(zip(chances, results.groups, strict=True), key=lambda pair: -pair[0])
+    named = [f"{chance(each)} for {voice.quoted(group.label)}" for each, group in ranked[:MOST_GROUPS_NAMED]]
+    return say(page_one.CHANCES_OF_BEST, chances=listed(named))

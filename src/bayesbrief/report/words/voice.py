@@ -14,7 +14,6 @@ from bayesbrief.results.comparison import AnyComparison, Compared, Comparison
 from bayesbrief.results.fit import Layout, Relation
 from bayesbrief.results.models import ModelRow
 from bayesbrief.results.settings import Settings
-from bayesbrief.results.verdict import CLAIMS
 
 if TYPE_CHECKING:
     from bayesbrief.report.figures.canvas import Picture
@@ -45,6 +44,11 @@ class Voice:
     questions: ClassVar[Slot] = outcomes.QUESTION
     closings: ClassVar[Slot] = page_one.CLOSING
 
+    @property
+    def speaks_in_ratios(self) -> bool:
+        """Whether the headline itself gives the lift."""
+        return False
+
     def openings(self, comparison: Compared) -> Slot:
         return outcomes.OPENINGS[self.layout.scale, comparison.estimand]
 
@@ -54,10 +58,7 @@ class Voice:
 
     def further_sentences(self, comparison: Comparison) -> list[str]:
         """For the answer box, beneath the headline."""
-        share = comparison.share_of_baseline
-        if comparison.verdict not in CLAIMS or not share or abs(share) >= 0.99:
-            return []
-        return [say(page_one.SHARE_OF_BASELINE, percentage=rough(100 * abs(share)), **self.names(comparison))]
+        return []
 
     @property
     def read_as(self) -> str:
@@ -177,6 +178,17 @@ class Voice:
             return "row"
         return "subject" if self.settings.subject else "observation"
 
+    @property
+    def records(self) -> str:
+        """The same in the plural. `rows_are` also names what a table's rows count, but not subjects with several."""
+        rows = self.results.rows
+        return (self.settings.rows_are if rows.observations >= rows.used else None) or f"{self.record_noun}s"
+
+    @property
+    def sample_size(self) -> str:
+        count = self.results.rows.observations
+        return f"{count:,} {self.record_noun if count == 1 else self.records}"
+
     def name(self, label: str, most: int = LONGEST_NAME) -> str:
         shown = {key.strip().casefold(): value for key, value in self.settings.labels.items()}
         return shorten(shown.get(label.casefold(), label), most)
@@ -232,6 +244,13 @@ class Voice:
     def gap(self, value: float, like: Sequence[float] | None = None) -> str:
         """The size of a difference, with its unit."""
         return with_unit(self.number(abs(value), like), self.gap_unit)
+
+    def margin(self, comparison: Compared) -> str:
+        """The harmful end of the ROPE."""
+        end = 0 if self.settings.better == "higher" else 1
+        if ratios := comparison.ratio_rope:
+            return f"{rough(100 * abs(ratios[end] - 1), 4)}%"
+        return self.gap(comparison.rope[end])
 
     def first_of_two(self, value: float, like: Sequence[float]) -> str:
         """The size at the start of a range, whose unit can wait for the end unless it is a prefix."""

@@ -1,0 +1,116 @@
+"""The lift, the impact, the forecast and the risk of choosing now, in words."""
+
+from math import ceil
+
+from bayesbrief.report.sentences import stakes
+from bayesbrief.report.sentences.catalogue import say
+from bayesbrief.report.words.numbers import chance, counted, decimals_for, fixed, listed, rough
+from bayesbrief.report.words.voice import CURRENCIES, Voice
+from bayesbrief.results.base import Interval
+from bayesbrief.results.comparison import Comparison, Risk
+from bayesbrief.results.sensitivity import Forecast
+
+LEAST_CHANCE = 0.001  # below it, the loss given a wrong choice rests on the posterior's last few quantiles
+
+
+def lift_sentence(voice: Voice, comparison: Comparison) -> str | None:
+    lift = comparison.lift
+    if voice.speaks_in_ratios or not lift or lift.estimate is None or lift.hdi[0] is None or lift.hdi[1] is None:
+        return None
+    hdi = lift.hdi[0], lift.hdi[1]
+    near, far = sorted(map(abs, hdi))
+    sizes = {"lift": lift.estimate, "near": near, "far": far, "low": hdi[0], "high": hdi[1]}
+    return say(
+        stakes.LIFT,
+        _sidedness(hdi),
+        way="higher" if lift.estimate > 0 else "lower",
+        **{name: percentage(abs(size), hdi) for name, size in sizes.items()},
+        **voice.names(comparison),
+    )
+
+
+def percentage(share: float, like: Interval) -> str:
+    decimals = decimals_for([100 * end for end in like])
+    return f"{rough(100 * share) if decimals < 0 else fixed(100 * share, decimals)}%"
+
+
+def impact_sentence(voice: Voice, comparison: Comparison) -> str | None:
+    impact, setting = comparison.impact, voice.settings.impact
+    if not impact or not setting:
+        return None
+    ends = impact.hdi if _sidedness(impact.hdi) == "either_way" else sorted(impact.hdi, key=abs)
+    estimate, near, far = (voice.step * amount for amount in (impact.estimate, *ends))
+    return say(
+        stakes.IMPACT,
+        _sidedness(impact.hdi),
+        scaled=say(stakes.SCALED, "of_average" if impact.is_of_average else None),
+        subject=say(stakes.IMPACT_OF, voice.relation, difference=voice.difference),
+        amount=_signed_amount(estimate, setting.unit),
+        near=_signed_amount(near, setting.unit, is_bare=True),
+        far=_signed_amount(far, setting.unit, is_bare=_sidedness(impact.hdi) == "one_way"),
+    )
+
+
+def forecast_words(voice: Voice, forecast: Forecast) -> str:
+    more = f"{rough(forecast.more, 2)} more {voice.record_noun if forecast.more == 1 else voice.records}"
+    if forecast.days:
+        days = counted(ceil(forecast.days), "more day") if forecast.days < 99 else f"{rough(forecast.days)} more days"
+        more = say(stakes.IN_DAYS, days=days, records=more)
+    if not forecast.is_enough:
+        return say(stakes.FORECAST, "not_enough", more=more)
+    sentence = say(stakes.FORECAST, "enough", more=more)
+    return f"{sentence} {stakes.SMALL_GROUP}" if forecast.has_small_group else sentence
+
+
+def risk_sentences(voice: Voice, comparison: Comparison, risk: Risk) -> list[str]:
+    """The better bet, and what is at risk with it."""
+    names = voice.names(comparison)
+    bet = names["group" if risk.favours_group else "baseline"]
+    opening = say(stakes.BETTER_BET if voice.settings.finished else stakes.CHOOSING_NOW, bet=bet)
+    if voice.settings.asks_no_worse:
+        return [opening, harm_sentence(voice, comparison)]
+    sentences = [opening, chances_sentence(voice, comparison, risk)]
+    loss, p_wrong = risk.loss_with_baseline, risk.p_group_better
+    if risk.favours_group:
+        loss, p_wrong = risk.loss_with_group, risk.p_baseline_better
+    if p_wrong > LEAST_CHANCE:
+        sentences.append(say(stakes.RISK, bet=bet, loss=_cost(voice, comparison, loss / p_wrong)))
+    return sentences
+
+
+def chances_sentence(voice: Voice, comparison: Comparison, risk: Risk) -> str:
+    chances = {"p_group": chance(risk.p_group_better), "p_baseline": chance(risk.p_baseline_better)}
+    return say(stakes.CHANCES, **chances, **voice.names(comparison))
+
+
+def harm_sentence(voice: Voice, comparison: Comparison) -> str:
+    values = {"margin": voice.margin(comparison), "chance": chance(comparison.p_harm or 0)}
+    return say(stakes.RISK_OF_HARM, **values, **voice.names(comparison))
+
+
+def ties_sentence(voice: Voice, group: str, others: list[str]) -> str | None:
+    if not others:
+        return None
+    return say(stakes.CANNOT_BE_TOLD_APART, others=listed(list(map(voice.quoted, others))), group=voice.quoted(group))
+
+
+def _cost(voice: Voice, comparison: Comparison, loss: float) -> str:
+    gap, impact = voice.gap(loss, comparison.hdi), voice.settings.impact
+    if not impact or not comparison.impact or comparison.impact.is_of_average:
+        return gap
+    return f"{gap}, or {_amount(loss * impact.times, impact.unit)}"
+
+
+def _sidedness(interval: Interval) -> str:
+    return "either_way" if interval[0] < 0 < interval[1] else "one_way"
+
+
+def _signed_amount(value: float, unit: str, is_bare: bool = False) -> str:
+    return f"{'−' if value < 0 else '+'}{_amount(abs(value), unit, is_bare)}"
+
+
+def _amount(size: float, unit: str, is_bare: bool = False) -> str:
+    """`$ a year` goes around the number. A bare amount keeps only the currency."""
+    currency = unit[:1] if unit.startswith(CURRENCIES) else ""
+    rest = "" if is_bare else unit.removeprefix(currency).strip()
+    return f"{currency}{rough(size)} {rest}".rstrip()
