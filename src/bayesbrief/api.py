@@ -27,7 +27,7 @@ from bayesbrief.sources.reading import table_from_frame
 from bayesbrief.sources.reading.column import cell_text
 from bayesbrief.stages.assemble import assemble
 from bayesbrief.stages.fit import fit_analysis
-from bayesbrief.stages.load import describe_data, load_files
+from bayesbrief.stages.load import describe_data, load_files, load_query
 from bayesbrief.stages.prepare import Prepared, prepare
 
 if TYPE_CHECKING:
@@ -85,22 +85,27 @@ class Result:
 
 
 def compare(
-    data: pd.DataFrame | pd.Series | Mapping[str, Any] | str | Path,
+    data: pd.DataFrame | pd.Series | Mapping[str, Any] | str | Path | None = None,
     name: str = "analysis",
     report: RawSettings | None = None,
     **keys: Any,
 ) -> Result:
-    """Run one analysis on a data frame, a dict of columns or a file. `keys` and `report` are as in config.yaml.
+    """Run one analysis on a data frame, a dict of columns, a file, or with `database` and `query` on none of them.
+
+    `keys` and `report` are as in config.yaml.
 
     Raises InputError, with the fix in its message, when the settings or the data cannot be used.
     """
-    frame = None if isinstance(data, str | os.PathLike) else _as_frame(data)
-    stated = {key: _as_written(value) for key, value in keys.items() if value is not None}
-    analysis = validate(Analysis, stated | {"data": str(data) if frame is None else "data frame"})
+    frame = None if data is None or _names_files(data) else _as_frame(data)
+    keys["data"] = data if frame is None else "data frame"
+    analysis = validate(Analysis, {key: _as_written(value) for key, value in keys.items() if value is not None})
     style = validate(ReportStyle, report or {})
     if analysis.outcomes or analysis.prior.earlier:
         raise InputError("`outcomes` and `prior.from` link several analyses, so they need a config and the workflow.")
-    prepared, description = _from_files(analysis) if frame is None else _from_frame(frame, analysis)
+    if analysis.query:
+        prepared, description = load_query(analysis, frame)
+    else:
+        prepared, description = _from_files(analysis) if frame is None else _from_frame(frame, analysis)
     fitted = fit_analysis(prepared, description, analysis)
     results = assemble(name, fitted.record, prepared.fingerprint, analysis, style.show_values, date.today())
     return Result(results, fitted.draws, style)
@@ -115,6 +120,12 @@ def _as_written(value: Any) -> Any:
     return None if value is None else cell_text(value)
 
 
+def _names_files(data: Any) -> bool:
+    """A path, or a path for each table of a query."""
+    paths = list(data.values()) if isinstance(data, Mapping) else [data]
+    return bool(paths) and all(isinstance(path, str | os.PathLike) for path in paths)
+
+
 def _as_frame(data: Any) -> pd.DataFrame:
     try:
         return pd.DataFrame(data)
@@ -126,9 +137,9 @@ def _from_frame(frame: pd.DataFrame, analysis: Analysis) -> tuple[Prepared, Data
     table = table_from_frame(frame, analysis.read, analysis.columns)
     prepared = prepare(table, analysis)
     content = b"".join(table.hashes(column, "data").tobytes() for column in analysis.columns)
-    return prepared, describe_data(prepared, [analysis.data], hashlib.sha256(content).hexdigest(), None)
+    return prepared, describe_data(prepared, ["data frame"], hashlib.sha256(content).hexdigest(), None)
 
 
 def _from_files(analysis: Analysis) -> tuple[Prepared, DataSource]:
-    files = find_files(analysis.data, latest_only=analysis.files == "latest")
+    files = find_files(str(analysis.data), latest_only=analysis.files == "latest")
     return load_files(files, hash_files(files), analysis)

@@ -10,14 +10,16 @@ from bayesbrief.cli import COMPARE_OPTIONS
 from bayesbrief.config.project import file_name
 from bayesbrief.config.strict import RawSettings
 from bayesbrief.config.yaml_text import parse_yaml
-from bayesbrief.errors import InputError
+from bayesbrief.errors import InputError, without_passwords
 from bayesbrief.publish.reports import publish_report, refuse_clashes, report_files
 from bayesbrief.workflow.caches import keep_caches_in
 
 
 def main(options: Namespace) -> int:
     keys = _settings(options)
-    name = file_name(str(keys.pop("name"))) if "name" in keys else _name(options.file, keys)
+    if not options.file and "database" not in keys:
+        raise InputError("Name a data file, or give --database and --query.")
+    name = file_name(str(keys.pop("name"))) if "name" in keys else _name(options.file or "query", keys)
 
     refuse_clashes(report_files(name, options.out))
 
@@ -50,5 +52,5 @@ def _name(file: str, keys: RawSettings) -> str:
     """Ends in a hash, so that only a rerun of the same comparison replaces a report."""
     parts = Path(file).stem, keys["outcome"], "by", keys.get("group") or keys.get("predictor") or "itself"
     readable = file_name("-".join(str(part)[:28] for part in parts)).replace(" ", "_")
-    comparison = repr((Path(file).resolve(), sorted(keys.items())))
+    comparison = without_passwords(repr((Path(file).resolve(), sorted(keys.items()))))
     return f"{readable}-{hashlib.sha256(comparison.encode()).hexdigest()[:6]}"

@@ -98,11 +98,16 @@ def _without_blanks(settings: RawSettings) -> RawSettings:
     return {key: value for key, value in settings.items() if value is not None}
 
 
+def _other_source_unset(own: RawSettings) -> RawSettings:
+    """An analysis's own `data` sets aside a default `database`, and the other way round."""
+    return {other: None for key, other in (("data", "database"), ("database", "data")) if own.get(key)}
+
+
 def _expand(name: str, own: object, defaults: RawSettings) -> list[tuple[str, object]]:
     """One entry per outcome, with the defaults filled in."""
     if not isinstance(own, dict):
         return [(name, own)]
-    settings = _without_blanks(defaults | own)
+    settings = _without_blanks(defaults | _other_source_unset(own) | own)
     outcomes = settings.get("outcomes")
     if isinstance(outcomes, list):
         outcomes = dict.fromkeys(map(str, outcomes))

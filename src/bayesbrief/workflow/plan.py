@@ -28,6 +28,7 @@ from bayesbrief.publish.authorship import is_ours
 from bayesbrief.publish.reports import REPORTS, read_published, report_files
 from bayesbrief.resources import NUMERICAL_LIBRARIES, TEMPLATES
 from bayesbrief.sources.locate import find_files, hash_files
+from bayesbrief.sources.query.snapshots import Snapshots
 from bayesbrief.workflow.stage_code import CALIBRATION_SCRIPTS, FIT_SCRIPTS, REPORT_SCRIPTS, code_of
 
 CONFIG, RESULTS, STATE = Path("config.yaml"), Path("results"), Path(".snakemake")
@@ -44,6 +45,7 @@ class Plan:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.today = date.today()
+        self.snapshots = Snapshots(project.analyses.values())
         self._sources: dict[tuple[str, str], Source | str] = {}
         self._fit_keys: dict[str, str] = {}
         self._appearance = _appearance_key(project.style)
@@ -56,10 +58,12 @@ class Plan:
     def source(self, name: str) -> Source:
         """Looked at once per run, so that every job means the same files."""
         analysis = self.analysis(name)
-        key = analysis.data, analysis.files
+        if analysis.query:
+            return Source(*self.snapshots.of(analysis))
+        key = str(analysis.data), analysis.files
         if key not in self._sources:
             try:
-                files = find_files(analysis.data, latest_only=analysis.files == "latest")
+                files = find_files(str(analysis.data), latest_only=analysis.files == "latest")
                 self._sources[key] = Source(files, hash_files(files))
             except InputError as error:
                 self._sources[key] = error.marked

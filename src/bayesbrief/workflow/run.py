@@ -47,6 +47,7 @@ class Run:
             if workflow.is_main_process:
                 self._lock = take_lock()
             self.plan = load_plan(*configs)
+            self.plan.snapshots.may_query = workflow.is_main_process
             if workflow.is_main_process:
                 self._take_charge()
         except (InputError, OSError) as error:
@@ -156,6 +157,7 @@ class Run:
             sys.exit(f"{asked} cannot be named as a target. Run without one; only what changed is redone.")
         if problem := why_unwritable(RESULTS):
             raise InputError(problem)
+        self.plan.snapshots.remove_unused()
         forget_what_is_gone(self.plan)
         atexit.register(self._say_last)  # after Snakemake's own last words
 
