@@ -11,6 +11,7 @@ from bayesbrief.config.prior import Prior
 from bayesbrief.estimands import Estimand
 from bayesbrief.evidence.cap import Tested, capped
 from bayesbrief.evidence.estimate import Estimate
+from bayesbrief.evidence.flat_prior import flat_prior_interval
 from bayesbrief.families.family import Setup
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.fit import Fit
@@ -116,6 +117,7 @@ class Comparison:
             average=average,
             prior_free=setup.family.prior_free_interval(setup),
             medians=setup.family.medians(setup) if self.estimand.statistic == "median" else None,
+            flat_prior=None if self.is_direct else flat_prior_interval(self.estimating),
         )
 
     def sound_evidence(self) -> Evidence | None:
