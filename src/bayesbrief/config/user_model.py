@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, PositiveFloat
@@ -10,9 +11,41 @@ from bayesbrief.config.distribution import parse_distribution
 from bayesbrief.config.strict import OneOrMore, Strict
 from bayesbrief.errors import InputError
 
-FUNCTIONS = ("C", "exp", "log", "sqrt")
-# Formulas can call any Python function, so only these tokens pass: names, 0 and 1, and operators.
-_TOKEN = re.compile(r"(?P<name>`[^`]+`|[^\W\d]\w*)(?P<call>\s*\()?|[01]\b|\*(?!\*)|[-+:|/~()\s]|(?P<other>.)", re.S)
+type FamilyName = Literal[
+    "gaussian",
+    "t",
+    "laplace",
+    "gamma",
+    "lognormal",
+    "beta",
+    "bernoulli",
+    "binomial",
+    "poisson",
+    "negativebinomial",
+    "cumulative",
+    "ordinal",
+]
+type ModelledKind = Literal["continuous", "binary", "count", "ordinal"]
+
+KINDS: dict[str, ModelledKind] = {
+    "bernoulli": "binary",
+    "binomial": "binary",
+    "poisson": "count",
+    "negativebinomial": "count",
+    "cumulative": "ordinal",
+}
+FUNCTIONS = ("C", "I", "bs", "center", "exp", "log", "offset", "poly", "scale", "sqrt")
+_NAME = r"`[^`]+`|[^\W\d]\w*"
+_SETTINGS = r"(?:,\s*(?:(?:df|degree|raw)\s*=\s*)?(?:\d\d?|True|False)\s*)+(?=\))"
+# Formulas can call any Python function, so only these tokens pass: names, 0 and 1, operators and a curve's settings.
+_TOKEN = re.compile(
+    rf"(?P<name>{_NAME})(?P<call>\s*\()?|[01]\b|\*(?!\*)|[-+:|/~()\s]|(?P<settings>{_SETTINGS})|(?P<other>.)", re.S
+)
+# Outside I(), `x**2` means x crossed with itself, which is x.
+_POWER = re.compile(rf"\bI\(\s*({_NAME})\s*\*\*\s*\d\s*\)")
+_CURVE = re.compile(r"\b(?:bs|poly)\((?:[^(),]|\([^(),]*\))+$")
+_LOGGED = re.compile(rf"\s*log\(\s*({_NAME})\s*\)\s*")
+_OUT_OF = re.compile(rf"\s*(?:p|prop|proportion)\(\s*({_NAME})\s*,\s*({_NAME})\s*\)\s*")
 _QUOTED = re.compile(r"`[^`]+`")
 _SIDES = re.compile(r"((?:`[^`]+`|[^~])*)~?(.*)", re.S)
 _MINUS = re.compile(r"((?:`[^`]+`|\[[^\]]*\]|.)+?)(?:\s-\s(.+))?", re.S)
@@ -27,7 +60,10 @@ def columns_in(formula: str) -> Iterator[str]:
 
 
 def left_side(formula: str) -> str:
-    return _sides(formula)[0].strip().strip("`")
+    """The column or parameter, without any `log()` or `p()` around it."""
+    left = _sides(formula)[0]
+    wrapped = _LOGGED.fullmatch(left) or _OUT_OF.fullmatch(left)
+    return (wrapped[1] if wrapped else left).strip().strip("`")
 
 
 def renamed_right_side(formula: str, names: Mapping[str, str]) -> str:
@@ -58,11 +94,16 @@ def _sides(formula: str) -> tuple[str, str]:
 
 
 def _check_formula(formula: str) -> str:
-    for token in _TOKEN.finditer(formula):
-        if token["other"] or (token["call"] and token["name"] not in FUNCTIONS):
+    left, right = _sides(formula)
+    checked = f"y ~{right}" if _OUT_OF.fullmatch(left) else formula
+    checked = _POWER.sub(r"I(\1)", checked)
+    for token in _TOKEN.finditer(checked):
+        is_stray = token["settings"] and not _CURVE.search(_QUOTED.sub("name", checked[: token.start()]))
+        if token["other"] or is_stray or (token["call"] and token["name"] not in FUNCTIONS):
             raise InputError(
                 f"'{token[0]}' is not allowed in a formula. Use column names (in backticks if they hold spaces or "
-                f"signs), 0, 1, + - : * / | and the functions {', '.join(FUNCTIONS)}"
+                f"signs), 0, 1, + - : * / | and the functions {', '.join(FUNCTIONS)}. Write a curve as `bs(x, df=5)`, "
+                "`poly(x, 2)` or `I(x**2)`"
             )
     operators = _QUOTED.sub("name", formula)
     if operators.count("~") != 1 or re.search(r"\)\s*\(", operators):
@@ -83,12 +124,25 @@ class UserModel(Strict):
     formula: OneOrMore[Annotated[str, AfterValidator(_check_formula)]] = Field(
         description="Bambi formula, or a list: the outcome's first, then others such as `sigma ~ 0 + group`."
     )
-    family: Literal["gaussian", "t", "laplace", "gamma", "bernoulli", "poisson", "negativebinomial"] = Field(
-        "gaussian", description="The likelihood."
-    )
-    priors: Priors = Field(description="A proper prior for every term and parameter.")
+    family: FamilyName = Field("gaussian", description="The likelihood.")
+    priors: Priors = Field({}, description="Proper priors by term and parameter. Those left out are automatic.")
     links: dict[str, Literal["identity", "log", "logit", "probit"]] = Field({}, description="Link by parameter.")
     weight: PositiveFloat = Field(1, description="Prior weight against the other models.")
+
+    @property
+    def likelihood(self) -> str:
+        """Bambi's name. A Normal model of log(y) is a lognormal one of y, whose density includes the Jacobian."""
+        if self.family == "gaussian" and _LOGGED.fullmatch(self.response):
+            return "lognormal"
+        return "cumulative" if self.family == "ordinal" else self.family
+
+    @property
+    def kind(self) -> ModelledKind:
+        return KINDS.get(self.likelihood, "continuous")
+
+    @property
+    def response(self) -> str:
+        return _sides(self.formula[0])[0] if self.formula else ""
 
     @property
     def columns(self) -> list[str]:
@@ -97,3 +151,33 @@ class UserModel(Strict):
     @property
     def is_hierarchical(self) -> bool:
         return any("|" in _QUOTED.sub("name", formula) for formula in self.formula)
+
+
+def implied_kind(models: Mapping[str, UserModel]) -> ModelledKind | None:
+    """Only the kinds that the data alone never imply."""
+    return next((model.kind for model in models.values() if model.kind in ("count", "ordinal")), None)
+
+
+def check_models(models: Mapping[str, UserModel], outcome: str | None, trials: str | None) -> None:
+    """Their likelihoods can be compared only if all are of the same observations, by the same measure."""
+    for name, model in models.items():
+        if not model.formula or left_side(model.formula[0]) != outcome:
+            raise InputError(f"the formula of model '{name}' must start with the outcome: `{outcome} ~ ...`")
+        if outcome in model.columns:
+            raise InputError(f"model '{name}' has the outcome on both sides, so it would predict it from itself")
+        if _LOGGED.fullmatch(model.response) and model.family != "gaussian":
+            raise InputError(f"model '{name}' takes the outcome's logarithm, which only the gaussian family can")
+        out_of = _OUT_OF.fullmatch(model.response)
+        if out_of and out_of[2].strip("`") != trials:
+            raise InputError(f"model '{name}' counts events out of a total, so set `trials: {out_of[2].strip('`')}`")
+    for (name, model), (other_name, other) in pairwise(models.items()):
+        both = f"models '{name}' ({model.family}) and '{other_name}' ({other.family}) cannot be compared"
+        if model.kind != other.kind and "continuous" in (model.kind, other.kind):
+            raise InputError(
+                f"{both}: one gives each value a density, which changes with the unit, and the other a probability. "
+                "Keep the families of one kind of outcome"
+            )
+        if model.kind != other.kind:
+            raise InputError(f"{both}: they are for {model.kind} and {other.kind} outcomes. Keep those of one kind")
+        if trials and model.kind == "binary" and model.family != other.family:
+            raise InputError(f"{both}: one is of single trials and the other of each row's total. Use one for both")

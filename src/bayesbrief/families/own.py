@@ -1,29 +1,47 @@
 """The analyst's own Bambi models. The family of the outcome still reads, guards and describes the data."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.prior import Prior
+from bayesbrief.config.user_model import KINDS
+from bayesbrief.data.observations import Observations
 from bayesbrief.data.outcome import Outcome
 from bayesbrief.data.tally import Tally
 from bayesbrief.designs.design import Design
+from bayesbrief.designs.link import Link
 from bayesbrief.errors import InputError
 from bayesbrief.estimands import Estimand
-from bayesbrief.families.binary import odds_ratio
+from bayesbrief.families.binary import BINARY, odds_ratio
 from bayesbrief.families.continuous import plain_average
 from bayesbrief.families.continuous.ties import constant_groups, pile
-from bayesbrief.families.family import Chosen, Family, Quantity, Setup, Simulated
+from bayesbrief.families.family import Chosen, Family, Quantity, Setup, Simulated, Simulations
+from bayesbrief.inference.target import Target
 from bayesbrief.models.candidate import ModelSet, Quantities, Units
 from bayesbrief.models.ensemble import follows_the_mean
 from bayesbrief.results.base import OpenInterval
-from bayesbrief.results.data import Inferred
-from bayesbrief.results.finding import Finding
+from bayesbrief.results.data import Binned, Chart, Dots, GroupSummary, Inferred
+from bayesbrief.results.finding import Fact, Finding
 from bayesbrief.results.fit import Medians, Statistic
-from bayesbrief.results.models import Classical
+from bayesbrief.results.models import Classical, PredictiveRange
 from bayesbrief.sources.reading import Table
 
-KINDS = {"bernoulli": "binary", "poisson": "count", "negativebinomial": "count"}
 MANY_TIES = 4
+
+
+def own_models(outcome: Family, analysis: Analysis) -> "OwnModels":
+    return OwnOrdinalModels(outcome, analysis) if outcome.name == "ordinal" else OwnModels(outcome, analysis)
+
+
+def is_model_choice(analysis: Analysis) -> bool:
+    """Whether the question is which of the analyst's models is best."""
+    if not analysis.models:
+        return False
+    from bayesbrief.models.custom import has_contrast  # Bambi takes a second to import
+
+    return not has_contrast(analysis)
 
 
 class OwnModels(Family):
@@ -37,10 +55,11 @@ class OwnModels(Family):
 
     def check_settings(self, setup: Setup) -> None:
         for name, model in self.analysis.models.items():
-            if (kind := KINDS.get(model.family, "continuous")) != self.name:
+            if model.kind != self.name:
+                families = [family for family, kind in KINDS.items() if kind == self.name] or ["gaussian"]
                 raise InputError(
-                    f"Model '{name}': the family '{model.family}' is for `kind: {kind}`, but the outcome is "
-                    f"{self.name}."
+                    f"Model '{name}': the family '{model.family}' is for `kind: {model.kind}`, but the outcome is "
+                    f"{self.name}. Set `family: {families[0]}` in each model, or change `kind`."
                 )
 
     def choose(self, setup: Setup) -> Chosen:
@@ -56,15 +75,14 @@ class OwnModels(Family):
             findings.append(Finding(code="tie_spike", effect="note", case="could_collapse"))
         return setup.choosing(likelihoods=("normal",) if is_piled else self.likelihoods), findings
 
-    def models(self, setup: Setup) -> ModelSet:
-        from bayesbrief.models.custom import custom_models  # Bambi takes a second to import
+    def models(self, setup: Setup, wide: str | None = None) -> ModelSet:
+        from bayesbrief.models.custom import custom_models
 
-        return custom_models(setup.sample, setup.design.shown_predictor(setup.sample), self.analysis)
+        x_shown = setup.design.shown_predictor(setup.sample)
+        return custom_models(setup.sample, x_shown, setup.choice.threshold, self.analysis, wide)
 
     def with_wide_priors(self, setup: Setup, model: str) -> ModelSet | None:
-        from bayesbrief.models.custom import with_wide_priors
-
-        return with_wide_priors(setup.sample, setup.design.shown_predictor(setup.sample), self.analysis, model)
+        return self.models(setup, wide=model)
 
     def for_average(self, setup: Setup, models: ModelSet) -> Setup | None:
         if self.name != "continuous":
@@ -116,3 +134,50 @@ class OwnModels(Family):
 
     def simulate(self, shift: np.ndarray, rng: np.random.Generator) -> Simulated:
         return self.outcome.simulate(shift, rng)
+
+
+class OwnOrdinalModels(OwnModels):
+    """Their level is the share at or above `at_least`, as with the built-in models."""
+
+    voice = "ordinal"
+
+    def __init__(self, outcome: Family, analysis: Analysis) -> None:
+        super().__init__(outcome, analysis)
+        self.predicts = "replicate"
+
+    def choose(self, setup: Setup) -> Chosen:
+        return self.outcome.choose(setup)
+
+    def working(self, sample: Observations) -> tuple[Observations, Link]:
+        return self.outcome.working(sample)
+
+    def summaries(self, setup: Setup) -> list[GroupSummary]:
+        return self.outcome.summaries(setup)
+
+    def has_true_zero(self, setup: Setup) -> bool:
+        return True
+
+    def facts(self, setup: Setup) -> dict[str, Fact]:
+        return self.outcome.facts(setup)
+
+    def pictured(self, setup: Setup) -> tuple[Dots, Binned]:
+        return self.outcome.pictured(setup)
+
+    def chart(self, setup: Setup) -> Chart | None:
+        return self.outcome.chart(setup)
+
+    def observed_and_expected(
+        self, models: ModelSet, target: Target, points: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """By each answer's place on the scale."""
+        _, expected = super().observed_and_expected(models, target, points)
+        return np.unique(models.y, return_inverse=True)[1].astype(float), expected
+
+    def predictive_ranges(
+        self, setup: Setup, models: ModelSet, weights: np.ndarray, simulated: Simulations, rng: np.random.Generator
+    ) -> list[PredictiveRange]:
+        """Of each group's share. A replicate holds one answer for a whole cell, so it serves only as a chance."""
+        reaches = np.unique(models.y) >= setup.choice.threshold
+        events = setup.on(replace(setup.sample, y=(setup.sample.y >= setup.choice.threshold).astype(float)))
+        prior, posterior = (reaches[each.astype(int)].astype(float) for each in simulated)
+        return BINARY.predictive_ranges(events, models, weights, (prior, posterior), rng)

@@ -1,167 +1,189 @@
 """The analyst's own models, built with Bambi."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import bambi as bmb
+import formulae
 import numpy as np
-import pandas as pd
 import pytensor
 from pymc.model.transform.optimization import freeze_dims_and_data
 
 from bayesbrief.config.analysis import Analysis
-from bayesbrief.config.user_model import UserModel, columns_in, left_side
+from bayesbrief.config.user_model import columns_in, left_side
 from bayesbrief.data.observations import Observations
-from bayesbrief.errors import InputError, offer, private
+from bayesbrief.errors import InputError
 from bayesbrief.inference.function import ModelFunction
 from bayesbrief.inference.modes import find_modes
 from bayesbrief.inference.predictive import independent_prior_points
 from bayesbrief.inference.target import Target
 from bayesbrief.models.candidate import Candidate, Coefficient, ModelSet, Units
-from bayesbrief.models.custom_difference import check_difference, coefficient_contrast
+from bayesbrief.models.custom_automatic import automatic_priors, cancelling_priors, wide_priors
+from bayesbrief.models.custom_difference import check_difference, coefficient_contrast, is_own_coefficient
+from bayesbrief.models.custom_draft import Draft, blamed_on
 from bayesbrief.models.custom_levels import Predictions
-from bayesbrief.models.custom_priors import for_bambi, stated_priors, wide_priors
-from bayesbrief.models.custom_terms import COMPARED, OUTCOME, Aliases, Slot
+from bayesbrief.models.custom_priors import Prior, in_words, missing_prior, stated_priors
+from bayesbrief.models.custom_rows import distinct_rows
+from bayesbrief.models.custom_terms import COMPARED, Aliases, Slot, compares
 
-LIKELIHOODS = {"gaussian": "normal", "t": "student_t", "negativebinomial": "negative_binomial"}
-DISCRETE = ("bernoulli", "poisson", "negativebinomial")
-FUNCTIONS = {"exp": np.exp, "log": np.log, "sqrt": np.sqrt}
-MOST_ROWS = 200_000
+LIKELIHOODS = {
+    "gaussian": "normal",
+    "t": "student_t",
+    "negativebinomial": "negative_binomial",
+    "cumulative": "cumulative_logit",
+}
 TRIAL_STARTS = 1024
 
 
+@dataclass(frozen=True, kw_only=True)
+class CustomModels(ModelSet):
+    drafts: dict[str, Draft]
+    has_automatic_priors: bool
+
+
 @dataclass(frozen=True)
-class Rows:
-    """The distinct rows, with their columns under aliases."""
+class Reported:
+    """Where the levels are taken whose difference gets a verdict."""
 
-    frame: pd.DataFrame
-    weights: np.ndarray
-    aliases: Aliases
-    shown: list  # the groups, or the predictor's values, at which levels are reported
+    shown: list  # the groups, or the predictor's values
+    at_least: float | None  # of ordered answers
 
 
-def custom_models(sample: Observations, x_shown: np.ndarray | None, analysis: Analysis) -> ModelSet:
-    if analysis.difference:
-        check_difference(analysis, sample.labels)
-    models = _model_set(sample, Units(x_shown=x_shown), analysis, list(analysis.models), is_wide=False)
-    if not any(candidate.has_difference for candidate in models.candidates):
-        wanted = analysis.difference or analysis.group or analysis.predictor
-        raise InputError(f"None of the `models` has a term for '{wanted}', so there is no difference to report.")
-    return models
+def has_contrast(analysis: Analysis) -> bool:
+    """If not, the question is which model is best. A lone model has no rival, so it keeps its contrast."""
+    if not (analysis.group or analysis.predictor):
+        return False
+    return len(analysis.models) == 1 or len(_with_difference(analysis)) < len(analysis.models)
 
 
-def with_wide_priors(sample: Observations, x_shown: np.ndarray | None, analysis: Analysis, name: str) -> ModelSet:
-    """One of the models, with priors that leave its estimate to the data. Its evidence means nothing."""
-    return _model_set(sample, Units(x_shown=x_shown), analysis, [name], is_wide=True)
-
-
-def _model_set(sample: Observations, units: Units, analysis: Analysis, names: list[str], is_wide: bool) -> ModelSet:
-    rows = _distinct_rows(sample, analysis, units)
-    candidates = []
-    for name in names:
-        try:
-            candidates.append(_candidate(name, analysis, rows, is_wide))
-        except InputError as error:
-            raise InputError(f"Model '{name}': {error}") from None
-    y, compared = rows.frame[OUTCOME].to_numpy(float), rows.frame[COMPARED]
-    if analysis.group:
-        return ModelSet(candidates, y, compared.cat.codes.to_numpy(), None, units)
-    return ModelSet(candidates, y, np.zeros(len(y), dtype=int), compared.to_numpy(), units)
-
-
-def _distinct_rows(sample: Observations, analysis: Analysis, units: Units) -> Rows:
-    assert sample.frame is not None
-    aliases = Aliases.of(analysis)
-    compared = pd.Categorical.from_codes(sample.group, sample.labels) if analysis.group else sample.x
-    rows = sample.frame.rename(columns=aliases.by_column).assign(**{COMPARED: compared, OUTCOME: sample.y})
-    counts = pd.Series(sample.weight, rows.index).groupby([rows[name] for name in rows], observed=True).sum()
-    if len(counts) > MOST_ROWS:
-        raise InputError(f"Your own `models` take up to {MOST_ROWS:,} distinct rows, and there are {len(counts):,}.")
-    rows = counts.index.to_frame(index=False)
-    for name in rows.select_dtypes("category"):
-        rows[name] = rows[name].cat.remove_unused_categories().cat.as_ordered()  # keeps the baseline first
-    return Rows(rows, counts.to_numpy(), aliases, list(sample.labels if units.x_shown is None else units.x_shown))
-
-
-def _candidate(name: str, analysis: Analysis, rows: Rows, is_wide: bool) -> Candidate:
-    spec = analysis.models[name]
-    built, slots, words = _build(spec, rows, is_wide)
-    parent = built.family.likelihood.parent
-    link = built.family.link[parent]
-    of_mean = [slot for slot in slots if slot.parameter == parent]
-    if analysis.predictor and any(slot.has_levels_of(COMPARED) for slot in of_mean if not slot.varies):
-        raise InputError(f"`C({analysis.predictor})` has no slope. Set `group: {analysis.predictor}` for `predictor`.")
-    predictions = Predictions.of(of_mean, link, rows.frame, rows.weights, rows.shown)
-    comparing = [slot for slot in of_mean if slot.compares]
-    has_difference, is_partial = bool(comparing), False
-    if analysis.difference:
-        contrast = coefficient_contrast(analysis, comparing, link.name, rows.frame, rows.shown)
-        predictions = replace(predictions, contrast=contrast)
-        has_difference, is_partial = bool(contrast), len(comparing) > 1
-
-    model = freeze_dims_and_data(built.backend.model)
-    coefficients = dict(map(_coefficient, slots))
-    reported = {variable: model[variable] for variable in (*coefficients, *predictions.variables)}
-    target = _with_start(ModelFunction(model, reported), rows.weights)
-    if not spec.is_hierarchical and analysis.group:
-        target = _with_group_starts(target, rows.frame[COMPARED].cat.codes.to_numpy())
-    role = str(analysis.group or analysis.predictor)
-    spread_differs = any(role in columns_in(formula) for formula in spec.formula[1:] if left_side(formula) != "nu")
-    return Candidate(
-        name,
-        LIKELIHOODS.get(spec.family, spec.family),
-        "separate" if has_difference else "equal",
-        "separate" if spread_differs else "equal",
-        replace(target, derive=predictions),
-        words,
-        spec.weight,
-        spec.is_hierarchical,
-        coefficients,
-        is_partial,
+def custom_models(
+    sample: Observations,
+    x_shown: np.ndarray | None,
+    at_least: float | None,
+    analysis: Analysis,
+    wide: str | None = None,
+) -> CustomModels:
+    """`wide` asks for that model alone, with priors that leave its estimate to the data. Its evidence means nothing."""
+    reported = None
+    if has_contrast(analysis):
+        _check_contrast(analysis, sample)
+        reported = Reported(list(sample.labels if x_shown is None else x_shown), at_least)
+    # Single trials and their totals give the same Bayes factors. Prediction is judged on whole rows.
+    is_binomial = all(spec.family == "binomial" for spec in analysis.models.values())
+    rows = distinct_rows(sample, analysis, as_totals=is_binomial and sample.splits_rows and not reported)
+    drafts = [Draft.of(name, spec, rows) for name, spec in analysis.models.items()]
+    priors, has_automatic_priors = _priors(drafts, _with_difference(analysis) if reported else set())
+    if wide:
+        priors = {draft: wide_priors(draft, own) for draft, own in priors.items() if draft.name == wide}
+    frame = rows.frame
+    return CustomModels(
+        [_candidate(draft, own, analysis, reported) for draft, own in priors.items()],
+        rows.y,
+        frame[COMPARED].cat.codes.to_numpy() if analysis.group else np.zeros(len(frame), dtype=int),
+        frame[COMPARED].to_numpy() if analysis.predictor else None,
+        Units(x_shown=x_shown),
+        drafts={draft.name: draft for draft in drafts},
+        has_automatic_priors=has_automatic_priors,
     )
 
 
-def _build(spec: UserModel, rows: Rows, is_wide: bool) -> tuple[bmb.Model, list[Slot], dict[str, tuple[str, str]]]:
-    links = ({"mu": "log"} if spec.family == "gamma" else {}) | spec.links
-    options: dict[str, Any] = {
-        "family": spec.family,
-        "center_predictors": False,  # so that the intercept's prior is on the intercept as written
-        "auto_scale": False,
-        "extra_namespace": FUNCTIONS,
-    }
-    try:
-        formula = bmb.Formula(*rows.aliases.formulas(spec.formula))
-        draft = bmb.Model(formula, rows.frame, **options)
-        slots = rows.aliases.slots(draft)
-        priors, words = stated_priors(spec.priors, slots)
-        if unknown := links.keys() - draft.family.link.keys():
-            choices = offer(min(unknown), draft.family.link, are_private=False)
-            raise InputError(f"`links` has '{min(unknown)}'. {choices}")
-        options["link"] = draft.family.link | {name: bmb.Link(link) for name, link in links.items()}
-        if is_wide:
-            parent = draft.family.likelihood.parent
-            priors = wide_priors(priors, parent, options["link"], *_mean_and_sd(rows, spec.family))
-        model = bmb.Model(formula, rows.frame, priors=for_bambi(priors), **options)
-        model.build()
-    except InputError:
-        raise
-    except Exception as error:  # Bambi and its formula parser raise many types for a bad formula
-        reason = private(f": {rows.aliases.undo(str(error))}", ". `bayesbrief check` says why.")
-        raise InputError(f"Bambi cannot build `{'; '.join(spec.formula)}`{reason}") from None
-    return model, slots, words
+def _with_difference(analysis: Analysis) -> set[str]:
+    aliases, names = Aliases.of(analysis), set()
+    for name, spec in analysis.models.items():
+        with blamed_on(name, spec, aliases):
+            terms = [term.name for term in formulae.model_description(aliases.formulas(spec.formula)[0]).terms]
+        terms = list(filter(is_own_coefficient, terms)) if analysis.difference else terms
+        if any(compares(term, aliases.has_groups) for term in terms):
+            names.add(name)
+    return names
 
 
-def _mean_and_sd(rows: Rows, family: str) -> tuple[float, float]:
-    """Rates and counts gain half an event, which keeps their links finite."""
-    y, n = rows.frame[OUTCOME].to_numpy(float), rows.weights.sum()
-    mean = (y @ rows.weights + 0.5) / (n + 1) if family in DISCRETE else y @ rows.weights / n
-    return mean, float(np.sqrt((y - mean) ** 2 @ rows.weights / n))
+def _check_contrast(analysis: Analysis, sample: Observations) -> None:
+    if analysis.difference:
+        check_difference(analysis, sample.labels)
+    if not _with_difference(analysis):
+        wanted = analysis.difference or analysis.group or analysis.predictor
+        raise InputError(
+            f"None of the `models` has a term for '{wanted}', so there is no difference to report. Add one, or remove "
+            "`group`, `predictor` and `difference` to ask which model is best."
+        )
 
 
-def _coefficient(slot: Slot) -> tuple[str, Coefficient]:
+def _priors(drafts: list[Draft], tested: set[str]) -> tuple[dict[Draft, dict[Slot, Prior]], bool]:
+    """And whether any is automatic. `tested` names the models with the difference, if one gets a verdict."""
+    stated, missing = {}, {}
+    for draft in drafts:
+        with blamed_on(draft.name, draft.spec, draft.rows.aliases):
+            stated[draft] = stated_priors(draft.spec.priors, draft.free)
+        missing[draft] = {slot: prior for slot, prior in automatic_priors(draft).items() if slot not in stated[draft]}
+    if 0 < len(tested) < len(drafts):
+        missing = cancelling_priors(missing, {draft for draft in drafts if draft.name in tested})
+    priors = {draft: stated[draft] | missing[draft] for draft in drafts}
+    unset = [(draft, slot) for draft in drafts for slot in draft.free if slot not in priors[draft]]
+    for draft, slot in sorted(unset, key=lambda pair: not pair[1].compares):
+        raise InputError(f"Model '{draft.name}': {missing_prior(slot)}")
+    return priors, any(missing.values())
+
+
+def _candidate(draft: Draft, priors: dict[Slot, Prior], analysis: Analysis, reported: Reported | None) -> Candidate:
+    spec, rows = draft.spec, draft.rows
+    with blamed_on(draft.name, spec, rows.aliases):
+        built = draft.built(priors)
+        predictions = _predictions(draft, analysis, reported) if reported else None
+    comparing = [slot for slot in draft.of_mean if slot.compares]
+    has_difference = bool(predictions.contrast if predictions and analysis.difference else comparing)
+
+    model = freeze_dims_and_data(built.backend.model)
+    coefficients = dict(_coefficient(slot, draft.thresholds) for slot in draft.free)
+    variables = [*coefficients, *(predictions.variables if predictions else [])]
+    target = _with_start(ModelFunction(model, {variable: model[variable] for variable in variables}), rows.weights)
+    if not spec.is_hierarchical and analysis.group:
+        target = _with_group_starts(target, rows.frame[COMPARED].cat.codes.to_numpy())
+    role = analysis.group or analysis.predictor or ""
+    spread_differs = any(role in columns_in(formula) for formula in spec.formula[1:] if left_side(formula) != "nu")
+    return Candidate(
+        draft.name,
+        LIKELIHOODS.get(spec.likelihood, spec.likelihood),
+        "separate" if has_difference else "equal",
+        "separate" if spread_differs else "equal",
+        replace(target, derive=predictions or dict),
+        in_words(priors),
+        spec.weight,
+        spec.is_hierarchical,
+        coefficients,
+        is_partial=bool(analysis.difference) and len(comparing) > 1,
+        is_about_mean=spec.likelihood != "lognormal",
+    )
+
+
+def _predictions(draft: Draft, analysis: Analysis, reported: Reported) -> Predictions:
+    rows, link = draft.rows, draft.links[draft.parent]
+    comparing = [slot for slot in draft.of_mean if slot.compares]
+    if analysis.predictor and any(slot.has_levels_of(COMPARED) for slot in draft.of_mean if not slot.varies):
+        raise InputError(f"`C({analysis.predictor})` has no slope. Set `group: {analysis.predictor}` for `predictor`.")
+    if any(slot.is_offset for slot in comparing):
+        raise InputError("an offset's slope is fixed, so its column cannot be the `predictor`.")
+    if draft.spec.likelihood == "lognormal":
+        if link.name != "identity":
+            raise InputError("the lognormal family already takes the logarithm. Remove `mu` from `links`.")
+        link = bmb.Link("log")  # so the levels are medians
+    predictions = Predictions.of(draft.of_mean, link, rows.frame, rows.weights, reported.shown)
+    if reported.at_least is not None:
+        below = int(np.sum(rows.answers < reported.at_least))
+        if not 0 < below <= draft.thresholds:
+            raise InputError("every answer is on one side of `at_least`. Set it to an answer that divides them.")
+        predictions = predictions.above(below - 1, draft.thresholds)
+    if not analysis.difference:
+        return predictions
+    return replace(
+        predictions, contrast=coefficient_contrast(analysis, comparing, link.name, rows.frame, reported.shown)
+    )
+
+
+def _coefficient(slot: Slot, thresholds: int) -> tuple[str, Coefficient]:
     """Of a term such as 1|site, only the spread is reported."""
     suffix = "_sigma" if slot.varies else ""
-    return slot.variable + suffix, Coefficient("_".join(slot.key) + suffix, slot.levels)
+    levels = [str(number + 1) for number in range(thresholds)] if slot.parameter == "threshold" else slot.levels
+    return slot.variable + suffix, Coefficient("_".join(slot.key) + suffix, levels)
 
 
 def _with_start(function: ModelFunction, weights: np.ndarray) -> Target:

@@ -44,6 +44,10 @@ def check_difference(analysis: Analysis, labels: Sequence[str]) -> None:
         raise InputError(f"`difference` must name both groups, as in `{group}[{labels[1]}] - {group}[{labels[0]}]`.")
 
 
+def is_own_coefficient(term: str) -> bool:
+    return term in (COMPARED, f"C({COMPARED})")
+
+
 def coefficient_contrast(
     analysis: Analysis, comparing: list[Slot], link: str, frame: pd.DataFrame, shown: list
 ) -> dict[str, np.ndarray]:
@@ -51,7 +55,7 @@ def coefficient_contrast(
 
     They come from the design, so the sign is right in whichever order the groups were written or coded.
     """
-    main = [slot for slot in comparing if slot.term.name in (COMPARED, f"C({COMPARED})")]
+    main = [slot for slot in comparing if is_own_coefficient(slot.term.name)]
     if main and link != "identity":
         raise InputError(
             f"`difference` names a coefficient on the {link} scale, which is not in the outcome's units. Remove "

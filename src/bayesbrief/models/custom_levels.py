@@ -1,6 +1,6 @@
 """What one of the analyst's models predicts for each group, averaged over all rows (g-computation)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import bambi as bmb
@@ -27,6 +27,7 @@ class Predictions:
     shares: np.ndarray
     link: bmb.Link
     contrast: dict[str, np.ndarray] | None = None  # the weights of coefficients that give the difference instead
+    offset: np.ndarray | float = 0.0  # of each case
 
     @classmethod
     def of(cls, slots: list[Slot], link: bmb.Link, frame: pd.DataFrame, weights: np.ndarray, shown: list) -> Self:
@@ -41,10 +42,15 @@ class Predictions:
             return (shares @ matrix)[None] if link.name == "identity" else matrix
 
         kept = {slot.variable: reduced(_as_matrix(slot.term.data)[firsts]) for slot in keeping}
+        offset = sum(kept.pop(slot.variable) for slot in keeping if slot.is_offset)
         changed = [
             {slot.variable: reduced(design_at(slot, frame.iloc[firsts], value)) for slot in changing} for value in shown
         ]
-        return cls(kept, changed, np.ones(1) if link.name == "identity" else shares, link)
+        return cls(kept, changed, np.ones(1) if link.name == "identity" else shares, link, offset=offset)
+
+    def above(self, threshold: int, count: int) -> Self:
+        """For ordered answers: the chance of passing one of the `count` thresholds."""
+        return replace(self, kept=self.kept | {"threshold": -np.eye(count)[[threshold]]})
 
     @property
     def variables(self) -> list[str]:
@@ -65,7 +71,7 @@ class Predictions:
         return quantities | derived
 
     def _levels(self, coefficients: Quantities) -> np.ndarray:
-        kept = _linear(self.kept, coefficients)
+        kept = self.offset + _linear(self.kept, coefficients)
         return np.column_stack(
             [self.shares @ self.link.linkinv(kept + _linear(design, coefficients)) for design in self.changed]
         )

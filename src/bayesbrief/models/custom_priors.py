@@ -1,11 +1,14 @@
-"""The analyst's priors as Bambi's, with none left to Bambi's defaults, which do not suit Bayes factors."""
+"""The analyst's priors, matched to the terms of a model and handed to Bambi."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from math import lgamma
 from typing import Any
 
 import bambi as bmb
 import numpy as np
 import pymc as pm
+import pytensor.tensor as pt
 
 from bayesbrief.config.distribution import LIMITS, PARAMETERS, Distribution, parse_distribution
 from bayesbrief.config.user_model import Priors
@@ -13,13 +16,15 @@ from bayesbrief.errors import InputError, offer, private
 from bayesbrief.models.custom_terms import Path, Slot
 from bayesbrief.sources.reading import normalise
 
-WIDE = 5  # in SDs of the outcome, or units of a link, per SD of a column
-SCALES = ("sigma", "b")
-OFFSET_SD = 0.01
+
+@dataclass(frozen=True)
+class Prior:
+    distribution: Distribution
+    text: str
 
 
-def stated_priors(stated: Priors, slots: list[Slot]) -> tuple[dict[Slot, Distribution], dict[str, tuple[str, str]]]:
-    """The prior of each slot, and their description by PyMC variable name."""
+def stated_priors(stated: Priors, slots: list[Slot]) -> dict[Slot, Prior]:
+    """Of the slots that have one."""
     given: dict[Slot, dict[Path, str]] = {slot: {} for slot in slots}
     for path, text in _flatten(stated):
         slot = next((slot for slot in slots if slot.is_called(path[: len(slot.path)])), None)
@@ -28,83 +33,67 @@ def stated_priors(stated: Priors, slots: list[Slot]) -> tuple[dict[Slot, Distrib
             raise InputError(f"`priors` has '{key}', which the model lacks. {offer(key, choices, are_private=False)}")
         given[slot][path[len(slot.path) :]] = text
 
-    priors, words = {}, {}
+    priors = {}
     for slot, own in given.items():
-        key = ".".join(slot.key)
-        if not own:
-            plain = "Normal(0, 10)" if slot.term else "Gamma(2, 0.1)"
-            example = "Normal(0, HalfNormal(5))" if slot.varies else plain
-            nested = ": {".join(f'"{part}"' if "`" in part else part for part in slot.key)
-            raise InputError(
-                f"`priors` has nothing for '{key}', and a default prior would make the Bayes factor arbitrary. "
-                f'State one, as in `{nested}: "{example}"{"}" * (len(slot.key) - 1)}`.'
-            )
-        texts = [own[()]] if () in own else _by_level(slot, own)
-        priors[slot] = _joined(key, [_checked(slot, parse_distribution(text)) for text in texts])
-        text = ", ".join(texts)
-        words[slot.variable] = key, text
-        if slot.varies:
-            words[f"{slot.variable}_sigma"] = f"Spread of {key}", text
-            words[f"{slot.variable}_offset"] = key, "Normal(0, 1) × spread"
-    return priors, words
-
-
-def wide_priors(
-    stated: dict[Slot, Distribution], parent: str, links: dict[str, bmb.Link], mean: float, sd: float
-) -> dict[Slot, Distribution]:
-    """Priors scaled by the outcome's `mean` and `sd` that leave the estimate to the data.
-
-    Those of shape parameters stay as stated, as does one that pins an offset.
-    """
-    priors = dict(stated)
-    for parameter, typical in ((parent, mean), *((scale, sd) for scale in SCALES)):
-        slots = [slot for slot in stated if slot.parameter == parameter]
-        if len(slots) == 1 and slots[0].term is None:
-            priors[slots[0]] = Distribution("HalfNormal", {"sigma": WIDE * sd})
-        elif slots:
-            link = links[parameter]
-            free = [slot for slot in slots if not _pins_offset(slot, stated[slot], link.name)]
-            centre = link.link(np.array([typical])).item()
-            priors |= _wide_terms(free, centre, sd if link.name == "identity" else 1, slots)
+        if own:
+            texts = [own[()]] if () in own else _by_level(slot, own)
+            joined = _joined(".".join(slot.key), [_checked(slot, parse_distribution(text)) for text in texts])
+            priors[slot] = Prior(joined, ", ".join(texts))
     return priors
 
 
-def for_bambi(priors: dict[Slot, Distribution]) -> dict[str, Any]:
+def missing_prior(slot: Slot) -> InputError:
+    plain = "Normal(0, 10)" if slot.term or slot.is_level else "Gamma(2, 0.1)"
+    example = "Normal(0, HalfNormal(5))" if slot.varies else plain
+    nested = ": {".join(f'"{part}"' if "`" in part or "," in part else part for part in slot.key)
+    return InputError(
+        f"`priors` has nothing for '{'.'.join(slot.key)}', and a default prior would make the Bayes factor arbitrary. "
+        f'State one, as in `{nested}: "{example}"{"}" * (len(slot.key) - 1)}`. Or remove `group` and `predictor`, to '
+        "ask only which model predicts best."
+    )
+
+
+def in_words(priors: dict[Slot, Prior]) -> dict[str, tuple[str, str]]:
+    """By PyMC variable: what it is, and its prior."""
+    words = {}
+    for slot, prior in priors.items():
+        key = ".".join(slot.key)
+        words[slot.variable] = key, prior.text
+        if slot.varies:
+            words[f"{slot.variable}_sigma"] = f"Spread of {key}", prior.text
+            words[f"{slot.variable}_offset"] = key, "Normal(0, 1) × spread"
+    return words
+
+
+def for_bambi(priors: dict[Slot, Prior], thresholds: int) -> dict[str, Any]:
     nested: dict[str, Any] = {}
-    for slot, distribution in priors.items():
+    for slot, prior in priors.items():
         *outer, name = slot.path
-        (nested.setdefault(outer[0], {}) if outer else nested)[name] = _to_bambi(distribution)
+        is_ordered = slot.parameter == "threshold"
+        converted = _in_order(prior.distribution, thresholds) if is_ordered else _to_bambi(prior.distribution)
+        (nested.setdefault(outer[0], {}) if outer else nested)[name] = converted
     return nested
 
 
-def _wide_terms(free: list[Slot], centre: float, unit: float, slots: list[Slot]) -> dict[Slot, Distribution]:
-    intercept = next((slot for slot in free if slot.path[-1] == "Intercept"), None)
-    # Without an intercept, the other terms must reach the outcome's level themselves.
-    reach = WIDE * (unit if intercept else unit + abs(centre))
-    priors, intercept_sd = {}, reach
-    for slot in (slot for slot in slots if slot is not intercept):
-        columns = np.reshape(slot.term.predictor if slot.varies else slot.term.data, (slot.term.data.shape[0], -1))
-        spreads = np.where(np.ptp(columns, axis=0) > 0, columns.std(axis=0), 1)
-        widths = reach / spreads if slot in free else np.ones(1)
-        if slot.varies:
-            priors[slot] = Distribution(
-                "Normal", {"mu": 0, "sigma": Distribution("HalfNormal", {"sigma": widths.max()})}
-            )
-            continue
-        intercept_sd += float(widths @ np.abs(columns.mean(axis=0)))
-        if slot in free:
-            sigma: Any = widths if slot.term.levels else widths[0]
-            priors[slot] = Distribution("Normal", {"mu": 0, "sigma": sigma})
-    if intercept:
-        priors[intercept] = Distribution("Normal", {"mu": centre, "sigma": intercept_sd})
-    return priors
+def _in_order(distribution: Distribution, count: int) -> bmb.Prior:
+    """Independent draws, sorted. Bambi's own prior lacks the count! that makes their density integrate to 1."""
+    if distribution.name != "Normal" or distribution.arguments.keys() != {"mu", "sigma"}:
+        raise InputError("The prior of 'threshold' must be Normal, with no limits, such as Normal(0, 5).")
 
+    def logp(value: Any, mu: Any, sigma: Any) -> Any:
+        return pm.logp(pm.Normal.dist(mu, sigma), value) + lgamma(count + 1) / count
 
-def _pins_offset(slot: Slot, prior: Distribution, link: str) -> bool:
-    """`log(exposure)` with a slope fixed at 1 defines what is estimated, and is no belief."""
-    is_logged = link == "log" and slot.term.name.startswith("log(") and not slot.varies
-    mu, sigma = (np.asarray(prior.arguments.get(name, np.nan)) for name in ("mu", "sigma"))
-    return is_logged and bool(np.all((mu == 1) & (sigma <= OFFSET_SD)))
+    def random(mu: np.ndarray, sigma: np.ndarray, rng: np.random.Generator, size: Any) -> np.ndarray:
+        return np.sort(rng.normal(mu, sigma, size))
+
+    def support_point(variable: Any, size: Any, mu: Any, sigma: Any) -> Any:
+        return mu + pt.linspace(-2, 2, count)
+
+    def thresholds(name: str, mu: np.ndarray, sigma: np.ndarray, dims: Any = None) -> Any:
+        methods = {"logp": logp, "random": random, "support_point": support_point}
+        return pm.CustomDist(name, mu, sigma, dims=dims, transform=pm.distributions.transforms.ordered, **methods)
+
+    return bmb.Prior("Normal", auto_scale=False, dist=thresholds, **distribution.arguments)
 
 
 def _flatten(stated: Priors, path: Path = ()) -> Iterator[tuple[Path, str]]:

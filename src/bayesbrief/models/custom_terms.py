@@ -7,13 +7,14 @@ from itertools import product
 from typing import Any, Self
 
 import bambi as bmb
+import numpy as np
 
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.user_model import left_side, renamed_right_side
 
 type Path = tuple[str, ...]
 
-OUTCOME, COMPARED = "column0", "column1"
+OUTCOME, COMPARED, TRIALS = "column0", "column1", "trials"
 _ALIAS = re.compile(r"column\d+")
 
 
@@ -43,19 +44,32 @@ class Slot:
 
     @property
     def compares(self) -> bool:
-        """Whether it moves the mean with the group or predictor. In arm|site, sites vary around no difference."""
-        if not self.varies:
-            return COMPARED in self.columns
-        return self.path[-1].endswith(f"|{COMPARED}") and self.has_groups
+        return compares(self.path[-1], self.has_groups)
+
+    @property
+    def is_offset(self) -> bool:
+        """Its coefficient is 1, so it takes no prior."""
+        return self.term is not None and self.term.kind == "offset"
+
+    @property
+    def is_level(self) -> bool:
+        """The intercept, or the thresholds that stand in for it."""
+        return self.path[-1] in ("Intercept", "threshold")
+
+    @property
+    def values(self) -> np.ndarray:
+        """Rows x columns: what its coefficients multiply."""
+        values = self.term.predictor if self.varies else self.term.data
+        return np.asarray(values, float).reshape(len(values), -1)
 
     @property
     def levels(self) -> list[str]:
         """Of its coefficients, or its spreads. Levels of other columns may identify people, so they are numbered."""
-        labels = [_forwardable_labels(component) for component in self._categorical]
+        labels = list(filter(None, map(_forwardable_labels, self.components)))
         return [", ".join(combination) for combination in product(*labels)] if labels else []
 
     def has_levels_of(self, column: str) -> bool:
-        return any(column in component.var_names for component in self._categorical)
+        return any(column in component.var_names for component in self.components if _is_categorical(component))
 
     def is_called(self, path: Path) -> bool:
         written = tuple(map(self._tidy, path))
@@ -66,14 +80,16 @@ class Slot:
         return unquoted == tuple(map(self._tidy, self.key)) and not is_mistaken_for_column
 
     def _tidy(self, part: str) -> str:
-        return part.strip("()").replace(" ", "") if self.varies else part
+        if self.varies:
+            return part.strip("()").replace(" ", "")
+        return part.replace(" ", "") if "(" in self.path[-1] else part
 
     @property
-    def _categorical(self) -> list[Any]:
+    def components(self) -> list[Any]:
         if self.term is None:
             return []
         expression = self.term.term.expr if self.varies else self.term.term
-        return [component for component in getattr(expression, "components", []) if component.kind == "categoric"]
+        return getattr(expression, "components", [])
 
 
 @dataclass(frozen=True)
@@ -83,13 +99,11 @@ class Aliases:
 
     @classmethod
     def of(cls, analysis: Analysis) -> Self:
-        columns = dict.fromkeys(
-            [str(analysis.outcome), str(analysis.group or analysis.predictor), *analysis.model_columns]
-        )
-        return cls({column: f"column{index}" for index, column in enumerate(columns)}, bool(analysis.group))
+        columns = dict.fromkeys([analysis.outcome, analysis.group or analysis.predictor, *analysis.model_columns])
+        return cls({column: f"column{index}" for index, column in enumerate(columns) if column}, bool(analysis.group))
 
-    def formulas(self, written: list[str]) -> list[str]:
-        lefts = [OUTCOME, *map(left_side, written[1:])]
+    def formulas(self, written: list[str], response: str = OUTCOME) -> list[str]:
+        lefts = [response, *map(left_side, written[1:])]
         return [
             f"{left} ~{renamed_right_side(each, self.by_column)}" for left, each in zip(lefts, written, strict=True)
         ]
@@ -104,7 +118,7 @@ class Aliases:
         for parameter, component in model.parameters.items():
             prefix = () if parameter == model.family.likelihood.parent else (parameter,)
             terms = {(*prefix, name): term for name, term in getattr(component, "terms", {}).items()}
-            for path, term in (terms or {(parameter,): None}).items():
+            for path, term in (terms if hasattr(component, "terms") else {(parameter,): None}).items():
                 key, quoted = (tuple(self.undo(part, form) for part in path) for form in ("{}", "`{}`"))
                 slots.append(Slot(parameter, term, path, key, quoted, self.has_groups))
         uses = Counter("_".join(slot.key) for slot in slots)
@@ -112,7 +126,21 @@ class Aliases:
         return [replace(slot, key=slot.quoted) if uses["_".join(slot.key)] > 1 else slot for slot in slots]
 
 
+def compares(term: str, has_groups: bool) -> bool:
+    """Whether it moves the mean with the group or predictor. In arm|site, sites vary around no difference."""
+    if "|" not in term:
+        return COMPARED in _ALIAS.findall(term)
+    return term.endswith(f"|{COMPARED}") and has_groups
+
+
+def _is_categorical(component: Any) -> bool:
+    return component.kind == "categoric"
+
+
 def _forwardable_labels(component: Any) -> list[str]:
+    if not _is_categorical(component):  # the columns of a spline or a polynomial are numbered
+        shape = np.shape(component.value)
+        return [str(number + 1) for number in range(shape[1])] if len(shape) > 1 else []
     labels = [str(label) for label in component.contrast_matrix.labels]
     if COMPARED in component.var_names:
         return labels
