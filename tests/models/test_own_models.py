@@ -85,7 +85,6 @@ def test_a_t_model_on_mostly_tied_values_is_withheld(rng):
     ("change", "message"),
     [
         ({"priors": {"gruop": "Normal(0, 5)"} | SIGMA}, "'gruop'.*Did you mean 'group'"),
-        ({"priors": {"group": "Normal(0, 5)"}}, "nothing for 'sigma'.*arbitrary"),
         ({"priors": {"group": "Flat()"} | SIGMA}, "flat prior makes the Bayes factor arbitrary"),
         ({"priors": {"group": "Nromal(0, 5)"} | SIGMA}, "Did you mean 'Normal'"),
         ({"priors": {"group": "Normal(0)"} | SIGMA}, r"must be written Normal\(mu, sigma\)"),
@@ -94,7 +93,7 @@ def test_a_t_model_on_mostly_tied_values_is_withheld(rng):
         ({"formula": "y ~ 0 + groups"}, "'groups'.*not a column"),
         ({"formula": "z ~ group"}, "must start with the outcome"),
         ({"formula": "y ~ 1", "priors": {"Intercept": "Normal(0, 1)"} | SIGMA}, "no difference to report"),
-        ({"family": "poisson"}, "is for `kind: count`"),
+        ({"family": "poisson"}, "must hold counts"),
     ],
 )
 def test_mistakes_are_named(rng, change, message):

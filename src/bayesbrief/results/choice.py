@@ -8,7 +8,7 @@ from bayesbrief.results.finding import Finding
 type Shape = Literal["line", "categories", "polynomial", "spline", "transformed", "offset"]
 type Basis = Literal["probability", "loo"]
 type Sureness = Literal["very_sure", "sure", "fairly_sure", "not_sure"]
-type Adequacy = Literal["pattern", "spread", "few", "fits"]
+type Adequacy = Literal["pattern", "uneven", "spread", "few", "fits"]
 type Point = tuple[float, float]
 
 
@@ -48,6 +48,8 @@ class Residuals(Frozen):
     """Null for the model's own predictions."""
     scatter: Scatter
     has_pattern: bool
+    is_uneven: bool = False
+    """Whether the errors are larger in some stretches, and smaller in others, than the model expects."""
 
 
 class Histogram(Frozen):
