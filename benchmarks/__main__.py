@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks import features, targets
+from benchmarks import features, queries, targets
 from benchmarks.bench import Bench
 from benchmarks.measure import CORES
 
@@ -24,6 +24,7 @@ SUITES = {
     "scaling": targets.scaling,
     "cookie-cats": targets.cookie_cats,
     "unchanged": targets.nothing_changed,
+    "queries": queries.aggregated,
     "features": features.features,
     "interfaces": features.interfaces,
     "outcomes": features.outcomes,

@@ -8,7 +8,7 @@ MOST_CHOICES_SHOWN = 20
 # Unicode reserves these code points for a program's internal use.
 _OPEN, _MIDDLE, _CLOSE = "\ufdd0", "\ufdd1", "\ufdd2"
 _PRIVATE = re.compile(f"{_OPEN}(.*?){_MIDDLE}(.*?){_CLOSE}", re.S)
-_PASSWORD = re.compile(r"(://[^\s:/@]*:)\S+(?=@)|(\b(?:password|passwd|pwd)=)[^\s&;']+", re.I)
+_PASSWORD = re.compile(r"(://[^\s:/@]*:)(?!\$\{\w+\}@)\S+(?=@)|(\b(?:password|passwd|pwd)=)[^\s&;']+", re.I)
 
 
 def without_passwords(text: str) -> str:

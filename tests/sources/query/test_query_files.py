@@ -193,6 +193,12 @@ def test_pieces_respect_quotes_and_number_rows_as_the_file_does(tmp_path, small_
         assert problem in str(refused("select sum(y) from data"))
 
 
+def test_later_pieces_follow_the_conventions_that_the_first_proved(tmp_path, small_pieces):
+    (tmp_path / "d.csv").write_text("day;paid;late\n" + "31/01/2025;0,5;\n" * 50 + "01/02/2025;1.000;7\n" * 50)
+    found = rows("select max(day) d, sum(paid) p, sum(late) n from data")
+    assert found == {"d": [date(2025, 2, 1)], "p": [50_025], "n": [350]}
+
+
 @pytest.mark.parametrize("file", ["d.csv", "d.parquet"])
 def test_the_row_limit_is_on_the_result(file, trial, monkeypatch, small_pieces):
     trial.to_csv("d.csv", index=False)
@@ -208,6 +214,7 @@ def test_duckdb_sees_only_the_files_in_data(trial, tmp_path):
     for other in ("'other.csv'", "read_text('other.csv')", "glob('*')", f"read_csv('{tmp_path}/other.csv')"):
         error = refused(f"select * from data, {other}", "d.parquet")
         assert "sees only the files in `data`" in str(error)
+    assert rows("select count(*) n from read_csv('other.csv')", "other.csv") == {"n": [60]}
     assert "reads none of the files" in str(refused("select * from 'other.csv'", "d.parquet"))
     assert "does not exist" in str(refused("select * from data, trial", "d.parquet"))  # a variable of this function
 

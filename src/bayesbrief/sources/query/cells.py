@@ -5,12 +5,15 @@ and read afterwards exactly as they would without a query.
 """
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Literal, assert_never
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from bayesbrief.config.read_options import ReadOptions
+from bayesbrief.config.strict import RawSettings
 from bayesbrief.errors import InputError
 from bayesbrief.sources.reading.column import TEXT, Column, matches, without_missing
 from bayesbrief.sources.reading.table import Table
@@ -21,6 +24,10 @@ MOST_LABELS_MERGED = 10_000
 SECONDS_PER_DAY = 86_400
 _WHOLE = r"0|-?[1-9]\d{0,17}"
 _CODE = r"0\d+|\d{19,}"  # a postcode, or an identifier that no number holds
+_CONVENTIONS: dict[Form, list[RawSettings]] = {
+    "numbers": [{"decimal": "."}, {"decimal": ","}],
+    "dates": [{"day_first": True}, {"day_first": False}],
+}
 _BOX_FIELDS = ["cell text", "cell number", "is copied", "is labelled"]
 
 
@@ -69,6 +76,17 @@ def converted(
             return pc.equal(text, "true")
         case _:
             assert_never(form)
+
+
+def convention_in(table: Table, name: str, form: Form) -> ReadOptions | None:
+    """The decimal mark, or order of day and month, that this column proves. A later piece may not show it."""
+    fitting = []
+    for setting in _CONVENTIONS.get(form, []):
+        options = table.options.model_copy(update=setting)
+        with suppress(InputError):
+            converted(replace(table, options=options), name, form, False, {})
+            fitting.append(options)
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def boxed(table: Table, name: str) -> pa.StructArray:

@@ -27,14 +27,15 @@ def query_files(request: Request, frame: pd.DataFrame | None = None) -> Result:
         with _confined(views, spare) as connection:
             try:
                 rows = _select(connection, request, {name: view.select for name, view in views.items()})
+                suspects = _suspects_in(rows, connection, request, views)
             except duckdb.Error as error:
                 raise _explained(error, views) from None
-            notes = Notes(
-                point_is_usual=all(view.point_is_usual for view in views.values()),
-                empty_rows=sum(view.empty_rows for view in views.values()),
-                suspects=_suspects_in(rows, connection, request, views),
-                changed_on=changed_on,
-            )
+    notes = Notes(
+        point_is_usual=all(view.point_is_usual for view in views.values()),
+        empty_rows=sum(view.empty_rows for view in views.values()),
+        suspects=suspects,
+        changed_on=changed_on,
+    )
     pa.default_memory_pool().release_unused()  # this process lives on beside the workers
     return Result(rows, notes)
 

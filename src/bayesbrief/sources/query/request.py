@@ -57,7 +57,7 @@ class Request:
         tables = {name.casefold(): find_files(pattern, self.latest_only) for name, pattern in self.data.items()}
         singly: dict[str, list[Path]] = {}
         for file in dict.fromkeys(file for files in tables.values() for file in files):
-            for name in {str(file), file.name, file.name.partition(".")[0]}:
+            for name in {str(file), f"./{file}", file.name, file.name.partition(".")[0]}:
                 singly.setdefault(name.casefold(), []).append(file)
         offered = {name: files for name, files in singly.items() if len(files) == 1} | tables
         words = {*names_in(self.sql), *(text for text in texts_in(self.sql) if "." in text)}

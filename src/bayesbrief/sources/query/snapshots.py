@@ -5,8 +5,9 @@ import hashlib
 import json
 import re
 import shutil
+import threading
 from collections.abc import Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
@@ -40,18 +41,14 @@ class Snapshots:
 
     def of(self, analysis: Analysis) -> Snapshot:
         key = key_of(analysis)
-        try:
-            if not self.may_query:
-                return [self.folder / key / RESULT], self._receipt(key)["sha256"]
-            if not self._taken:
-                self._take_all()
-            return self._taken[key].result()
-        except InputError:
-            raise
-        except OSError as error:
-            raise InputError(f"The query's result cannot be saved: {error.strerror}.") from None
-        except Exception as error:  # this is the main process, and the other analyses must go on
-            raise InputError(f"The query ended in {type(error).__name__}{private(f': {error}')}.") from None
+        if not self.may_query:
+            return self._recorded(key)
+        if not self._taken:
+            self._ask_databases()
+        if key not in self._taken:
+            self._taken[key] = Future()
+            self._settle(key)
+        return self._taken[key].result()
 
     def remove_unused(self) -> None:
         """Rows from a query that has left the config should not linger."""
@@ -59,13 +56,27 @@ class Snapshots:
             if re.fullmatch("[0-9a-f]{16}", folder.name) and folder.name not in self._sharing:
                 shutil.rmtree(folder, ignore_errors=True)
 
-    def _take_all(self) -> None:
-        """Databases are waited for side by side, so that slow ones do not add up. Files take turns with the memory."""
-        databases, files = ThreadPoolExecutor(MOST_CONNECTIONS), ThreadPoolExecutor(1)
+    def _ask_databases(self) -> None:
+        """All at once, so that waits for slow ones do not add up. Daemon threads let Ctrl-C end the run."""
+        connections = threading.Semaphore(MOST_CONNECTIONS)
+
+        def ask(key: str) -> None:
+            with connections:
+                self._settle(key)
+
         for key, analyses in self._sharing.items():
-            self._taken[key] = (databases if analyses[0].database else files).submit(self._take, key)
-        for pool in (databases, files):
-            pool.shutdown(wait=False)
+            if analyses[0].database:
+                self._taken[key] = Future()
+                threading.Thread(target=ask, args=[key], daemon=True).start()
+
+    def _settle(self, key: str) -> None:
+        try:
+            self._taken[key].set_result(self._take(key))
+        except Exception as error:  # this is the main process, and the other analyses must go on
+            failure = _explained(error)
+            with contextlib.suppress(OSError):
+                self._record(key, {"error": failure.marked})
+            self._taken[key].set_exception(failure)
 
     def _take(self, key: str) -> Snapshot:
         request, file = Request.shared_by(self._sharing[key]), self.folder / key / RESULT
@@ -77,12 +88,31 @@ class Snapshots:
         from bayesbrief.sources.query.execute import execute  # with pandas, which a run with nothing to do is spared
 
         sha256 = execute(request).save(file)
-        receipt = {"inputs": inputs, "file": hash_files([file]), "sha256": sha256}
-        write_atomically(file.with_name(RECEIPT), json.dumps(receipt).encode())
+        self._record(key, {"inputs": inputs, "file": hash_files([file]), "sha256": sha256})
         return [file], sha256
+
+    def _record(self, key: str, receipt: dict[str, str]) -> None:
+        write_atomically(self.folder / key / RECEIPT, json.dumps(receipt).encode())
+
+    def _recorded(self, key: str) -> Snapshot:
+        try:
+            receipt = self._receipt(key)
+        except (OSError, ValueError):
+            raise InputError(f"The query's result is missing from {self.folder}. The next run will save it.") from None
+        if "error" in receipt:
+            raise InputError(receipt["error"])
+        return [self.folder / key / RESULT], receipt["sha256"]
 
     def _receipt(self, key: str) -> dict[str, str]:
         return json.loads((self.folder / key / RECEIPT).read_bytes())
+
+
+def _explained(error: Exception) -> InputError:
+    if isinstance(error, InputError):
+        return error
+    if isinstance(error, OSError) and error.strerror:
+        return InputError(f"The query's files cannot be read or written: {error.strerror}.")
+    return InputError(f"The query ended in {type(error).__name__}{private(f': {error}')}.")
 
 
 def _hash_of_inputs(request: Request) -> str:

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from bayesbrief.errors import InputError, private
 from bayesbrief.sources.locate import PARQUET_SUFFIXES, partition_of
-from bayesbrief.sources.query.cells import Form, boxed, converted, form_of
+from bayesbrief.sources.query.cells import Form, boxed, convention_in, converted, form_of
 from bayesbrief.sources.query.request import Request
 from bayesbrief.sources.query.statement import names_in, ranks
 from bayesbrief.sources.reading.files import read_table
@@ -43,13 +43,14 @@ def view_of_files(files: Sequence[Path], request: Request, spare: Path) -> View:
     hints = [*request.columns, *names_in(request.sql)]
     if all(file.suffix.lower() in PARQUET_SUFFIXES for file in files):
         view = _view_of_parquet(files)
+        refuse_overlapping_openings(files, request.options, hints)
     elif is_large(files):
+        refuse_overlapping_openings(files, request.options, hints)
         pieces = (piece for file in files for piece in read_in_pieces(file, request.options, hints))
         view = view_of_tables(pieces, request, spare, boxes_all=not all(map(is_text_file, files)))
     else:
-        return view_of_tables([read_table(files, request.options, hints, are_hints=True)], request, spare)
-    refuse_overlapping_openings(files, request.options, hints)
-    return view
+        view = view_of_tables([read_table(files, request.options, hints, are_hints=True)], request, spare)
+    return replace(view, files=[*view.files, *files])
 
 
 def view_of_tables(pieces: Iterable[Table], request: Request, spare: Path, boxes_all: bool = False) -> View:
@@ -95,6 +96,7 @@ class _Columns:
     def __init__(self, request: Request, boxes_all: bool) -> None:
         self.doubts: list[str] = []
         self._request, self._boxes_all, self._named = request, boxes_all, names_in(request.sql)
+        self._settled_by: dict[str, Table] = {}
         self._forms: dict[str, Form] = {}
         self._spellings: dict[str, dict[str, str]] = defaultdict(dict)
 
@@ -115,9 +117,12 @@ class _Columns:
             return pa.nulls(len(piece))
         if is_new := self._forms.get(key, "untouched") == "untouched":
             self._forms[key] = form_of(piece, name, is_label=bool(matching(name, self._request.labels)))
+            self._settled_by[key] = replace(piece, cells={name: piece.cells[name]})
         try:
             return converted(piece, name, self._forms[key], is_measured, self._spellings[key])
         except InputError as error:
+            if not is_new and (options := convention_in(self._settled_by[key], name, self._forms[key])):
+                return converted(replace(piece, options=options), name, self._forms[key], is_measured, {})
             if not is_new or ranks(self._request.sql, name):
                 raise
             self._forms[key] = "text"  # which the query can still mend or pass on
@@ -145,7 +150,7 @@ def _view_of_parquet(files: Sequence[Path]) -> View:
         own = f"* replace ({', '.join(seconds)})" if seconds else "*"
         alike.setdefault(", ".join([own, *added]), []).append(file)
     selects = (f"select {columns} from {_scan(each)}" for columns, each in alike.items())
-    return View(" union all by name ".join(selects), list(files))
+    return View(" union all by name ".join(selects))
 
 
 def _is_whole(text: str) -> bool:

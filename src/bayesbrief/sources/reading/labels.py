@@ -34,7 +34,7 @@ def to_labels(column: Column, missing: frozenset[str] = SPREADSHEET_ERRORS) -> p
 def to_hashes(column: Column) -> np.ndarray:
     if column.holds_numbers and not pa.types.is_integer(column.cells.type):
         numbers = column.stored_numbers()
-        if (numbers % 1 > 0).any():  # measurements: spelling out each one would be slow
+        if (numbers > np.floor(numbers)).any():  # measurements: spelling out each one would be slow
             return np.where(np.isnan(numbers), 0, pd.util.hash_array(numbers + 0.5))
     text, parts = column.text(), []
     for first in range(0, len(text), HASHED_AT_ONCE):
