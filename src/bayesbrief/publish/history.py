@@ -53,7 +53,7 @@ class Entry:
 
     @property
     def gave_verdict(self) -> bool:
-        return any(each.verdict != "withheld" for each in self.results.comparisons)
+        return any(each.verdict != "withheld" for each in self.results.standings.values())
 
     @property
     def was_cut_short(self) -> bool:

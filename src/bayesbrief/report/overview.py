@@ -67,6 +67,14 @@ def summary_csv(published: Sequence[Published]) -> bytes:
 
 
 def _summary_rows(results: Results) -> Iterator[dict[str, object]]:
+    if results.choice:
+        yield {
+            "group": results.choice.best,
+            "verdict": results.verdict,
+            "rows_used": results.rows.used,
+            "alarms": " ".join(alarm.code for alarm in results.alarms),
+            "headline": results.headline,
+        }
     for each in results.comparisons:
         hdi_low, hdi_high = each.hdi or (None, None)
         yield {
@@ -104,10 +112,10 @@ def _render_come_what_may(template: str, style: ReportStyle, **context: object) 
 def _entry(results: Published) -> IndexEntry:
     if isinstance(results, Failure):
         return IndexEntry(results, FAILED)
-    featured = results.comparisons[results.featured]
-    if not isinstance(featured, Comparison) or results.verdict == "withheld":
+    if results.verdict == "withheld":
         return IndexEntry(results, WITHHELD)
-    plot = _interval_plot(voice_of(results), featured)
+    featured = None if results.choice else results.comparisons[results.featured]
+    plot = _interval_plot(voice_of(results), featured) if isinstance(featured, Comparison) else None
     if results.alarms:
         return IndexEntry(results, HAS_ALARMS, plot)
     return IndexEntry(results, MOVED if results.changes and results.changes.verdict_moved else None, plot)

@@ -6,8 +6,9 @@ from pydantic import TypeAdapter
 
 from bayesbrief.config.analysis import Kind
 from bayesbrief.config.strict import RawSettings
-from bayesbrief.results.base import FORMAT_VERSION, Frozen, Interval, Number
+from bayesbrief.results.base import FORMAT_VERSION, Frozen, Interval, Number, if_any
 from bayesbrief.results.changes import Changes, TrendPoint
+from bayesbrief.results.choice import Choice, Ranking
 from bayesbrief.results.comparison import AnyComparison, Estimate
 from bayesbrief.results.data import Chart, CovariateEntry, DataSource, Dots, GroupSummary, Inferred, RowCounts
 from bayesbrief.results.failure import Failure
@@ -67,6 +68,9 @@ class Results(Frozen):
     front_runner: FrontRunner | None = None
     tied_with: list[str] = []
     """The arms that could be adopted too, and cannot be told from the featured one."""
+    choice: Choice | None = if_any()
+    """With `ranking`, in place of comparisons, where the analyst's own models have nothing to contrast."""
+    ranking: Ranking | None = if_any()
     alarms: list[Finding]
     notes: list[Finding]
     ignored: list[Finding] = []
@@ -113,6 +117,9 @@ class Results(Frozen):
 
     @property
     def standings(self) -> dict[str, Standing]:
+        if self.choice:
+            leaders = [self.choice.best or "", *self.choice.tied_with]
+            return dict.fromkeys(leaders, Standing(verdict=self.verdict, side=0))
         return {each.group: Standing(verdict=each.verdict, side=each.side) for each in self.comparisons}
 
 

@@ -5,7 +5,18 @@ from typing import Literal
 
 from bayesbrief.results.base import Frozen
 
-type Verdict = Literal["withheld", "mixed", "no_worse", "negligible", "matters", "different", "leaning", "unsettled"]
+type Verdict = Literal[
+    "withheld",
+    "mixed",
+    "no_worse",
+    "negligible",
+    "matters",
+    "different",
+    "leaning",
+    "unsettled",
+    "best_model",
+    "tied_models",
+]
 type Rule = Literal[
     "unsound",
     "opposite_signs",

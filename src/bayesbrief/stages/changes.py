@@ -20,7 +20,7 @@ def is_same_run(results: Results, other: Results) -> bool:
 
 
 def as_first_run(results: Results) -> Results:
-    return results.changed(trend=[_trend_point(results)])
+    return results if results.choice else results.changed(trend=[_trend_point(results)])
 
 
 def with_changes(results: Results, previous: Results, overlap: Overlap) -> Results:
@@ -46,14 +46,14 @@ def with_changes(results: Results, previous: Results, overlap: Overlap) -> Resul
         verdicts_before=previous.standings,
         verdict_moved=previous.standings != results.standings,
     )
-    continues = not is_new and _is_same_measure(results, previous)
+    continues = not (is_new or results.choice or previous.choice) and _is_same_measure(results, previous)
     trend = [point for point in previous.trend if continues and point.sha256 != results.data.sha256]
     alarms = _switches(results, previous, settings, has_same_rows)
     alarms += [Finding(code="group_vanished", facts={"label": label}) for label in vanished]
     overruled = results.settings.ignore
     return results.changed(
         changes=changes,
-        trend=[*trend, _trend_point(results)][-MOST_TREND_POINTS:],
+        trend=[] if results.choice else [*trend, _trend_point(results)][-MOST_TREND_POINTS:],
         alarms=results.alarms + [alarm for alarm in alarms if alarm.code not in overruled],
         ignored=results.ignored + [alarm for alarm in alarms if alarm.code in overruled],
     )

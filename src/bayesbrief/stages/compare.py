@@ -69,7 +69,7 @@ def compare(name: str, fit: FitRecord, analysis: Analysis, today: date, further:
         rests_on_averages=fit.rests_on_averages,
         disagreements=disagreements(fit, featured, analysis.odds_needed),
         classical=fit.classical,
-        coefficients=[_coefficient(row, analysis.hdi_prob) for row in fit.coefficients],
+        coefficients=[judged_coefficient(row, analysis.hdi_prob) for row in fit.coefficients],
         sensitivity=_sensitivity(fit, featured, judge),
         forecast=None if analysis.finished else forecast_for(fit, decided.featured, featured, judge),
         looks=[JudgedLook(n=look.n, until=look.until, **dict(judge(look.evidence))) for look in robustness.looks],
@@ -124,6 +124,6 @@ def _level(level: GroupLevel, hdi_prob: float) -> Level:
     return Level(p_highest=level.p_highest, p_lowest=level.p_lowest, **dict(estimate_of(level.posterior, hdi_prob)))
 
 
-def _coefficient(row: CoefficientRow, hdi_prob: float) -> Coefficient:
+def judged_coefficient(row: CoefficientRow, hdi_prob: float) -> Coefficient:
     estimate = estimate_of(row.posterior, hdi_prob)
     return Coefficient(model=row.model, name=row.name, mean=row.mean, sd=row.sd, **dict(estimate))

@@ -14,6 +14,8 @@ VERDICT_WORDS = {
     "different": "Different",
     "leaning": "Too early to call",
     "unsettled": "Not settled",
+    "best_model": "One model is best",
+    "tied_models": "Models are tied",
 }
 
 # Above the headline: by what follows, where that is a choice; else by whether a claim is good news.
