@@ -7,16 +7,15 @@ from statistics import NormalDist
 
 import numpy as np
 
+from bayesbrief.decision.foresight import WANTED_CHANCE, Foreseen, around
 from bayesbrief.decision.judge import Judge
-from bayesbrief.decision.table import decide, is_real
+from bayesbrief.evidence.normal_theory import gain_from_cap
 from bayesbrief.inference.posterior import Posterior
 from bayesbrief.results.base import Interval
 from bayesbrief.results.fit import Evidence
 from bayesbrief.results.sensitivity import AcrossRopes, Forecast, RopeVerdict
-from bayesbrief.results.verdict import SETTLED
 
 ROPE_FACTORS = (1 / 4, 1 / 2, 1, 2, 4)
-WANTED_CHANCE = 0.8
 LOPSIDED = 5
 GROWTH = 2 ** np.arange(-4, 7.1, 1 / 4)  # further rows, as multiples of those in hand
 _SCORES = np.array([NormalDist().inv_cdf(p) for p in (np.arange(200) + 0.5) / 200])
@@ -30,7 +29,7 @@ def across_ropes(evidence: Evidence, judge: Judge, rope: Interval) -> AcrossRope
     intervals = size, *judge.further_intervals(evidence)
     return AcrossRopes(
         verdicts=[RopeVerdict(rope=each, verdict=replace(judge, rope=each)(evidence).verdict) for each in ropes],
-        matters_below=min(map(abs, size)) if is_real(judged) else None,
+        matters_below=min(map(abs, size)) if judge.is_real(judged) else None,
         negligible_above=max(abs(end) for interval in intervals for end in interval),
     )
 
@@ -49,23 +48,27 @@ def chance_of_settling(evidence: Evidence, judge: Judge, growth: float) -> float
     """With the posterior taken as Normal, the next estimate and its Bayes factor are known in closed form."""
     main = evidence.main
     posterior = Posterior.from_stored(main.posterior)
-    mean, variance = posterior.median, max(posterior.normal_sd, 1e-150) ** 2
-    noise = variance / growth
-    new = mean + np.sqrt(variance + noise) * _SCORES
-    gain = (new**2 / noise - _SCORES**2 - np.log1p(growth)) / 2
-    centres = (mean + growth * new) / (1 + growth)
-    reach = NormalDist().inv_cdf((1 + judge.hdi_prob) / 2) * np.sqrt(variance / (1 + growth))
+    mean, sd = posterior.median, max(posterior.normal_sd, 1e-150)
+    narrowing, moves = 1 / np.sqrt(1 + growth), np.sqrt(growth / (1 + growth)) * _SCORES  # in today's SDs
+    centres = mean + sd * moves
+    z_now, z_then = np.array(mean / sd), centres / (sd * narrowing)
+
     weakest = min(log_bf10 for log_bf10 in (main.log_bf10, main.cautious_log_bf10) if log_bf10 is not None)
-    log_bf10s = weakest + judge.log_prior_odds + gain
+    log_bf10 = weakest + (z_then**2 - z_now**2) / 2 + np.log(narrowing)
+    if prior := main.prior:
+        width = prior.default_width / prior.standard_error
+        log_bf10 += gain_from_cap(z_then, prior.shape, width / narrowing) - gain_from_cap(z_now, prior.shape, width)
 
-    widest = max((high - low for low, high in judge.further_intervals(evidence)), default=0)
-    further_reach = widest / 2 / np.sqrt(1 + growth)
+    def widest(intervals: list[Interval]) -> np.ndarray | None:
+        width = max((high - low for low, high in intervals), default=0)
+        return around(centres, narrowing * width / 2) if width and isfinite(width) else None
 
-    def further_interval(centre: float) -> Interval | None:
-        return (centre - further_reach, centre + further_reach) if widest and isfinite(widest) else None
-
-    rulings = [
-        decide((centre - reach, centre + reach), log_bf10, judge.rope, prior_free=further_interval(centre))
-        for centre, log_bf10 in zip(centres.tolist(), log_bf10s.tolist(), strict=True)
-    ]
-    return sum(ruling.verdict in SETTLED for ruling in rulings) / len(rulings)
+    reach = NormalDist().inv_cdf((1 + judge.hdi_prob) / 2)
+    hdi = size_hdi = around(centres, narrowing * reach * sd)
+    if judge.ratio_of and main.relative and (ratios := Posterior.from_stored(main.relative)).values[0] > 0:
+        logs = replace(ratios, values=np.log(ratios.values))
+        size_hdi = judge.ratio_of * np.expm1(logs.median + logs.normal_sd * around(moves, narrowing * reach))
+    against_harm = widest(judge.intervals_against_harm(evidence))
+    further = widest(judge.further_intervals(evidence))
+    foreseen = Foreseen(log_bf10, hdi, size_hdi, further, [hdi if against_harm is None else against_harm])
+    return sum(foreseen.chances(judge).values())
