@@ -4,6 +4,7 @@ import argparse
 import io
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
@@ -22,6 +23,11 @@ COMPARE_OPTIONS = {
     "trials": "column of totals, when the outcome counts events",
     "predictor": "numeric column, in place of --group",
     "target": "value that one sample is compared with, in place of --group",
+}
+PLAN_OPTIONS = {key: COMPARE_OPTIONS[key] for key in ("rope", "better", "unit", "baseline", "subject", "trials")} | {
+    "goal": "better (default), or no_worse to rule out harm beyond the rope",
+    "outcome": "the pilot's column that holds the result",
+    "group": "the pilot's column of groups, if it has any",
 }
 
 
@@ -59,17 +65,13 @@ def _parser() -> argparse.ArgumentParser:
 
     compare = command("compare", "report on one file, with no config")
     compare.add_argument("file", help="CSV, Excel, Parquet, SPSS, Stata or other data file")
-    compare.add_argument("--outcome", required=True, help="column that holds the result")
+    compare.add_argument("--outcome", help="column that holds the result; for several, use --set 'outcomes: {...}'")
     for key, summary in COMPARE_OPTIONS.items():
         compare.add_argument(f"--{key}", help=summary)
-    compare.add_argument(
-        "--set",
-        action="append",
-        default=[],
-        metavar="'KEY: VALUE'",
-        help="any other config key, in YAML; may be repeated",
-    )
+    _add_set(compare)
     compare.add_argument("--out", type=Path, default=Path("reports"), help="folder for the report (default: reports)")
+
+    _add_plan_options(command("plan", "work out how many rows a study needs, before it has any"))
 
     init = command("init", "write a commented config.yaml")
     init.add_argument("file", nargs="?", help="data file whose columns fill in the config")
@@ -82,3 +84,39 @@ def _parser() -> argparse.ArgumentParser:
     schema = command("schema", "print the JSON Schema of config.yaml, for editors")
     schema.add_argument("--results", action="store_true", help="print that of reports/NAME.json instead")
     return parser
+
+
+def _add_set(command: argparse.ArgumentParser) -> None:
+    summary = "any other config key, in YAML; may be repeated"
+    command.add_argument("--set", action="append", default=[], metavar="'KEY: VALUE'", help=summary)
+
+
+def _add_plan_options(plan: argparse.ArgumentParser) -> None:
+    plan.add_argument("file", nargs="?", help="pilot: earlier data like those to come, in place of --rate or --sd")
+    plan.add_argument("--rate", type=_rate, help="the baseline's rate of a yes-or-no outcome: 0.12 or 12%%")
+    plan.add_argument("--mean", type=_number, help="the baseline's mean of a measurement")
+    plan.add_argument("--sd", type=_positive, help="the standard deviation of its single values")
+    plan.add_argument("--effect", help="a further true difference to plan for, written like the rope, with a sign")
+    plan.add_argument("--arms", type=int, help="number of equal groups, with the baseline (default: 2, or the pilot's)")
+    plan.add_argument("--per-day", type=_positive, help="rows a day over all arms (default: a dated pilot's)")
+    for key, summary in PLAN_OPTIONS.items():
+        plan.add_argument(f"--{key}", help=summary)
+    _add_set(plan)
+    summary = "file for the curve: .png, .svg or .pdf (default: %(default)s)"
+    plan.add_argument("--out", type=Path, default=Path("bayesbrief-plan.png"), help=summary)
+
+
+def _number(text: str, low: float = -1e100, high: float = 1e100, wanted: str = "a number, such as 52.5") -> float:
+    with suppress(ValueError):
+        if low < (value := float(text)) < high:
+            return value
+    raise argparse.ArgumentTypeError(f"must be {wanted}")
+
+
+def _positive(text: str) -> float:
+    return _number(text, low=1e-100, wanted="a number above 0, such as 2500")
+
+
+def _rate(text: str) -> float:
+    whole = 100 if text.endswith("%") else 1
+    return _number(text.removesuffix("%"), 1e-100, whole, "between 0 and 1, as in 0.12 or 12%") / whole

@@ -1,0 +1,1 @@
+"""How many rows a study needs for a verdict, before it has any."""
