@@ -23,8 +23,11 @@ COMPARE_OPTIONS = {
     "trials": "column of totals, when the outcome counts events",
     "predictor": "numeric column, in place of --group",
     "target": "value that one sample is compared with, in place of --group",
+    "query": "one SQL SELECT, over the file as the table `data`, or in --database",
+    "database": "SQLAlchemy URL, in place of the file; ${NAME} in it reads the environment",
 }
-PLAN_OPTIONS = {key: COMPARE_OPTIONS[key] for key in ("rope", "better", "unit", "baseline", "subject", "trials")} | {
+_SHARED = "rope", "better", "unit", "baseline", "subject", "trials", "query", "database"
+PLAN_OPTIONS = {key: COMPARE_OPTIONS[key] for key in _SHARED} | {
     "goal": "better (default), or no_worse to rule out harm beyond the rope",
     "outcome": "the pilot's column that holds the result",
     "group": "the pilot's column of groups, if it has any",
@@ -64,7 +67,7 @@ def _parser() -> argparse.ArgumentParser:
         )
 
     compare = command("compare", "report on one file, with no config")
-    compare.add_argument("file", help="CSV, Excel, Parquet, SPSS, Stata or other data file")
+    compare.add_argument("file", nargs="?", help="CSV, Excel, Parquet, SPSS, Stata or other data file")
     compare.add_argument("--outcome", help="column that holds the result; for several, use --set 'outcomes: {...}'")
     for key, summary in COMPARE_OPTIONS.items():
         compare.add_argument(f"--{key}", help=summary)
