@@ -121,7 +121,7 @@ def _switches(results: Results, previous: Results, changed: list[str], has_same_
 
 def _vanished(results: Results, previous: Results, changed: list[str], has_same_rows: bool) -> list[str]:
     """Groups that lost their rows to the data, not to the settings. They stay listed until the rows change again."""
-    is_chosen = {"group_columns", "where"} & {*changed} or not _keeps_role("group", results, previous)
+    is_chosen = {"group_columns", "where", "query"} & {*changed} or not _keeps_role("group", results, previous)
     if not results.layout.is_choice or is_chosen:
         return []
     expected = [group.label for group in previous.groups]
