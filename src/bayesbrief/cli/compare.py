@@ -7,16 +7,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bayesbrief.cli import COMPARE_OPTIONS
+from bayesbrief.cli.settings import settings_from
 from bayesbrief.config.project import file_name
 from bayesbrief.config.strict import RawSettings
-from bayesbrief.config.yaml_text import parse_yaml
 from bayesbrief.errors import InputError, without_passwords
 from bayesbrief.publish.reports import publish_report, refuse_clashes, report_files
 from bayesbrief.workflow.caches import keep_caches_in
 
 
 def main(options: Namespace) -> int:
-    keys = _settings(options)
+    keys = settings_from(options, ("outcome", *COMPARE_OPTIONS))
     if not options.file and "database" not in keys:
         raise InputError("Name a data file, or give --database and --query.")
     name = file_name(str(keys.pop("name"))) if "name" in keys else _name(options.file or "query", keys)
@@ -34,18 +34,6 @@ def main(options: Namespace) -> int:
     publish_report(result.typed, document.pdf, document.html, {}, options.out)
     print(report_files(name, options.out)[0])
     return 0
-
-
-def _settings(options: Namespace) -> RawSettings:
-    keys = {key: value for key in ("outcome", *COMPARE_OPTIONS) if (value := getattr(options, key)) is not None}
-    if keys.get("rope", "").lstrip().startswith("["):
-        keys |= parse_yaml(f"rope: {options.rope}", "--rope")
-    for setting in options.set:
-        for key, value in parse_yaml(setting, "--set").items():
-            if key in keys or key == "data":
-                raise InputError(f"`{key}` is already given, so --set cannot give it again. Keep one.")
-            keys[str(key)] = value
-    return keys
 
 
 def _name(file: str, keys: RawSettings) -> str:

@@ -59,6 +59,7 @@ def judge_contrast(contrast: Contrast, judge: Judge, analysis: Analysis) -> AnyC
         rules_out_harm=judged.verdict != "withheld" and judge.rules_out_harm(evidence),
         p_harm=judge.p_harm(evidence),
         impact=scaled_up(judged, analysis.impact) if analysis.impact else None,
+        prior=evidence.main.prior,
         prior_free_interval=evidence.prior_free,
         quantities={name: estimate_of(each, judge.hdi_prob) for name, each in contrast.quantities.items()},
         non_zero_share=replace(judge, rope=None)(share) if share else None,

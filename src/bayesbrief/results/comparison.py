@@ -3,6 +3,7 @@
 from typing import Literal
 
 from bayesbrief.results.base import Frozen, Interval, Number, OpenInterval
+from bayesbrief.results.effect_prior import EffectPrior
 from bayesbrief.results.finding import Finding
 from bayesbrief.results.fit import EstimandKey, Levels
 from bayesbrief.results.models import Curve
@@ -104,6 +105,8 @@ class Compared(Decision):
     directions: Directions | None = None
     prior_needed: Number = None
     """The smallest prior probability of a difference at which its posterior odds reach `odds_needed`."""
+    prior: EffectPrior | None = None
+    """The width that the Bayes factor used, unless the analyst stated it."""
     one_sided: OneSided | None = None
     quantities: dict[str, Estimate] = {}
     non_zero_share: Judgement | None = None
