@@ -26,6 +26,11 @@ def percentile_of(focus: str | None) -> float | None:
     return float(found[1]) / 100 if found and float(found[1]) else None
 
 
+def nested_columns(entry: str) -> list[str]:
+    """Those of one entry of `cluster`, outermost first. A slash in a column's own name is written twice."""
+    return [name.strip().replace("//", "/") for name in re.split(r"(?<!/)/(?!/)", entry)]
+
+
 def _check_focus(focus: str) -> str:
     if focus not in ("typical", "average") and percentile_of(focus) is None:
         raise ValueError("it should be 'typical', 'average' or a percentile such as p95")
@@ -105,6 +110,7 @@ class Analysis(Wording):
     group_columns: list[str] | None = Field(None, min_length=2, description="One column of values per group.")
     baseline: str | None = Field(None, description="Group that the others are compared with.")
     subject: str | None = Field(None, description="Column that identifies the unit measured.")
+    cluster: OneOrMore[str] = Field([], description="Columns whose rows are alike. `school/class` is nested.")
     per_subject: Literal["mean", "sum", "max"] | None = Field(None, description="How one subject's rows combine.")
     before: str | None = Field(None, description="Column with the earlier measurement.")
     visit: Visit | None = Field(None, description="Before and after, when each visit is a row of its own.")
@@ -175,6 +181,10 @@ class Analysis(Wording):
             and self.outcome
         ):
             raise ValueError(f"column '{self.outcome}' is the outcome, so it cannot have another role too")
+        if compared := {self.outcome, self.group, self.predictor} & {nested_columns(each)[0] for each in self.cluster}:
+            raise ValueError(
+                f"column '{compared.pop()}' is part of what is compared, so it cannot be the `cluster` too"
+            )
         if self.predictor and self.rope and parse_rope(self.rope).is_relative:
             raise ValueError("a slope has no baseline. Give `rope` in the outcome's units per unit of the predictor")
         for name, model in self.models.items():
@@ -219,6 +229,10 @@ class Analysis(Wording):
         return self.group_columns or [name for name in (self.outcome, self.before) if name]
 
     @property
+    def cluster_columns(self) -> list[str]:
+        return list(dict.fromkeys(column for entry in self.cluster for column in nested_columns(entry)))
+
+    @property
     def model_columns(self) -> list[str]:
         return list(dict.fromkeys(column for model in self.models.values() for column in model.columns))
 
@@ -244,6 +258,7 @@ class Analysis(Wording):
             self.order_by,
             visit,
             *self.covariates,
+            *self.cluster_columns,
             *self.where,
             *self.model_columns,
         ]
@@ -271,7 +286,7 @@ _CONFLICTS = {
     "target": {"group", "before", "visit", "covariates"},
     "before": {"visit", "trials"},
     "trials": {"event", "row_count"},
-    "models": {"prior", "target", "before", "visit", "subject", "covariates"},
+    "models": {"prior", "target", "before", "visit", "subject", "covariates", "cluster"},
 }
 _NEEDS = {
     "database": {"query"},

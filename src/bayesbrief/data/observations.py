@@ -33,6 +33,9 @@ class Observations:
     before: np.ndarray | None = None
     order: np.ndarray | None = None
     segment: np.ndarray | None = None
+    clusters: np.ndarray | None = None  # observations x `clustered_by`, as codes; the first column is the outermost
+    arm: np.ndarray | None = None  # with clusters: the group as it was read, whichever groups are being compared
+    clustered_by: tuple[str, ...] = ()
     frame: pd.DataFrame | None = None  # the columns that the user's formulas name
     adjusted: tuple[Covariate, ...] = ()  # what the columns of `covariates` are, in order
     response: Mapping[str, np.ndarray] = field(default_factory=dict)  # the rest of the outcome, by role
@@ -43,6 +46,10 @@ class Observations:
     @property
     def group_count(self) -> int:
         return len(self.labels) if self.has_groups else 1
+
+    @property
+    def cluster(self) -> np.ndarray | None:
+        return None if self.clusters is None else self.clusters[:, 0]
 
     @property
     def has_further_columns(self) -> bool:

@@ -18,6 +18,8 @@ class Outcome:
     """What else belongs to each row's outcome, such as its exposure: by role, the column's name and its numbers."""
     levels: tuple[str, ...] = ()  # what 0, 1, 2, ... stand for, if the columns hold codes
     needs_exposure: bool = False  # rows in which `per` is 0 are dropped
+    can_combine: bool = True  # a subject's rows can be averaged or added up
+    can_pair: bool = True  # one value can be subtracted from another
     kind: Kind | None = None  # where the family serves several, and so its name does not say
 
 

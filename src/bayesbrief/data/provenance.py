@@ -7,6 +7,7 @@ import pandas as pd
 
 from bayesbrief.data.column_names import is_identifier_name
 from bayesbrief.data.fingerprint import Fingerprint
+from bayesbrief.data.rows import CLUSTER
 from bayesbrief.data.tally import Tally
 from bayesbrief.data.timeline import holds_dates, is_time_column, read_order
 from bayesbrief.errors import InputError
@@ -16,7 +17,9 @@ from bayesbrief.sources.reading import Table, normalise
 def take_fingerprint(frame: pd.DataFrame, table: Table, is_kept: np.ndarray, is_cumulative: bool) -> Fingerprint:
     """From values as read, not as spelt, so that saving a file another way changes nothing."""
     rows, weights = frame["row"].to_numpy(), frame["weight"].to_numpy()
-    compared = frame.drop(columns=["row", "weight", "order", "segment", "subject"], errors="ignore")
+    compared = frame.drop(
+        columns=["row", "weight", "order", "segment", "subject", *frame.filter(like=CLUSTER)], errors="ignore"
+    )
     spelt = {name: _comparable(column) for name, column in compared.items()}
     values = hash_rows({str(name): column for name, column in spelt.items() if column is not None})
     identifiers = {}

@@ -17,7 +17,7 @@ from bayesbrief.sources.reading import Table, is_missing_spelling
 MOST_COVARIATE_LEVELS = 50
 LONGEST_MISSING_SPELLING = 8
 # Prefixes that keep users' names apart from the roles' names.
-COVARIATE, FORMULA, RESPONSE = "covariate:", "formula:", "response:"
+COVARIATE, FORMULA, RESPONSE, CLUSTER = "covariate:", "formula:", "response:", "cluster:"
 EARLIER_EXPOSURE = "earlier_per"  # in a pair, the exposure that goes with `before`
 EXPOSURE = "per"  # the role, in the response, of what the outcome is measured against
 
@@ -41,6 +41,10 @@ class Rows:
 def gather_rows(table: Table, analysis: Analysis, outcome: Outcome) -> Rows:
     roles = _roles(table, analysis, outcome)
     frame = pd.DataFrame({"row": np.arange(len(table)), **{role: values for role, (_, values) in roles.items()}})
+    for name in analysis.cluster_columns:
+        codes = _identifiers(table.labels(name, "cluster")).codes
+        alone = frame["subject"].cat.codes.astype(int) if analysis.subject else frame["row"]
+        frame[CLUSTER + name] = np.where(codes < 0, -1 - alone, codes)  # without a label, it is a cluster of its own
     if analysis.group_columns:
         frame = _stack(frame, table, analysis.group_columns, outcome)
     if analysis.by:
@@ -66,6 +70,11 @@ def gather_rows(table: Table, analysis: Analysis, outcome: Outcome) -> Rows:
         reasons = "; ".join(found) or "the file has none"
         raise InputError(f"No usable rows remain ({reasons}).")
     return rows
+
+
+def adjusted_for(analysis: Analysis) -> list[str]:
+    """A covariate that names the clusters is covered by them."""
+    return [name for name in dict.fromkeys(analysis.covariates) if name not in analysis.cluster]
 
 
 def split_trials(frame: pd.DataFrame, table: Table) -> pd.DataFrame:
@@ -99,7 +108,7 @@ def _roles(table: Table, analysis: Analysis, outcome: Outcome) -> dict[str, tupl
         roles["x"] = analysis.predictor, table.numbers(analysis.predictor, "predictor")
     if counts := analysis.trials or analysis.row_count:
         roles["weight"] = counts, whole_numbers(table, counts, "trials" if analysis.trials else "row_count")
-    for name in analysis.covariates:
+    for name in adjusted_for(analysis):
         roles[COVARIATE + name] = name, _covariate(table, table.find(name, "covariates"), analysis)
     for name in analysis.model_columns:
         if name not in (analysis.group, analysis.predictor):
@@ -135,7 +144,7 @@ def _covariate(table: Table, column: str, analysis: Analysis) -> np.ndarray | pd
     if len(labels.categories) > MOST_COVARIATE_LEVELS:
         raise InputError(
             f"The covariate '{column}' has {len(labels.categories):,} categories; the limit is "
-            f"{MOST_COVARIATE_LEVELS}. If it identifies the unit measured, set it as `subject`."
+            f"{MOST_COVARIATE_LEVELS}. If it says which rows belong together, set `cluster: {column}`."
         )
     return labels
 

@@ -1,59 +1,51 @@
 """Rows that belong to one subject: combined within a group, paired across groups or visits."""
 
-from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from bayesbrief.config.analysis import Analysis, Visit
-from bayesbrief.data.groups import baseline_first, match_label
-from bayesbrief.data.rows import EARLIER_EXPOSURE, EXPOSURE, MOST_COVARIATE_LEVELS, RESPONSE, Rows
+from bayesbrief.config.analysis import ROWS, Analysis, Visit
+from bayesbrief.data.groups import match_label
+from bayesbrief.data.outcome import Outcome
+from bayesbrief.data.rows import CLUSTER, EARLIER_EXPOSURE, EXPOSURE, RESPONSE, Rows, adjusted_for
 from bayesbrief.errors import InputError
 
 MOSTLY_PAIRED, FEW_STRAYS = 0.5, 0.1
 
 type Combination = Literal["mean", "sum", "max"]
+type SubjectUse = Literal["averaged", "paired", "clustered"]
 
 
-def refuse_flattened_predictor(frame: pd.DataFrame, averaged: pd.DataFrame, subject: str) -> None:
-    if "x" in frame and np.ptp(averaged["x"]) < 1e-9 * np.ptp(frame["x"]):
+def use_of_subjects(rows: Rows, analysis: Analysis, outcome: Outcome) -> SubjectUse:
+    """A few subjects that are in several groups by accident are dropped."""
+    frame = rows.frame
+    if not analysis.subject:
+        return "averaged"
+    by_subject, is_paired = frame.groupby("subject", observed=True), False
+    if "group" in frame:
+        in_several = by_subject["group"].transform("nunique") > 1
+        fewest = frame.groupby("group", observed=True)["subject"].nunique().min()
+        share = frame.loc[in_several, "subject"].nunique() / fewest
+        is_paired = share > FEW_STRAYS
+        is_adjusted = analysis.visit or analysis.before or adjusted_for(analysis) or analysis.predictor
+        is_plain = frame["group"].nunique() == 2 and share >= MOSTLY_PAIRED and not (is_adjusted or analysis.trials)
+        if not is_paired:
+            rows.drop(in_several, "several_groups", analysis.subject)
+        elif not (is_plain and outcome.can_pair):
+            return "clustered"
+    is_compared_within = "x" in frame and not (analysis.visit or analysis.per_subject or analysis.per == ROWS)
+    if not outcome.can_combine or (is_compared_within and (by_subject["x"].nunique() > 1).mean() > MOSTLY_PAIRED):
+        return "clustered"
+    return "paired" if is_paired else "averaged"
+
+
+def refuse_flattened_predictor(frame: pd.DataFrame, combined: pd.DataFrame, subject: str) -> None:
+    if "x" in frame and np.ptp(combined["x"]) < 1e-9 * np.ptp(frame["x"]):
         raise InputError(
-            f"`subject` averages the rows of each '{subject}', which leaves them all with the same predictor. "
-            f"Remove `subject`. {_compare_within(subject, len(averaged))}"
+            f"Combining the rows of each '{subject}' leaves them all with the same predictor. "
+            f"Set `cluster: {subject}` in place of `subject`."
         )
-
-
-def _two_at_a_time(analysis: Analysis, labels: Sequence[str]) -> str:
-    pair = f"[{labels[0]}, {labels[1]}]"
-    setting = f"group_columns: {pair}" if analysis.group_columns else f"where: {{{analysis.group}: {pair}}}"
-    return f"compare two groups at a time, as with `{setting}`"
-
-
-def _compare_within(column: str, count: int) -> str:
-    if count > MOST_COVARIATE_LEVELS:
-        return f"Give each '{column}' a level of its own, with `(1|{column})` in the formulas of `models`."
-    return f"Set `categories: [{column}]` to compare each '{column}' with itself."
-
-
-def is_paired(rows: Rows, analysis: Analysis) -> bool:
-    """Whether subjects appear in both groups by design. A few that do so by accident are dropped."""
-    frame, subject = rows.frame, analysis.subject
-    in_several = frame.groupby("subject", observed=True)["group"].transform("nunique") > 1
-    crossing = frame.loc[in_several, "subject"].nunique()
-    share = crossing / frame.groupby("group", observed=True)["subject"].nunique().min()
-    if share <= FEW_STRAYS:
-        rows.drop(in_several, "several_groups", subject)
-        return False
-    if frame["group"].nunique() > 2:
-        fix = _two_at_a_time(analysis, baseline_first(list(frame["group"].unique()), analysis.baseline, None))
-        raise InputError(f"The same '{subject}' appears in several groups, and pairs need exactly two. So {fix}.")
-    if share < MOSTLY_PAIRED:
-        raise InputError(
-            f"{crossing} values of '{subject}' appear in both groups and most do not, so the data are neither paired "
-            "nor independent. Give each subject its own identifier, or keep one kind with `where`."
-        )
-    return True
 
 
 def keep_two_visits(rows: Rows, visit: Visit) -> list[str]:
@@ -78,7 +70,7 @@ def combine_subjects(frame: pd.DataFrame, how: Combination) -> pd.DataFrame:
 
     `how` is for the outcome; the predictor and the covariates are always averaged.
     """
-    keys = [key for key in ("subject", "group", "visit") if key in frame]
+    keys = [key for key in ("subject", "group", "visit", *frame.filter(like=CLUSTER)) if key in frame]
     outcome = [name for name in frame if name in ("y", "before") or name.startswith(RESPONSE)]
     picked = {role: pick for role, pick in {"row": "min", "order": "max", "segment": "first"}.items() if role in frame}
     if how == "max":
@@ -95,5 +87,8 @@ def pair_up(frame: pd.DataFrame, column: str, labels: list[str]) -> pd.DataFrame
     """One row per subject, with the value under the first label as `before`."""
     earlier, later = (frame[frame[column] == label].drop(columns=column) for label in labels)
     keys = [key for key in ("subject", "group") if key in later]
+    if not later.duplicated(keys).any() and not earlier.duplicated(keys).any():
+        earlier = earlier.drop(columns=earlier.filter(like=CLUSTER).columns)
+    keys += list(earlier.filter(like=CLUSTER))  # each cluster may number its subjects from 1
     renamed = {"y": "before", RESPONSE + EXPOSURE: RESPONSE + EARLIER_EXPOSURE}
     return later.merge(earlier.filter([*keys, *renamed]).rename(columns=renamed), on=keys)

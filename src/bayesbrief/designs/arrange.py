@@ -7,26 +7,25 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesbrief.config.analysis import Analysis
+from bayesbrief.config.analysis import ROWS, Analysis
 from bayesbrief.config.user_model import subtracted_group
-from bayesbrief.data import subjects
+from bayesbrief.data import clusters, subjects
 from bayesbrief.data.groups import baseline_first
 from bayesbrief.data.observations import Covariate, Observations
 from bayesbrief.data.outcome import Outcome
 from bayesbrief.data.rows import (
     COVARIATE,
     FORMULA,
-    MOST_COVARIATE_LEVELS,
     RESPONSE,
     Drop,
     Rows,
+    adjusted_for,
     gather_rows,
     split_trials,
 )
 from bayesbrief.data.snapshots import keep_latest_totals
 from bayesbrief.designs import Groups, OneSample, Pairs, Regression
 from bayesbrief.designs.design import Design
-from bayesbrief.errors import InputError
 from bayesbrief.sources.reading import Table
 
 
@@ -40,6 +39,12 @@ class Arranged:
     segments: list[str]
     combined_by: subjects.Combination | None  # None where no subject has several rows
     adjusts_for_before: bool  # the last covariate is the outcome's earlier value
+    repeating: str | None  # the clusters whose rows all had one outcome, and so became one row each
+
+    @property
+    def is_average_of_clusters(self) -> bool:
+        """A target or a change is about the average cluster, which a link's linear predictor does not give."""
+        return self.sample.clusters is not None and not self.design.has_free_level
 
     @property
     def is_averaged(self) -> bool:
@@ -54,15 +59,17 @@ def arrange(
     rows = gather_rows(table, analysis, outcome)
     if analysis.cumulative:
         keep_latest_totals(rows, table, analysis, until)
-    pairing, visits = _settle_pairs(rows, analysis)
+    use = subjects.use_of_subjects(rows, analysis, outcome)
+    pairing, visits = _settle_pairs(rows, analysis, use)
     whole = split_trials(rows.frame, table) if analysis.trials else rows.frame
-    frame, adjusted = _with_indicators(whole, analysis.covariates)
+    frame, adjusted = _with_indicators(whole, adjusted_for(analysis))
     labels = [analysis.outcome or ""]
     if "group" in frame:
         stated = analysis.baseline or subtracted_group(analysis.difference, analysis.group)
         labels = baseline_first(list(frame["group"].unique()), stated, earlier_baseline)
     how, combined_by = subjects.combination(analysis), None
-    if analysis.subject and len(combined := subjects.combine_subjects(frame, how)) < frame["weight"].sum():
+    combines = use != "clustered" or analysis.per_subject or analysis.per == ROWS or visits
+    if analysis.subject and combines and len(combined := subjects.combine_subjects(frame, how)) < frame["weight"].sum():
         subjects.refuse_flattened_predictor(frame, combined, analysis.subject)
         frame, combined_by = combined, how
     if pairing:
@@ -75,19 +82,28 @@ def arrange(
     elif isinstance(design, Pairs):
         labels = visits or (labels if pairing else [str(analysis.before), *labels])
         frame = frame.assign(y=frame["y"] - frame["before"])
+    factors = clusters.factors_of(frame, analysis, use == "clustered")
+    if repeating := clusters.unit_of_outcome(frame, factors):
+        frame = clusters.one_row_each(frame, factors, repeating)
+        factors = clusters.factors_of(frame, analysis, use == "clustered")
     has_groups = isinstance(design, Groups)
+    arrays = _arrays(frame, labels if has_groups else None)
+    if factors:
+        arrays |= {"clusters": np.column_stack(list(factors.values())), "arm": arrays["group"]}
     sample = Observations(
         tuple(labels),
+        clustered_by=tuple(factors),
         adjusted=tuple(adjusted),
         frame=_formula_columns(frame, analysis),
         response={name.removeprefix(RESPONSE): frame[name].to_numpy() for name in frame if name.startswith(RESPONSE)},
         levels=outcome.levels,
         has_groups=has_groups,
-        splits_rows=bool(analysis.trials) and not combined_by,
-        **_arrays(frame, labels if has_groups else None),
+        splits_rows=bool(analysis.trials) and not (combined_by or repeating),
+        **arrays,
     )
     segments = list(frame["segment"].cat.categories) if analysis.by else []
-    return Arranged(sample, design, whole, len(rows.frame), rows.dropped, segments, combined_by, adjusts_for_before)
+    used = len(rows.frame)
+    return Arranged(sample, design, whole, used, rows.dropped, segments, combined_by, adjusts_for_before, repeating)
 
 
 def _design_of(frame: pd.DataFrame, analysis: Analysis) -> Design:
@@ -98,19 +114,12 @@ def _design_of(frame: pd.DataFrame, analysis: Analysis) -> Design:
     return Pairs() if "before" in frame else OneSample(analysis.target or 0.0)
 
 
-def _settle_pairs(rows: Rows, analysis: Analysis) -> tuple[str | None, list[str]]:
+def _settle_pairs(rows: Rows, analysis: Analysis, use: subjects.SubjectUse) -> tuple[str | None, list[str]]:
     """The role whose two values make a pair, if any, and for visits those values."""
     if not analysis.subject:
         return None, []
-    crosses_groups = "group" in rows.frame and subjects.is_paired(rows, analysis)
-    if crosses_groups and (analysis.visit or analysis.before or analysis.covariates):
-        raise InputError(
-            f"The same '{analysis.subject}' is in both groups, so the data are paired, and pairs cannot be adjusted. "
-            "Remove `before`, `visit` and `covariates`, or give each subject its own identifier. With up to "
-            f"{MOST_COVARIATE_LEVELS} subjects, set `categories: [{analysis.subject}]` in place of `subject`."
-        )
     visits = subjects.keep_two_visits(rows, analysis.visit) if analysis.visit else []
-    pairing = "visit" if visits else "group" if crosses_groups else None
+    pairing = "visit" if visits else "group" if use == "paired" else None
     if pairing:
         subjects.drop_unpaired(rows, pairing, analysis.subject)
     return pairing, visits

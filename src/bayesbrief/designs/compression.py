@@ -26,6 +26,13 @@ def number_cells(*keys: np.ndarray) -> np.ndarray:
 
 def merge_cells(values: np.ndarray, weights: np.ndarray, cell: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """`values` is rows x columns. Cells with few rows stay as they are."""
+    return merged_by_cell(values, weights, cell)[:2]
+
+
+def merged_by_cell(
+    values: np.ndarray, weights: np.ndarray, cell: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The points, their weights and their cells."""
     columns = values.shape[1]
     is_crowded = np.bincount(cell) > 2 * columns
     total = np.bincount(cell, weights)
@@ -42,6 +49,7 @@ def merge_cells(values: np.ndarray, weights: np.ndarray, cell: np.ndarray) -> tu
     return (
         np.vstack([merged.reshape(-1, columns), values[alone]]),
         np.append(np.repeat(total[is_crowded] / (2 * columns), 2 * columns), weights[alone]),
+        np.append(np.repeat(np.flatnonzero(is_crowded), 2 * columns), cell[alone]),
     )
 
 

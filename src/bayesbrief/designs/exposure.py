@@ -6,6 +6,7 @@ import numpy as np
 
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.rows import EXPOSURE
+from bayesbrief.designs.clusters.cells import merge_within_clusters
 from bayesbrief.designs.compression import FEW_POINTS, cell_width, merge_cells, merge_equal, number_cells
 from bayesbrief.designs.link import LOG
 from bayesbrief.designs.pilot import pilot_fit
@@ -32,12 +33,14 @@ def exposure_points(sample: Observations, events: np.ndarray) -> Points:
     members = [sample.group == index for index in range(sample.group_count)]
     if sample.is_adjusted:
         refuse_collinear(np.column_stack([*members, columns.values]), sample)
-    rows = np.column_stack([np.log(exposure), columns.values])
+    rows = np.column_stack([events, np.log(exposure), columns.values])
     cell = np.arange(len(events)) if len(events) <= FEW_POINTS else _cells(sample, events, members, columns.values)
     blocks = []
     for member in members:
-        values = np.column_stack([events[member], rows[member]])
-        values, weights = merge_equal(*merge_cells(values, sample.weight[member], number_cells(cell[member])))
+        if sample.clusters is None:
+            values, weights = merge_equal(*merge_cells(rows[member], sample.weight[member], number_cells(cell[member])))
+        else:
+            values, weights = merge_within_clusters(sample, member, rows, cell)
         values[:, 0], values[:, 1] = values[:, 0].round(), np.exp(values[:, 1])
         blocks.append((values, weights))
     return from_blocks(blocks, columns, roles=(EXPOSURE,))

@@ -10,11 +10,12 @@ from scipy import special
 
 from bayesbrief.config.prior import Prior
 from bayesbrief.data.observations import Observations
+from bayesbrief.designs.clusters.models import with_clusters
 from bayesbrief.designs.design import Design, Given, Tensor
 from bayesbrief.designs.g_computation import Cases
 from bayesbrief.designs.link import Link
 from bayesbrief.designs.points import Points, to_points
-from bayesbrief.inference.function import Data
+from bayesbrief.inference.function import LEVEL_SHIFT, SHIFT, Data
 from bayesbrief.inference.target import Target
 from bayesbrief.models.candidate import Candidate, ModelSet, Units, enumerated, shared_function
 from bayesbrief.results.models import Sharing
@@ -41,6 +42,7 @@ class LinearDesign:
     points: Points
     units: Units
     data: Data
+    has_default_width: bool = True  # the prior on the effect is standardised, not stated in the outcome's units
 
     def shape(self, means: Sharing) -> Shape:
         return Shape(type(self.design), means, self.data["shown"].shape[1], self.points.covariates.shape[2])
@@ -73,8 +75,11 @@ class LinearDesign:
             self, data={**self.data, **{name: np.asarray(array, dtype=float) for name, array in arrays.items()}}
         )
 
-    def model_set(self, candidates: list[Candidate]) -> ModelSet:
+    def model_set(self, candidates: list[Candidate], link: Link | None = None) -> ModelSet:
+        """`link` is that of the cluster effects, if it is not the design's."""
         points = self.points
+        if self.sample.clusters is not None:
+            candidates = with_clusters(candidates, self.sample, points, link or self.link, self.has_default_width)
         return ModelSet(
             candidates,
             y=points.centre + points.scale * points.y.ravel(),
@@ -108,7 +113,9 @@ def linear_design(
         "effect_centre": np.asarray((prior.effect_centre or 0.0) / units.per_effect),
         "effect_scale": np.asarray(width or prior.effect_scale or default_scale, dtype=float),
     }
-    return LinearDesign(sample, design, link, power, points, units, data)
+    if sample.clusters is not None:
+        data |= {SHIFT: np.zeros(points.y.shape), LEVEL_SHIFT: np.zeros(())}
+    return LinearDesign(sample, design, link, power, points, units, data, has_default_width=not width)
 
 
 def linear_predictor(
@@ -122,7 +129,7 @@ def linear_predictor(
         cells = shape.design.at_cells(given, common, size, levels)
     if shape.covariates:
         cells = cells + given["covariates"] @ slopes()
-    return levels, cells
+    return (levels + given[LEVEL_SHIFT], cells + given[SHIFT]) if SHIFT in given else (levels, cells)
 
 
 def link_predictor(shape: Shape, given: Given) -> tuple[Tensor, Tensor]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.tally import Tally, robust_sd
+from bayesbrief.designs.clusters.cells import merge_within_clusters
 from bayesbrief.designs.compression import FEW_POINTS, cell_width, merge_cells, merge_equal, number_cells
 from bayesbrief.designs.design import Design
 from bayesbrief.designs.link import Link
@@ -14,6 +15,7 @@ from bayesbrief.designs.pilot import least_squares, pilot_fit, typical_size
 from bayesbrief.errors import InputError
 
 MOST_ADJUSTED_POINTS = 6000
+CLUSTERED_WIDTH = 0.5  # of a cell within a cluster, on the link scale or in SDs of the predictor
 EXACT = 1e-8  # in robust SDs
 
 type Block = tuple[np.ndarray, np.ndarray]  # one group's points x (y, predictor, covariates), and their weights
@@ -32,6 +34,7 @@ class Points:
     x_centre: float
     x_scale: float
     response: dict[str, np.ndarray]  # the rest of the outcome, by role; the models get each under its name
+    example: np.ndarray | None = None  # with clusters: for each point, an observation from the same ones
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,9 @@ def to_points(sample: Observations, design: Design, link: Link, compress: bool =
     """An outcome that is modelled through a link stays as it is, and must be whole numbers."""
     centre, scale = _standardisation(sample, design) if link.is_identity else (0.0, 1.0)
     columns = Columns.of(sample)
-    if sample.is_adjusted:
+    if sample.clusters is not None:
+        blocks = _clustered_blocks(sample, link, (sample.y - centre) / scale, columns.values)
+    elif sample.is_adjusted:
         blocks = _adjusted_blocks(sample, link, (sample.y - centre) / scale, columns.values, compress)
     else:
         compress &= link.is_identity
@@ -71,14 +76,17 @@ def to_points(sample: Observations, design: Design, link: Link, compress: bool =
 def from_blocks(
     blocks: list[Block], columns: Columns, centre: float = 0.0, scale: float = 1.0, roles: tuple[str, ...] = ()
 ) -> Points:
-    """Each block's columns are y, the further `roles` of the response, the predictor and the covariates."""
+    """A block's columns are y, the further `roles` of the response, the predictor, the covariates and any example."""
     longest = max(len(weights) for _, weights in blocks)
     values = np.stack([np.pad(block, ((0, longest - len(block)), (0, 0)), "edge") for block, _ in blocks])
     weights = np.stack([np.pad(weights, (0, longest - len(weights))) for _, weights in blocks])
-    ends = np.cumsum([1, len(roles), columns.has_predictor])
-    y, further, x, covariates = map(np.ascontiguousarray, np.split(values, ends, axis=2))
+    ends = np.cumsum([1, len(roles), columns.has_predictor, columns.values.shape[1] - columns.has_predictor])
+    y, further, x, covariates, last = map(np.ascontiguousarray, np.split(values, ends, axis=2))
     response = {role: np.ascontiguousarray(further[..., index]) for index, role in enumerate(roles)}
-    return Points(y[..., 0], weights, x, covariates, centre, scale, columns.x_centre, columns.x_scale, response)
+    example = last[..., 0].astype(int) if last.size else None
+    return Points(
+        y[..., 0], weights, x, covariates, centre, scale, columns.x_centre, columns.x_scale, response, example
+    )
 
 
 def _standardisation(sample: Observations, design: Design) -> tuple[float, float]:
@@ -110,11 +118,7 @@ def _plain_block(tally: Tally, n: float, compress: bool) -> Block:
 def _adjusted_blocks(
     sample: Observations, link: Link, y: np.ndarray, columns: np.ndarray, compress: bool
 ) -> list[Block]:
-    members = [sample.group == index for index in range(sample.group_count)]
-    design = np.column_stack([*members, columns])
-    refuse_collinear(design, sample)
-    if link.is_identity and np.abs(y - design @ least_squares(design, y, sample.weight)).max() < EXACT:
-        raise InputError("The outcome follows exactly from the other columns, so there is no uncertainty to weigh.")
+    members, design = _checked_design(sample, link, y, columns)
     if not compress or len(y) <= FEW_POINTS:
         return [merge_equal(np.column_stack([y, columns])[member], sample.weight[member]) for member in members]
 
@@ -148,6 +152,30 @@ def _adjusted_blocks(
             values[:, 0] = values[:, 0].round()
         blocks.append(merge_equal(values, weights))
     return blocks
+
+
+def _clustered_blocks(sample: Observations, link: Link, y: np.ndarray, columns: np.ndarray) -> list[Block]:
+    """On the identity link the models are Normal, for which merging is exact; it only must not hide a bend."""
+    members, design = _checked_design(sample, link, y, columns)
+    keys = [np.zeros(len(y)) if link.is_identity else y]
+    if sample.x is not None and not (link.is_identity and len(y) > MOST_ADJUSTED_POINTS):
+        keys.append(np.floor(columns[:, 0] / CLUSTERED_WIDTH))
+    if columns.size and not link.is_identity:
+        keys.append(np.floor(design @ pilot_fit(design, y, sample.weight, link) / CLUSTERED_WIDTH))
+    values, alike = np.column_stack([y, columns]), number_cells(*keys)
+    return [merge_within_clusters(sample, member, values, alike) for member in members]
+
+
+def _checked_design(
+    sample: Observations, link: Link, y: np.ndarray, columns: np.ndarray
+) -> tuple[list[np.ndarray], np.ndarray]:
+    """Each group's rows, and a column for each group followed by `columns`."""
+    members = [sample.group == index for index in range(sample.group_count)]
+    design = np.column_stack([*members, columns])
+    refuse_collinear(design, sample)
+    if link.is_identity and np.abs(y - design @ least_squares(design, y, sample.weight)).max() < EXACT:
+        raise InputError("The outcome follows exactly from the other columns, so there is no uncertainty to weigh.")
+    return members, design
 
 
 def refuse_collinear(design: np.ndarray, sample: Observations) -> None:

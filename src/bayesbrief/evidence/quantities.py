@@ -32,7 +32,8 @@ def quoted_levels(comparison: Comparison) -> Levels:
     """An adjusted difference is quoted against the baseline's adjusted level, since it can exceed the observed one."""
     setup, sample = comparison.setup, comparison.setup.sample
     statistic = setup.family.quoted_statistic(setup, comparison.estimand)
-    if sample.has_groups and (sample.covariates is not None or sample.has_further_columns) and not comparison.problem:
+    is_adjusted = sample.covariates is not None or sample.has_further_columns or sample.clusters is not None
+    if sample.has_groups and is_adjusted and not comparison.problem:
         baseline, group = (comparison.estimate.level(index).median for index in (0, 1))
         return Levels(statistic=statistic, baseline=baseline, group=group, is_adjusted=True)
     observed = [getattr(group, "level" if statistic == "own" else statistic) for group in setup.family.summaries(setup)]

@@ -48,7 +48,11 @@ class Count(Family):
 
     def for_layout(self, arranged: Arranged) -> tuple[Family, Observations]:
         """Of counts, only a sum is a count again. An earlier count enters by its logarithm, as the link has it."""
-        if arranged.combined_by in ("mean", "max") or arranged.design.relation == "change":
+        if (
+            arranged.combined_by in ("mean", "max")
+            or arranged.design.relation == "change"
+            or arranged.is_average_of_clusters
+        ):
             return CONTINUOUS.for_layout(arranged)
         sample = arranged.sample
         return self, sample.with_log_of_before(np.log1p) if arranged.adjusts_for_before else sample
@@ -59,7 +63,7 @@ class Count(Family):
         super().check_settings(setup)
 
     def reconsider(self, setup: Setup) -> Chosen:
-        return handle_uneven_counts(setup)
+        return handle_uneven_counts(setup) if setup.sample.clusters is None else (setup, [])
 
     def models(self, setup: Setup) -> ModelSet:
         sample = setup.sample

@@ -15,6 +15,8 @@ from bayesbrief.data.observations import Observations
 from bayesbrief.data.outcome import Outcome
 from bayesbrief.data.tally import Tally
 from bayesbrief.designs.arrange import Arranged
+from bayesbrief.designs.clusters.classical import cluster_jackknife
+from bayesbrief.designs.clusters.structure import check_cluster_counts
 from bayesbrief.designs.design import Design
 from bayesbrief.designs.linear import LinearDesign, linear_design
 from bayesbrief.designs.link import Link
@@ -91,6 +93,13 @@ class Setup:
             self.sample, self.design, self.family.link, self.options.prior, scale, self.choice.power, points
         )
 
+    def classical(self) -> Classical:
+        if self.sample.clusters is None:
+            return self.family.classical(self)
+        scores = self.family.scores(self)
+        found = cluster_jackknife(scores or self.sample, self.design)
+        return found.changed(estimate=None, ci95=None) if scores else found
+
     def on(self, sample: Observations) -> Self:
         return replace(self, sample=sample)
 
@@ -121,6 +130,7 @@ class Setup:
                     f"Collect more, or leave the group out with {setting}" if sample.group_count > 2 else "Collect more"
                 )
                 raise InputError(f"{where} too few usable rows ({size:g}); at least {fewest} are needed. {fix}.")
+        check_cluster_counts(sample)
         if sample.x is not None and np.ptp(sample.x) == 0:
             raise InputError(f"The predictor is {sample.x[0]:g} in every row, so it can explain nothing.")
 
@@ -149,6 +159,7 @@ class Family(ABC):
 
     is_variant = False  # a key such as `per` picks it, ahead of the family of its kind
     takes_covariates = True
+    combines_subjects = True  # if not, a subject's rows are a cluster
     has_single_values = True  # false where the file holds only summaries, for which the sample has stand-ins
 
     # Reading
@@ -182,10 +193,12 @@ class Family(ABC):
         """Refuses, before any fit, the settings that do not suit this outcome."""
         if setup.options.prior.beta:
             raise InputError(
-                "`prior.beta` is for yes-or-no outcomes in groups or against a target, with no covariates."
+                "`prior.beta` is for yes-or-no outcomes in groups or against a target, with no covariates or clusters."
             )
         if setup.options.prior.grid:
-            raise InputError("`prior.grid` is for a yes-or-no outcome in exactly two groups, with no covariates.")
+            raise InputError(
+                "`prior.grid` is for a yes-or-no outcome in exactly two groups, with no covariates or clusters."
+            )
 
     # Choosing
 
@@ -270,6 +283,10 @@ class Family(ABC):
 
     @abstractmethod
     def classical(self, setup: Setup) -> Classical: ...
+
+    def scores(self, setup: Setup) -> Observations | None:
+        """What the classical test of clusters averages, if that is not the outcome in its own units."""
+        return None
 
     def quoted_statistic(self, setup: Setup, estimand: Estimand) -> Statistic:
         return estimand.statistic

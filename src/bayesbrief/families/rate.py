@@ -72,7 +72,7 @@ class Rate(Count):
 
     def for_layout(self, arranged: Arranged) -> tuple[Family, Observations]:
         """A change in rate is no count, so pairs are compared by their totals."""
-        if arranged.design.relation == "change":
+        if arranged.design.relation == "change" or arranged.is_average_of_clusters:
             return RATIOS.for_layout(arranged)
         return self, own_ratios(keeping_amounts(arranged.sample))
 
@@ -94,7 +94,7 @@ class Rate(Count):
             return setup.choosing(likelihoods=("poisson",)), [
                 Finding(code="extra_variation", effect="note", case="one_row_each")
             ]
-        if not (case := misfit_of_rates(setup.sample)):
+        if setup.sample.clusters is not None or not (case := misfit_of_rates(setup.sample)):
             return setup, []
         setup, findings = answer_by_averages(setup, case)
         return setup.on(linearised(setup.sample)) if setup.choice.by_averages else setup, findings
@@ -135,6 +135,9 @@ class Rate(Count):
 
     def classical(self, setup: Setup) -> Classical:
         return RATIOS.classical(setup) if setup.sample.sizes.min() > 1 else Classical()
+
+    def scores(self, setup: Setup) -> Observations:
+        return linearised(setup.sample)
 
     def summaries(self, setup: Setup) -> list[GroupSummary]:
         return describe_totals(setup.sample)

@@ -16,6 +16,7 @@ from bayesbrief.inference.target import Target
 MOST_DIMENSIONS = 60  # beyond this, importance weights collapse
 FEW_CELLS, FEW_OBSERVATIONS = 8, 40  # draws are cheap here, and the long tails need more of them
 MANY_CELLS = 1500  # with this many the posterior is nearly Normal, so fewer draws reach the same error
+WORK, INTEGRATED_ERROR = 8e6, 0.02  # with random effects, draws are dear: their budget, and the error at 1,024 of them
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,10 @@ class Engine:
         return np.nan if fit.problem else fit.log_ml
 
     def _effort_for(self, target: Target) -> Effort:
+        if target.work:
+            draws = min(self.effort.draws, 2 ** int(np.clip(np.log2(WORK / target.work), 9, 12)))
+            error = max(self.effort.log_ml_error, INTEGRATED_ERROR * np.sqrt(1024 / draws))
+            return Effort(draws, max(8 * draws, 8192), error, max(256, draws // 4), 1, self.effort.efficiency)
         if len(target.weights) <= FEW_CELLS or target.weights.sum() <= FEW_OBSERVATIONS:
             return replace(self.effort, draws=2 * self.effort.draws) if self.effort == FULL else self.effort
         if len(target.weights) < MANY_CELLS:

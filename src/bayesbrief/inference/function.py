@@ -8,19 +8,22 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from math import prod
+from typing import Any
 
 import numpy as np
 import pymc as pm
 import pytensor
 from pymc.logprob.utils import local_check_parameter_to_ninf_switch, local_remove_check_parameter
 from pytensor.compile import Mode
-from pytensor.graph import FunctionGraph, Variable, vectorize_graph
+from pytensor.graph import FunctionGraph, Variable, graph_replace, vectorize_graph
 from pytensor.graph.rewriting.basic import MergeOptimizer, in2out
 from pytensor.tensor.rewriting import basic
 from pytensor.tensor.rewriting.math import local_pow_specialize
 
 type Data = Mapping[str, np.ndarray]
 
+SHIFT, LEVEL_SHIFT = "shift", "level_shift"  # the data through which random effects enter a linear predictor
+PER_DRAW = (SHIFT, LEVEL_SHIFT, "effect_scale")  # in a model that has them, these may differ from draw to draw
 NUMPY_MODE = Mode(linker="py", optimizer=None)
 # PyTensor's full optimiser costs more time than it saves here; these few make a call five times faster.
 CHEAP_REWRITES = (
@@ -78,12 +81,31 @@ class ModelFunction:
         values = self._without_likelihood(points, data)[len(self.parameters) :]
         return dict(zip(self.reported, values, strict=True))
 
+    def graph(self, point: Variable, data: Mapping[str, Any], weights: np.ndarray) -> Variable:
+        """The log density of one symbolic point, for a sampler that takes gradients. Data may be symbolic too."""
+        total = sum(self.prior_graphs) + self.pointwise_graph.ravel() @ pytensor.shared(weights)
+        graph = FunctionGraph(outputs=[graph_replace(total, self.inputs(point, data), strict=False)], clone=False)
+        in2out(local_check_parameter_to_ninf_switch).rewrite(graph)
+        return graph.outputs[0]
+
+    def inputs(self, point: Variable, data: Mapping[str, Any]) -> dict[Variable, Variable]:
+        inputs = {each.value: point[each.columns].reshape(each.value.type.shape) for each in self.parameters.values()}
+        for shared in self.model.data_vars:
+            given = data[shared.name]
+            inputs[shared] = given if isinstance(given, Variable) else pytensor.shared(given)
+        return inputs
+
     def flatten(self, values: Mapping[str, np.ndarray | float]) -> np.ndarray:
         """One point from unconstrained values by variable name; those not given are 0."""
         point = np.zeros(self.dimension)
         for name, parameter in self.parameters.items():
             point[parameter.columns] = np.ravel(values.get(name, 0))
         return point
+
+    @cached_property
+    def _per_draw(self) -> dict[str, int]:
+        """The ranks of those data, for one draw."""
+        return {name: self.model[name].ndim for name in PER_DRAW} if SHIFT in self.model else {}
 
     @cached_property
     def _with_likelihood(self) -> Callable[[np.ndarray, Data], list[np.ndarray]]:
@@ -101,7 +123,9 @@ class ModelFunction:
         MergeOptimizer().rewrite(graph)
         values = [parameter.value for parameter in self.parameters.values()]
         inputs = {value: value.type.clone(shape=(None, *value.type.shape))() for value in values}
-        inputs |= {shared: shared.type() for shared in self.model.data_vars}
+        for shared in self.model.data_vars:
+            draws = (None,) if shared.name in self._per_draw else ()
+            inputs[shared] = shared.type.clone(shape=(*draws, *shared.type.shape))()
         return list(inputs.values()), vectorize_graph(graph.outputs, inputs)
 
     def _compile(self, which: slice) -> Callable[[np.ndarray, Data], list[np.ndarray]]:
@@ -112,8 +136,11 @@ class ModelFunction:
 
         def call(points: np.ndarray, data: Data) -> list[np.ndarray]:
             values = [parameter.take(points) for parameter in self.parameters.values()]
+            given = dict(data)
+            for name, rank in self._per_draw.items():
+                given[name] = np.broadcast_to(data[name], (len(points), *data[name].shape[data[name].ndim - rank :]))
             with np.errstate(all="ignore"):
-                results = function(*values, *(data[name] for name in data_names))
+                results = function(*values, *(given[name] for name in data_names))
             # An output that depends on no parameter comes back without the axis of draws.
             return [
                 result if result.ndim > rank else np.broadcast_to(result, (len(points), *result.shape))

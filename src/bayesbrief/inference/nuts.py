@@ -4,16 +4,14 @@ import warnings
 
 import numpy as np
 import pymc as pm
-import pytensor
 from arviz_stats.base import array_stats
-from pymc.logprob.utils import local_check_parameter_to_ninf_switch
-from pytensor.graph import FunctionGraph, graph_replace
-from pytensor.graph.rewriting.basic import in2out
 
 from bayesbrief.inference.bridge import bridge
 from bayesbrief.inference.failure import failure
 from bayesbrief.inference.fit import Fit
 from bayesbrief.inference.importance import FULL
+from bayesbrief.inference.integrated import IntegratedFunction
+from bayesbrief.inference.joint import joint_model
 from bayesbrief.inference.mixture import Mixture
 from bayesbrief.inference.target import Target
 from bayesbrief.results.finding import Finding
@@ -59,17 +57,11 @@ def sample_nuts(target: Target, starts: np.ndarray, seed: int) -> Fit:
 def _flat_model(target: Target) -> pm.Model:
     """The target as one unconstrained vector, so that weights apply and draws match the fast engine's."""
     function = target.function
+    if isinstance(function, IntegratedFunction):
+        return joint_model(target, function)
     with pm.Model() as model:
         point = pm.Flat("point", shape=function.dimension)
-        inputs = {
-            parameter.value: point[parameter.columns].reshape(parameter.value.type.shape)
-            for parameter in function.parameters.values()
-        }
-        inputs |= {shared: pytensor.shared(target.data[shared.name]) for shared in function.model.data_vars}
-        total = sum(function.prior_graphs) + function.pointwise_graph.ravel() @ pytensor.shared(target.weights)
-        graph = FunctionGraph(outputs=[graph_replace(total, inputs, strict=False)], clone=False)
-        in2out(local_check_parameter_to_ninf_switch).rewrite(graph)
-        pm.Potential("log_density", graph.outputs[0])
+        pm.Potential("log_density", function.graph(point, target.data, target.weights))
     return model
 
 

@@ -28,6 +28,7 @@ class Target:
     starts: np.ndarray  # where to look for modes: starts x dimension
     solve: Callable[["Target", int], Exact] | None = None  # a closed form, given the target and a seed
     derive: Callable[[dict[str, np.ndarray]], dict[str, np.ndarray]] = dict  # a last step for the reported quantities
+    work: int = 0  # how many numbers a draw takes, where each cell is an integral over many
 
     def log_density(self, points: np.ndarray) -> np.ndarray:
         with np.errstate(invalid="ignore", over="ignore"):

@@ -45,6 +45,7 @@ class Candidate:
     is_partial: bool = False  # the difference is one coefficient, and other terms add to it in some rows
     is_about_mean: bool = True  # false where `level` is a median or the like, whatever the likelihood
     is_constant_effect: bool = True  # false where the effect changes over time or between cuts
+    varies_by_cluster: bool = False  # `effect` is then the mean of the clusters' own
 
     @property
     def has_difference(self) -> bool:

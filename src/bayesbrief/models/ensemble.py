@@ -9,6 +9,7 @@ import numpy as np
 
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.fit import Fit
+from bayesbrief.inference.integrated import IntegratedFunction
 from bayesbrief.inference.posterior import Posterior
 from bayesbrief.inference.weights import log_sum_exp, normalised
 from bayesbrief.models.candidate import Candidate, ModelSet, Quantities
@@ -24,6 +25,10 @@ def has_difference(candidate: Candidate) -> bool:
     return candidate.has_difference
 
 
+def varies_by_cluster(candidate: Candidate) -> bool:
+    return candidate.varies_by_cluster
+
+
 def follows_the_mean(candidate: Candidate) -> bool:
     return candidate.is_about_mean and candidate.likelihood not in ("student_t", "laplace")
 
@@ -36,6 +41,15 @@ class Member:
     @cached_property
     def quantities(self) -> Quantities:
         return self.candidate.target.quantities(self.fit.points)
+
+    @property
+    def by_row(self) -> "Member":
+        """As a model of single observations. With clusters, that is at the mode, and given their effects there."""
+        target = self.candidate.target
+        if not isinstance(function := target.function, IntegratedFunction):
+            return self
+        at_mode = replace(self.fit, points=function.anchor.point[None], log_weights=np.zeros(1))
+        return Member(replace(self.candidate, target=function.by_row(target.data)), at_mode)
 
     @property
     def log_score(self) -> float:

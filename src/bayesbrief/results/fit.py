@@ -29,7 +29,7 @@ type LinkName = Literal["identity", "logit", "log"]
 type Picture = Literal["dots", "bars", "line", "stacked", "log_dots", "survival", "rates", "percentiles", "summaries"]
 type Statistic = Literal["mean", "median", "own"]
 """`own` is the family's own measure of a group, such as a share of answers or a ratio of totals."""
-type VariantChange = Literal["likelihood", "default_priors", "without_rows", "with_absurd_value"]
+type VariantChange = Literal["likelihood", "default_priors", "without_rows", "without_cluster", "with_absurd_value"]
 
 
 class Layout(Frozen):

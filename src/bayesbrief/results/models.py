@@ -66,6 +66,7 @@ class Inclusion(Frozen):
     unequal_spread: Number = None
     outliers: Number = None
     extra_variation: Number = None
+    varies_by_cluster: Number = if_any()
 
 
 class LooGain(Frozen):

@@ -23,6 +23,8 @@ ROWS_PER_ONE_LEFT_OUT = 4
 
 def without_influential(comparison: Comparison, locate: Callable[[int], str], engine: Engine) -> list[Variant]:
     sample, models = comparison.setup.sample, comparison.estimating.models
+    if sample.clusters is not None and not comparison.is_direct:
+        return _without_one_cluster(comparison, locate, engine)
     variants = []
     cells = _most_influential(comparison, max(LEFT_OUT))
     positions = _nearest_rows(sample, models, cells)
@@ -39,6 +41,18 @@ def without_influential(comparison: Comparison, locate: Callable[[int], str], en
             named = list(dict.fromkeys(rows[:count]))
             variants.append(Variant(change="without_rows", count=count, rows=named, evidence=evidence))
     return variants
+
+
+def _without_one_cluster(comparison: Comparison, locate: Callable[[int], str], engine: Engine) -> list[Variant]:
+    """The cluster is named by its first row, since its label may identify someone."""
+    sample = comparison.setup.sample
+    assert sample.cluster is not None
+    codes, cells = np.unique(sample.cluster), _most_influential(comparison, 1)
+    is_own = sample.cluster == codes[cells[0]]
+    if len(codes) < ROWS_PER_ONE_LEFT_OUT or not sample.take(~is_own).sizes.all():
+        return []
+    evidence, rows = _without(comparison, cells, engine).sound_evidence(), [locate(sample.row[is_own].min())]
+    return [Variant(change="without_cluster", count=1, rows=rows, evidence=evidence)] if evidence else []
 
 
 def _most_influential(comparison: Comparison, count: int) -> np.ndarray:
@@ -64,7 +78,7 @@ def _without(comparison: Comparison, cells: np.ndarray, engine: Engine) -> Compa
 
     def change(member: Member, models: ModelSet) -> Member:
         old, own, power = member.candidate.target, cells, comparison.power_of(models)
-        if not np.array_equal(models.y, source.y):
+        if comparison.setup.sample.clusters is None and not np.array_equal(models.y, source.y):
             distance = np.abs(models.y - source.y[cells, None])
             own = np.where((models.group == source.group[cells, None]) & (old.weights > 0), distance, np.inf).argmin(
                 axis=1

@@ -13,6 +13,7 @@ from bayesbrief.decision.featured import featured
 from bayesbrief.estimands import SLOPE
 from bayesbrief.evidence import quantities
 from bayesbrief.evidence.cap import capped
+from bayesbrief.evidence.cluster_variation import cluster_notes
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.evidence.draws import draws_tree
 from bayesbrief.evidence.model_table import model_table
@@ -69,6 +70,7 @@ def fit_analysis(
         about_prior = prior_findings(comparison, default, str(analysis.group or analysis.predictor), engine)
         shown = [] if comparison.problem else setup.family.findings(comparison.setup, comparison.ensemble)
         findings += [each for each in (*about_prior, *shown) if each not in findings]
+    findings += cluster_notes(overall)
     if any(residuals.bends for _, residuals in fits):
         findings.append(Finding(code="bent_line", facts={"column": str(analysis.predictor)}))
     # A value that is absurd for the typical case still belongs to the tail.
@@ -105,7 +107,7 @@ def fit_analysis(
         and log_bf_any != table.inclusion.difference
         and likelihoods != {"normal"},
         savage_dickey=list(nested_pairs(weighed)),
-        classical=setup.family.classical(setup.on(prepared.complete)),
+        classical=setup.on(prepared.complete).classical(),
         levels=quantities.group_levels(overall.estimate) if is_sound else [],
         x_shown=None if x_shown is None else x_shown.tolist(),
         coefficients=quantities.coefficients(ensemble),

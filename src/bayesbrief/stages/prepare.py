@@ -1,7 +1,7 @@
 """A table and its settings to all that the models need, with all that the reader should know about the data."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -26,7 +26,7 @@ from bayesbrief.families import family_for, suspicions
 from bayesbrief.families.family import Choice, Family, Options, Setup
 from bayesbrief.families.own import OwnModels
 from bayesbrief.results.data import Dropped, Inferred, Roles, RowCounts
-from bayesbrief.results.finding import Finding
+from bayesbrief.results.finding import Fact, Finding
 from bayesbrief.sources.reading import Table
 
 
@@ -55,6 +55,7 @@ def prepare(whole: Table, analysis: Analysis, earlier: Inferred | None = None) -
 
     as_read = family_for(table, analysis, earlier)
     outcome = as_read.read(table, analysis, earlier)
+    outcome = replace(outcome, can_combine=as_read.combines_subjects, can_pair="change" in as_read.relations)
     arranged = arrange(table, analysis, outcome, earlier.baseline if earlier else None)
     setup = _checked_setup(as_read, arranged, analysis, earlier)
     complete = setup.sample
@@ -71,6 +72,9 @@ def prepare(whole: Table, analysis: Analysis, earlier: Inferred | None = None) -
     single_values = kept_rows if family.has_single_values else None
     findings = [*suspicions(table, analysis, setup), *check_rows(working, single_values, table, analysis)]
     findings += [*absurd, *chosen, *reconsidered]
+    if arranged.repeating:
+        facts: dict[str, Fact] = {"column": arranged.repeating, "n": len(complete.y)}
+        findings.append(Finding(code="clustered", effect="note", case="one_outcome", facts=facts))
     findings += check_layout(arranged, complete, family.working(sample)[0], table, analysis)
     kept = {key: value for key, value in family.facts(setup).items() if key in ("at_least", "horizon")}
     baseline = complete.labels[0] if roles.group else None

@@ -45,7 +45,7 @@ class Binary(Family):
 
     def for_layout(self, arranged: Arranged) -> tuple[Family, Observations]:
         """A subject's yeses average to a share and add up to a count; whether there was any is a yes or no again."""
-        if arranged.combined_by == "mean":
+        if arranged.combined_by == "mean" or (arranged.is_average_of_clusters and arranged.combined_by != "sum"):
             return SHARES.for_layout(arranged)
         return COUNT.for_layout(arranged) if arranged.combined_by == "sum" else (self, arranged.sample)
 
@@ -56,7 +56,7 @@ class Binary(Family):
         _check_target(setup.design)
         prior = setup.options.prior
         is_plain = setup.design.relation in ("groups", "target") and not setup.sample.is_adjusted
-        if not is_plain or (prior.grid and setup.sample.group_count != 2):
+        if not is_plain or setup.sample.clusters is not None or (prior.grid and setup.sample.group_count != 2):
             super().check_settings(setup)
 
     def models(self, setup: Setup) -> ModelSet:

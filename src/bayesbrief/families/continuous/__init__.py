@@ -41,9 +41,14 @@ class Continuous(Family):
         return self, replace(sample, y=without_rounding_noise(sample.y, sample.before))
 
     def choose(self, setup: Setup) -> Chosen:
+        """With clusters the models are Normal: outliers would give each cluster's integral several peaks."""
+        if setup.sample.clusters is not None:
+            return setup.choosing(likelihoods=("normal",)), ties.constant_groups(setup.sample)
         return ties.handle_ties(setup)
 
     def reconsider(self, setup: Setup) -> Chosen:
+        if setup.sample.clusters is not None:  # the sandwiches below take the rows as independent
+            return setup, []
         setup, uneven = heteroscedasticity.temper_uneven_spread(setup.choosing(power=1.0, power_of_average=1.0))
         setup, skewed = skew.temper_skew(setup)
         return setup, uneven + skewed
@@ -76,7 +81,7 @@ class Continuous(Family):
 
     def medians(self, setup: Setup) -> Medians | None:
         sample = setup.sample
-        if sample.is_adjusted or sample.has_further_columns:
+        if sample.is_adjusted or sample.has_further_columns or sample.clusters is not None:
             return None
         baseline = sample.tallies[0].median if sample.has_groups else setup.design.reference
         interval = None if setup.choice.step else median_interval(sample, setup.design.reference)

@@ -1,13 +1,14 @@
 """The classical test of means, and BayesFactor's default Bayes factor. They do not vote."""
 
 import numpy as np
-from scipy import special, stats
+from scipy import stats
 
 from bayesbrief.config.analysis import SIDES
 from bayesbrief.config.prior import Prior
 from bayesbrief.data.observations import Observations
 from bayesbrief.designs.linear import LinearDesign, linear_design
 from bayesbrief.designs.link import IDENTITY
+from bayesbrief.designs.t_test import t_test
 from bayesbrief.families.continuous.jzs import Moments, jzs_log_bf10, regression_log_bf10
 from bayesbrief.families.continuous.models import EFFECT_SCALE
 from bayesbrief.families.family import Setup
@@ -37,7 +38,7 @@ def welch(sample: Observations) -> Classical:
     first, second = sample.tallies
     variances = np.array([tally.sd**2 / tally.n for tally in sample.tallies])
     freedom = variances.sum() ** 2 / np.sum(variances**2 / (sample.sizes - 1))
-    return _t_test("Welch's t test", second.mean - first.mean, np.sqrt(variances.sum()), freedom)
+    return t_test("Welch's t test", second.mean - first.mean, np.sqrt(variances.sum()), freedom)
 
 
 def _least_squares(linear: LinearDesign, moments: Moments) -> Classical:
@@ -51,16 +52,4 @@ def _least_squares(linear: LinearDesign, moments: Moments) -> Classical:
         ratio = explained / moments.effects / variance
         return Classical(test=name, statistic=ratio, df=freedom, p_value=stats.f.sf(ratio, moments.effects, freedom))
     estimate, error = linear.units.per_effect * np.array([coefficients[0], np.sqrt(variance / products[0, 0])])
-    return _t_test(T_TESTS.get(linear.design.relation, name), estimate, error, freedom)
-
-
-def _t_test(name: str, estimate: float, error: float, freedom: float) -> Classical:
-    reach = special.stdtrit(freedom, 0.975) * error
-    return Classical(
-        test=name,
-        estimate=estimate,
-        statistic=estimate / error,
-        df=freedom,
-        p_value=2 * special.stdtr(freedom, -abs(estimate / error)),
-        ci95=(estimate - reach, estimate + reach) if np.isfinite(reach) else None,
-    )
+    return t_test(T_TESTS.get(linear.design.relation, name), estimate, error, freedom)

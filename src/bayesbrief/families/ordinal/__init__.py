@@ -10,7 +10,6 @@ from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.outcome import Outcome
 from bayesbrief.data.tally import Tally
-from bayesbrief.designs.arrange import Arranged
 from bayesbrief.designs.link import LOGIT, Link
 from bayesbrief.errors import InputError
 from bayesbrief.estimands import Estimand
@@ -43,20 +42,18 @@ class Ordinal(Family):
     voice = "ordinal"
     predicts = "expected"
     may_be_mostly_zero = False
+    combines_subjects = False
 
     def asked_for_by(self, analysis: Analysis) -> str:
         return "`levels`" if analysis.levels else super().asked_for_by(analysis)
 
     def read(self, table: Table, analysis: Analysis, earlier: Inferred | None) -> Outcome:
-        return read_answers(table, analysis)
-
-    def for_layout(self, arranged: Arranged) -> tuple[Family, Observations]:
-        if arranged.is_averaged:
+        if analysis.per_subject or analysis.visit:
             raise InputError(
-                "Ordered answers cannot be averaged within a `subject`. Keep one row for each with `where` or, if the "
-                "answers are numbers, compare their averages with `kind: continuous` and no `levels`."
+                "Ordered answers cannot be combined or subtracted within a `subject`. Remove `per_subject` and `visit` "
+                "or, if the answers are numbers, compare their averages with `kind: continuous` and no `levels`."
             )
-        return self, arranged.sample
+        return read_answers(table, analysis)
 
     def working(self, sample: Observations) -> tuple[Observations, Link]:
         """Ridits (Bross 1958): the share of all answers that lie below, with ties counted as half."""
@@ -88,6 +85,9 @@ class Ordinal(Family):
         statistic = sum(tally.n * (tally.mean - pooled.mean) ** 2 for tally in ranks.tallies) / pooled.sd**2
         name = "Mann-Whitney test" if freedom == 1 else "Kruskal-Wallis test"
         return Classical(test=name, p_value=stats.chi2.sf(statistic, freedom))
+
+    def scores(self, setup: Setup) -> Observations:
+        return self.working(setup.sample)[0]
 
     def summaries(self, setup: Setup) -> list[GroupSummary]:
         """The gaps between answers have no size, so the only mean is the share."""

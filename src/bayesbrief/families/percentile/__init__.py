@@ -128,6 +128,12 @@ class Percentile(Family):
         found = BINARY.classical(self._yes_or_no(setup))
         return found.changed(test=f"{found.test} of exceeding the percentile")
 
+    def scores(self, setup: Setup) -> Observations:
+        if setup.sample.has_groups:
+            return self.working(setup.sample)[0]
+        target = setup.design.reference
+        return replace(setup.sample, y=(setup.sample.y > target) - (1 - self.probability) + target)
+
     def summaries(self, setup: Setup) -> list[GroupSummary]:
         sample = setup.sample
         described = zip(describe_groups(self._rows_in(sample)), self.groups(sample), sample.sizes, strict=True)
@@ -174,12 +180,14 @@ class Percentile(Family):
         return Simulated({"y": values}, {"focus": "p75"}, medians * np.exp(spread * stats.norm.ppf(0.75)))
 
     def groups(self, sample: Observations) -> list[GroupValues]:
-        if self.rows is None:
-            return [GroupValues(tally, self.probability, tally.n) for tally in sample.tallies]
         rows, groups = self._rows_in(sample), []
+        units = [*([] if self.rows is None else [rows.row]), *([] if rows.clusters is None else rows.clusters.T)]
         for index, tally in enumerate(rows.tallies):
-            own = rows.group == index
-            size = effective_size(rows.y[own] > cut_at([tally], self.probability), rows.weight[own], rows.row[own])
+            size = tally.n
+            if units:
+                own = rows.group == index
+                is_above = rows.y[own] > cut_at([tally], self.probability)
+                size = min(effective_size(is_above, rows.weight[own], unit[own]) for unit in units)
             groups.append(GroupValues(tally, self.probability, size))
         return groups
 
@@ -207,7 +215,7 @@ class Percentile(Family):
             "beyond": int(min(group.beyond for group in self.groups(sample))),
             "needed": FEWEST_BEYOND,
         }
-        case = "rows" if self.rows is None else "subjects"
+        case = "rows" if self.rows is None and sample.clusters is None else "subjects"
         return Finding(code="too_few_beyond", effect="withhold", case=case, facts=facts, fixes=[fix])
 
 
@@ -230,5 +238,8 @@ def _rows_behind(subjects: Observations, rows: Observations) -> Observations:
         position = pd.Index(subjects.row).get_indexer(rows.row)
         chosen = rows.take(position >= 0)
         group = subjects.group[position[position >= 0]]
-        _ROWS[subjects] = replace(chosen, labels=subjects.labels, group=group, has_groups=subjects.has_groups)
+        clusters = None if subjects.clusters is None else subjects.clusters[position[position >= 0]]
+        _ROWS[subjects] = replace(
+            chosen, clusters=clusters, labels=subjects.labels, group=group, has_groups=subjects.has_groups
+        )
     return _ROWS[subjects]

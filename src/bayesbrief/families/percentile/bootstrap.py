@@ -57,7 +57,8 @@ def effective_size(is_above: np.ndarray, weights: np.ndarray, subject: np.ndarra
     if subjects == 1 or not 0 < share < 1:
         return float(subjects)
     variance = totals @ totals * subjects / (subjects - 1)
-    return float(n / max(1, variance / (n * share * (1 - share))))
+    doubt = (special.stdtrit(subjects - 1, 0.975) / special.ndtri(0.975)) ** 2  # Korn and Graubard 1998
+    return float(n / max(1, doubt * variance / (n * share * (1 - share))))
 
 
 def draw_percentiles(groups: list[GroupValues]) -> np.ndarray:

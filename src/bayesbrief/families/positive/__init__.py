@@ -127,6 +127,10 @@ class Positive(Family):
             test=found.test and f"{found.test} of the logarithms", estimate=None, statistic=None, df=None, ci95=None
         )
 
+    def scores(self, setup: Setup) -> Observations:
+        logs = filled_logs_of(setup.sample)
+        return replace(logs, y=logs.y - on_log_scale(setup, logs).design.reference + setup.design.reference)
+
     def summaries(self, setup: Setup) -> list[GroupSummary]:
         """Means and medians allow for what lies beyond the limits. The extremes are as recorded."""
         recorded, filled = (describe_groups(each) for each in (setup.sample, log_scale.filled_amounts(setup.sample)))

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import special, stats
 
 from bayesbrief.data.observations import Observations
+from bayesbrief.designs.clusters.cells import merge_within_clusters
 from bayesbrief.designs.compression import FEW_POINTS, cell_width, merge_cells, merge_equal, number_cells
 from bayesbrief.designs.design import Design
 from bayesbrief.designs.pilot import MOST_ROWS, least_squares
@@ -96,6 +97,10 @@ def censored_points(logs: Observations, design: Design) -> Points:
     prediction_band = np.floor(PREDICTION_BANDS * (fitted - fitted.min()) / (np.ptp(fitted) or 1))
 
     def merged(rows: np.ndarray, direction: int) -> Block:
+        if logs.clusters is not None:
+            bands = number_cells(residual_band, prediction_band) if direction else side
+            points, weights = merge_within_clusters(logs, rows, values, bands)
+            return np.insert(points, 1, direction, axis=1), weights
         block = values[rows], logs.weight[rows]
         if rows.sum() > (FEW_LIMITS if direction else FEW_POINTS / 2):
             block = merge_cells(*block, number_cells(residual_band[rows], prediction_band[rows]))

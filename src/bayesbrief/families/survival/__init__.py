@@ -23,7 +23,7 @@ from bayesbrief.families.family import (
 )
 from bayesbrief.families.survival.cells import to_cells
 from bayesbrief.families.survival.censoring import likely_status
-from bayesbrief.families.survival.classical import log_rank, restricted_mean_interval
+from bayesbrief.families.survival.classical import log_rank, log_rank_scores, restricted_mean_interval
 from bayesbrief.families.survival.description import curves_on_grid, ranks_within_groups, summarise
 from bayesbrief.families.survival.follow_up import changing_effect, log_hazard_ratio
 from bayesbrief.families.survival.horizon import check_horizon, choose_horizon
@@ -54,6 +54,7 @@ class TimeToEvent(Family):
     voice = "survival"
     ratio_name = "hazard ratio"
     may_be_mostly_zero = False
+    combines_subjects = False
 
     def asked_for_by(self, analysis: Analysis) -> str:
         return "`status`" if analysis.status else super().asked_for_by(analysis)
@@ -67,7 +68,7 @@ class TimeToEvent(Family):
         return [Finding(code="censoring", effect="withhold", facts={"column": column}, fixes=fixes)]
 
     def read(self, table: Table, analysis: Analysis, earlier: Inferred | None) -> Outcome:
-        _refuse_other_layouts(table, analysis)
+        _refuse_other_layouts(analysis)
         times = [_read_times(table, name) for name in analysis.outcome_columns]
         if not analysis.status:
             _refuse_unnamed_status(table, analysis)
@@ -112,6 +113,9 @@ class TimeToEvent(Family):
 
     def classical(self, setup: Setup) -> Classical:
         return log_rank(setup.sample)
+
+    def scores(self, setup: Setup) -> Observations:
+        return replace(setup.sample, y=log_rank_scores(setup.sample))
 
     def summaries(self, setup: Setup) -> list[GroupSummary]:
         return summarise(setup.sample, _horizon(setup))
@@ -181,18 +185,10 @@ def _read_times(table: Table, name: str) -> np.ndarray:
     return times
 
 
-def _refuse_other_layouts(table: Table, analysis: Analysis) -> None:
-    for key in ("before", "visit", "cumulative"):
+def _refuse_other_layouts(analysis: Analysis) -> None:
+    for key in ("before", "visit", "cumulative", "per_subject"):
         if getattr(analysis, key):
-            raise InputError(f"`{key}` cannot be used with times to an event, which take one row for each subject.")
-    if analysis.subject:
-        subjects = table.labels(analysis.subject, "subject").dropna()
-        if analysis.row_count or analysis.group_columns or subjects.value_counts().max() > 1:
-            raise InputError(
-                f"Times to an event take one row for each subject, but a '{analysis.subject}' has several. "
-                "Keep one each, such as the first, with `where`; or, to compare matched subjects as if they were "
-                "unrelated, set `independent_rows: true` in place of `subject`."
-            )
+            raise InputError(f"`{key}` cannot be used with times to an event, which take one row for each wait.")
 
 
 def _refuse_unnamed_status(table: Table, analysis: Analysis) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bayesbrief.data.observations import Observations
+from bayesbrief.designs.clusters.cells import merge_within_clusters
 from bayesbrief.designs.compression import FEW_POINTS, merge_cells, merge_equal, number_cells
 from bayesbrief.designs.link import LOG
 from bayesbrief.designs.pilot import pilot_fit
@@ -49,10 +50,13 @@ def to_cells(sample: Observations, end: float) -> Cells:
         exposure = (reading + seen * step.clip(max=1) / 2).clip(1e-9)
         risks = _rough_log_risks(sample, np.column_stack([*members, columns.values]), seen, exposure)
     rows = np.column_stack([sample.y, ending, reading, np.log(step), columns.values])
-    if sample.weight.sum() <= FEW_POINTS:
+    alike = number_cells(sample.group, ending, np.floor(2 * np.log2(step.clip(SMALL_STEP))))
+    if sample.clusters is not None:
+        cell = number_cells(alike, *np.round(risks / RISK_WIDTH).T)
+        blocks = [merge_within_clusters(sample, member, rows, cell) for member in members]
+    elif sample.weight.sum() <= FEW_POINTS:
         blocks = [merge_equal(rows[member], sample.weight[member]) for member in members]
     else:
-        alike = number_cells(sample.group, ending, np.floor(2 * np.log2(step.clip(SMALL_STEP))))
         cell = _split_by_risk(alike, risks, points_per_cell=2 * rows.shape[1])
         blocks = [merge_cells(rows[member], sample.weight[member], number_cells(cell[member])) for member in members]
     points = from_blocks(blocks, columns, roles=("ending", "reading", "log_step"))

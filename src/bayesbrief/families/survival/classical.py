@@ -36,6 +36,14 @@ def log_rank(sample: Observations) -> Classical:
     )
 
 
+def log_rank_scores(sample: Observations) -> np.ndarray:
+    """The pooled hazard that each subject built up, less its event (Peto and Peto 1972)."""
+    pooled = pooled_curve(sample)
+    times, events = pooled.events.values, pooled.events.counts
+    built_up = np.append(0, np.cumsum(events / pooled.at_risk(times)))
+    return built_up[np.searchsorted(times, sample.y, side="right")] - sample.response[SEEN]
+
+
 def restricted_mean_interval(sample: Observations, horizon: float) -> Interval | None:
     """Greenwood's errors, widened for what a small group may not have shown. Adjusted, only where events are few."""
     curves = group_curves(sample)

@@ -27,12 +27,12 @@ def log_hazard_ratio(setup: Setup) -> Posterior | None:
     if not (end := _end_of_comparison(setup.sample)):
         return None
     models = _without_levels(hazard_models(setup, end))
-    (constant,) = (each for each in models.candidates if each.has_difference and each.is_constant_effect)
-    fitted = Ensemble.fit(replace(models, candidates=[constant]), Engine())
+    constant = [each for each in models.candidates if each.has_difference and each.is_constant_effect]
+    fitted = Ensemble.fit(replace(models, candidates=constant), Engine())
     if not fitted.members:
         return None
     posterior = fitted.posterior(lambda drawn: -models.units.per_effect * drawn["effect"][:, 0])
-    scale = float(constant.target.data["effect_scale"])
+    scale = float(constant[0].target.data["effect_scale"])
     if setup.family.may_widen(setup) and abs(posterior.median) > PRIOR_REACH * scale * models.units.per_effect:
         return log_hazard_ratio(setup.with_prior(Prior(effect_scale=WIDENING * scale)))
     return posterior

@@ -14,7 +14,7 @@ from scipy.special import exprel
 
 from bayesbrief.designs.design import Given, Tensor
 from bayesbrief.designs.linear import Shape, describe_normal_effect, linear_predictor, normal_effect
-from bayesbrief.designs.link import IDENTITY
+from bayesbrief.designs.link import IDENTITY, LOG
 from bayesbrief.families.family import Setup
 from bayesbrief.families.survival.cells import Cells, to_cells
 from bayesbrief.inference.target import CELLS_PER_CALL, Target
@@ -59,7 +59,7 @@ def hazard_models(setup: Setup, end: float) -> ModelSet:
         candidates.append(
             Candidate(name, LIKELIHOOD, means, "equal", target, priors, weight, is_constant_effect=not varies)
         )
-    return linear.model_set(candidates)
+    return linear.model_set(candidates, LOG)
 
 
 def expected_events(target: Target, points: np.ndarray) -> np.ndarray:

@@ -1,0 +1,181 @@
+"""Any model, with Normal random effects added to its linear predictor and integrated out. Its cells are clusters.
+
+Each site's log-likelihood is replaced by a parabola, for which the integral is exact, and Gauss-Hermite quadrature then
+corrects each site for the difference. That is exact for Normal likelihoods, and adaptive quadrature where a cluster has
+one effect. Otherwise it is the estimate of expectation propagation (Minka 2001; Hall et al. 2020, for mixed models).
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Self
+
+import numpy as np
+import pytensor.tensor as pt
+from numpy.polynomial.hermite_e import hermegauss
+
+from bayesbrief.inference.function import LEVEL_SHIFT, SHIFT, Data, ModelFunction, Parameter
+from bayesbrief.inference.hierarchy import Hierarchy
+from bayesbrief.inference.latent import Solution
+from bayesbrief.inference.target import CELLS_PER_CALL, Target
+from bayesbrief.inference.weights import log_sum_exp
+
+STENCIL = np.array([-1.0, 0, 1])[:, None, None]
+WIDEST_STENCIL, LEAST_PRECISION = 2.5, 1e-9
+LOG_SD_RANGE = (-15, 15)
+
+
+@dataclass(frozen=True)
+class Parabolas:
+    """height + pull * a - precision * a^2 / 2, where `a` is the sum of a site's effects. Arrays are draws x sites."""
+
+    height: np.ndarray
+    pull: np.ndarray
+    precision: np.ndarray
+
+    def at(self, shifts: np.ndarray) -> np.ndarray:
+        return self.height + shifts * (self.pull - self.precision / 2 * shifts)
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """Where the sites' effects lie at one point, and how they move with the model's own parameters."""
+
+    point: np.ndarray
+    means: np.ndarray
+    sds: np.ndarray
+    movement: np.ndarray  # own parameters x sites
+
+    def near(self, points: np.ndarray) -> np.ndarray:
+        return self.means + (points - self.point)[:, : len(self.movement)] @ self.movement
+
+
+@dataclass(frozen=True)
+class Offsets:
+    """Equally likely values of the random effects, over which a level on a curved link is averaged."""
+
+    values: np.ndarray
+    unresolved: float  # the share of their variance that each cluster's own rows leave open, and that follows the SDs
+
+
+@dataclass(eq=False)
+class IntegratedFunction(ModelFunction):
+    """A point holds the parameters of `rows`, then the logarithm of each component's SD."""
+
+    rows: Target  # the model without random effects
+    hierarchy: Hierarchy
+    anchor: Anchor
+    nodes: int  # 0 where the log-likelihood is a parabola already
+    offsets: Offsets | None = None
+
+    def __post_init__(self) -> None:
+        plain = self.rows.function
+        self.model, self.reported, self.parameters = plain.model, plain.reported, dict(plain.parameters)
+        for column, each in enumerate(self.hierarchy.components, plain.dimension):
+            self.parameters[each.name] = Parameter(pt.dscalar(each.name), slice(column, column + 1))
+        self.dimension = plain.dimension + len(self.hierarchy.components)
+
+    @cached_property
+    def work(self) -> int:
+        """About how many numbers one draw takes."""
+        hierarchy = self.hierarchy
+        effects = hierarchy.nested.size + (hierarchy.crossed.size if hierarchy.crossed else 0)
+        return (len(STENCIL) + self.nodes) * len(hierarchy.site) + 3 * len(hierarchy.cluster) + effects
+
+    def anchored(self, anchor: Anchor) -> Self:
+        return replace(self, anchor=anchor)
+
+    def log_densities(self, points: np.ndarray, data: Data) -> tuple[np.ndarray, np.ndarray]:
+        """With crossed effects a cluster's term is its own given the other effects' means; the prior has the rest."""
+        batches = np.array_split(points, min(len(points), 1 + len(points) * self.work // (3 * CELLS_PER_CALL)))
+        with np.errstate(all="ignore"):
+            found = [self._log_likelihoods(each, data) for each in batches]
+        rest, pointwise = map(np.concatenate, zip(*found, strict=True))
+        return sum(self.prior_terms(points, data).values(), rest), pointwise
+
+    def prior_terms(self, points: np.ndarray, data: Data) -> dict[str, np.ndarray]:
+        components, log_sds = self.hierarchy.components, self._log_sds(points)
+        widening = np.sqrt(1 + np.exp(2 * log_sds) @ [each.dilution for each in components])
+        terms = self.rows.function.prior_terms(points, {**data, "effect_scale": data["effect_scale"] * widening})
+        unbounded = points[:, self.rows.function.dimension :].T
+        with np.errstate(over="ignore"):
+            return terms | {each.name: each.log_prior(own) for each, own in zip(components, unbounded, strict=True)}
+
+    def quantities(self, points: np.ndarray, data: Data) -> dict[str, np.ndarray]:
+        def shifted(shift: np.ndarray) -> dict[str, np.ndarray]:
+            return self.rows.derive(self.rows.function.quantities(points, {**data, LEVEL_SHIFT: shift}))
+
+        sds = self.sds(points, data)[:, self.hierarchy.groups :: self.hierarchy.groups + 1]
+        found = shifted(np.zeros(len(points))) | {
+            each.name: sds[:, i] for i, each in enumerate(self.hierarchy.components)
+        }
+        if not self.offsets:
+            return found
+        at_anchor = np.exp(self._log_sds(self.anchor.point[None]))
+        stretch = (np.linalg.norm(sds, axis=1) / np.linalg.norm(at_anchor)) ** self.offsets.unresolved
+        return found | {"level": np.mean([shifted(each * stretch)["level"] for each in self.offsets.values], axis=0)}
+
+    def sds(self, points: np.ndarray, data: Data) -> np.ndarray:
+        """Draws x the SDs that the terms refer to."""
+        units = np.ones((len(points), self.hierarchy.groups + 1))
+        if "spread" in self.reported:
+            spreads = self.rows.function.quantities(points, data)["spread"]
+            units[:, :-1], units[:, -1] = spreads, np.sqrt(np.mean(spreads**2, axis=1))
+        return (np.exp(self._log_sds(points))[:, :, None] * units[:, None]).reshape(len(points), -1)
+
+    def parabolas(self, points: np.ndarray, data: Data, centres: np.ndarray, sds: np.ndarray) -> Parabolas:
+        """Through the three Gauss-Hermite nodes of a Normal with these centres and SDs."""
+        reach = (np.sqrt(3) * sds).clip(1e-3, WIDEST_STENCIL)
+        below, middle, above = self._at_sites(points, data, centres + STENCIL * reach)
+        precision, slope = (
+            ((2 * middle - below - above) / reach**2).clip(LEAST_PRECISION),
+            (above - below) / (2 * reach),
+        )
+        pull = slope + precision * centres
+        return Parabolas(middle - centres * (slope + pull) / 2, pull, precision)
+
+    def solve(self, parabolas: Parabolas, sds: np.ndarray, with_sites: bool = True) -> Solution:
+        effects = self.hierarchy.crossed or self.hierarchy.nested
+        return effects.solve(parabolas.precision, parabolas.pull, sds, with_sites)
+
+    def by_row(self, data: Data) -> Target:
+        """The model of single cells, with the random effects where they are at the anchor."""
+        return replace(self.rows, data={**data, SHIFT: self._at_cells(self.anchor.means[None], data)[0]})
+
+    def _log_likelihoods(self, points: np.ndarray, data: Data) -> tuple[np.ndarray, np.ndarray]:
+        hierarchy, sds = self.hierarchy, self.sds(points, data)
+        parabolas = self.parabolas(points, data, self.anchor.near(points), self.anchor.sds)
+        solved = self.solve(parabolas, sds, with_sites=bool(self.nodes or hierarchy.crossed))
+        at_sites = parabolas.height
+        if self.nodes:
+            nodes, log_weights = _gauss_hermite(self.nodes)
+            shifts = solved.means + nodes * np.sqrt(solved.variances.clip(0))
+            at_sites = at_sites + log_sum_exp(self._at_sites(points, data, shifts) - parabolas.at(shifts) + log_weights)
+        if not hierarchy.crossed:
+            return np.zeros(len(points)), (hierarchy.to_clusters @ at_sites.T).T + solved.log_integral
+
+        # At the joint mode, each effect is its variance times what is left of the pulls on it.
+        left, others = parabolas.pull - parabolas.precision * solved.means, solved.means.copy()
+        for term, adding in hierarchy.own_terms:
+            others -= sds[:, term.spread] ** 2 * (adding.T @ (adding @ left.T)).T
+        own = hierarchy.nested.solve(parabolas.precision, parabolas.pull - parabolas.precision * others, sds, False)
+        given_others = at_sites - parabolas.height + parabolas.at(others)
+        pointwise = (hierarchy.to_clusters @ given_others.T).T + own.log_integral
+        return at_sites.sum(axis=1) + solved.log_integral[:, 0] - pointwise.sum(axis=1), pointwise
+
+    def _at_sites(self, points: np.ndarray, data: Data, shifts: np.ndarray) -> np.ndarray:
+        """The log-likelihoods, where `shifts` is nodes x draws x sites."""
+        at_cells = self._at_cells(shifts.reshape(-1, shifts.shape[-1]), data)
+        _, pointwise = self.rows.function.log_densities(np.tile(points, (len(shifts), 1)), {**data, SHIFT: at_cells})
+        return np.ascontiguousarray((self.hierarchy.to_sites @ pointwise.T).T).reshape(shifts.shape)
+
+    def _at_cells(self, shifts: np.ndarray, data: Data) -> np.ndarray:
+        return shifts.take(self.hierarchy.site, axis=1).reshape(-1, *data[SHIFT].shape)
+
+    def _log_sds(self, points: np.ndarray) -> np.ndarray:
+        return points[:, self.rows.function.dimension :].clip(*LOG_SD_RANGE)
+
+
+@lru_cache
+def _gauss_hermite(count: int) -> tuple[np.ndarray, np.ndarray]:
+    nodes, weights = hermegauss(count)
+    return nodes[:, None, None], np.log(weights / weights.sum())[:, None, None]
