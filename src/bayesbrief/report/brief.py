@@ -70,7 +70,7 @@ def _figures(voice: Voice, featured: Comparison) -> dict[str, Picture]:
     if results.log_bf_any is not None:
         figures["bayes_factor"] = evidence.scale_figure(voice, results.log_bf_any)
     if widths := results.sensitivity.prior_widths:
-        figures["prior_width"] = evidence.prior_width_figure(widths)
+        figures["prior_width"] = evidence.prior_width_figure(voice, widths)
     for name, points in {"looks": evidence.moments(results.looks), "trend": evidence.moments(results.trend)}.items():
         if len(points) > 1:
             figures[f"{name}_size"], figures[f"{name}_evidence"] = evidence.over_time_figures(voice, points, featured)

@@ -32,7 +32,6 @@ from bayesbrief.results.base import Interval
 from bayesbrief.results.changes import TrendPoint
 from bayesbrief.results.comparison import Comparison
 from bayesbrief.results.sensitivity import JudgedLook, JudgedWidth
-from bayesbrief.results.verdict import LOG_STRONG
 
 WIDE, HALF = 7.0, 3.45
 LOG_EDGE = log(1000)
@@ -125,10 +124,10 @@ def scale_figure(voice: Voice, log_bf10: float) -> Picture:
     )
 
 
-def prior_width_figure(widths: Sequence[JudgedWidth]) -> Picture:
+def prior_width_figure(voice: Voice, widths: Sequence[JudgedWidth]) -> Picture:
     canvas = Canvas(HALF, 1.95, left=0.5, top=0.24)
     labels = ["as used" if each.factor == 1 else f"× {each.factor:g}" for each in widths]
-    _draw_factors(canvas.panel(), widths, labels, "Width of the prior on the difference")
+    _draw_factors(voice, canvas.panel(), widths, labels, "Width of the prior on the difference")
     found = ", ".join(f"{label}: {factor(each.log_bf10)}" for label, each in zip(labels, widths, strict=True))
     return canvas.picture(f"The Bayes factor by width of prior. {found}.")
 
@@ -139,7 +138,7 @@ def over_time_figures(voice: Voice, looks: Sequence[Moment], comparison: Compari
     labels = [look.until if by_date and look.until else f"{look.n:,}" for look in looks]
     step = -(-sum(len(label) + 2 for label in labels) // 44)
     labels = [label if (len(labels) - 1 - place) % step == 0 else "" for place, label in enumerate(labels)]
-    name = "Data up to" if by_date else f"{voice.record_noun.capitalize()}s so far"
+    name = "Data up to" if by_date else f"{voice.records.capitalize()} so far"
 
     ends, rope = (
         np.array([look.hdi for look in looks]) * voice.per_unit,
@@ -157,16 +156,19 @@ def over_time_figures(voice: Voice, looks: Sequence[Moment], comparison: Compari
     axes.plot(places, [look.estimate * voice.per_unit for look in looks], "o", color=BLUE, markersize=3.5)
     x_axis(axes, name, dict(enumerate(labels)))
     y_axis(axes, "Estimate and likely range")
-    _draw_factors(factors.panel(0, 0.94), looks, labels, name)
+    _draw_factors(voice, factors.panel(0, 0.94), looks, labels, name)
     return (
         sizes.picture("The likely range at each look: " + "; ".join(voice.interval(look.hdi) for look in looks) + "."),
         factors.picture("The Bayes factor at each look: " + "; ".join(factor(look.log_bf10) for look in looks) + "."),
     )
 
 
-def _draw_factors(axes: Axes, entries: Sequence[JudgedWidth | Moment], labels: Sequence[str], name: str) -> None:
+def _draw_factors(
+    voice: Voice, axes: Axes, entries: Sequence[JudgedWidth | Moment], labels: Sequence[str], name: str
+) -> None:
     values = np.array([entry.log_bf10 or 0 for entry in entries])
-    limits = padded(*values.clip(-LOG_EDGE, LOG_EDGE), -1.2, LOG_STRONG + 0.6, share=0.1)
+    needed = log(voice.settings.odds_needed)
+    limits = padded(*values.clip(-LOG_EDGE, LOG_EDGE), -1.2, needed + 0.6, share=0.1)
     axes.set(xlim=(-0.5, len(entries) - 0.5), ylim=limits)
     ticks = {power * log(10): rough(10.0**power) for power in range(-3, 4) if limits[0] <= power * log(10) <= limits[1]}
     y_axis(
@@ -174,7 +176,7 @@ def _draw_factors(axes: Axes, entries: Sequence[JudgedWidth | Moment], labels: S
         "Bayes factor",
         {at: f"{text}+" if at > 6 and values.max() > LOG_EDGE else text for at, text in ticks.items()},
     )
-    axes.axhline(LOG_STRONG, color=ORANGE, linewidth=0.8, linestyle=(0, (3, 2)))
-    write(axes, 0, LOG_STRONG, "Needed to call it", on=axes.get_yaxis_transform(), shift=(2, 3), color=ORANGE)
+    axes.axhline(needed, color=ORANGE, linewidth=0.8, linestyle=(0, (3, 2)))
+    write(axes, 0, needed, "Needed to call it", on=axes.get_yaxis_transform(), shift=(2, 3), color=ORANGE)
     axes.plot(values.clip(-LOG_EDGE, LOG_EDGE), "o-", color=BLUE, linewidth=1.3, markersize=3.5)
     x_axis(axes, name, dict(enumerate(labels)))

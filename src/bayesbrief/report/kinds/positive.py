@@ -68,6 +68,10 @@ class PositiveVoice(Voice):
         "": "The true figure is {likely} {between}.",
     }
 
+    @property
+    def speaks_in_ratios(self) -> bool:
+        return any(each.ratio for each in self.results.comparisons)
+
     def openings(self, comparison: Compared) -> Slot:
         return OPENINGS if comparison.ratio else super().openings(comparison)
 

@@ -21,8 +21,8 @@ _SLOPE = "Counting {period}, each step of {step} in {group} near its average wen
 OPENINGS: Slot = {
     "found": {"slope": _SLOPE + " {outcome} about {change}{adjustment}.", "": _FOUND + "."},
     "leaning": {
-        "slope": _SLOPE + " {outcome} about {change}{adjustment}, but it is too early to call.",
-        "": _FOUND + ", but it is too early to call.",
+        "slope": _SLOPE + " {outcome} about {change}{adjustment}, but that could be chance.",
+        "": _FOUND + ", but that could be chance.",
     },
     "bounds": {
         "slope": _SLOPE + " {outcome} anywhere {changes}{adjustment}.",
@@ -36,7 +36,6 @@ CLOSINGS: Slot = {
         "": "So, in average time, there is no {difference} that matters.",
     },
     "unsettled": {
-        "interval_only": "The data do not settle whether the average time differs at all.",
         "no_sign": "In average time, there is no sign of a {difference} so far.",
         "": "The data do not settle it.",
     },

@@ -9,14 +9,15 @@ from bayesbrief.results.changes import Changes
 
 def rows_sentence(voice: Voice) -> str:
     rows, empty = voice.results.rows, voice.results.data.empty_rows
+    rows_are = voice.settings.rows_are if rows.observations <= rows.used else None
     dropped = [f"{each.n:,} ({each.reason})" for each in rows.dropped]
     return say(
         page_one.ROWS,
         "combined" if rows.observations != rows.used else None,
         "skipped" if empty else None,
         used=rows.used,
-        read=counted(rows.read, "row"),
-        observations=counted(rows.observations, voice.record_noun),
+        read=f"{rows.read:,} {rows_are}" if rows_are else counted(rows.read, "row"),
+        observations=voice.sample_size,
         dropped=f"dropped: {listed(dropped)}" if dropped else "none dropped",
         empty=counted(empty, "empty line"),
     )

@@ -42,8 +42,9 @@ def rests_on_averages(voice: Voice) -> bool:
 def disagreement(voice: Voice, comparison: Decision) -> str | None:
     """Why the Bayes factor, the interval and cross-validation point different ways, when they do."""
     favoured = favoured_side(voice.results.inclusion.difference or 0)
+    needed = rough(voice.settings.odds_needed, 3)
     reasons = [
-        say(later_pages.DISAGREEMENT, each, voice.several, favoured, difference=voice.difference)
+        say(later_pages.DISAGREEMENT, each, voice.several, favoured, difference=voice.difference, needed=needed)
         for each in voice.results.disagreements
     ]
     return " ".join(reasons) or None
@@ -100,7 +101,7 @@ def _turns(voice: Voice, comparison: Comparison) -> Iterator[tuple[Decision, str
 
 def _rope_tipping(voice: Voice, comparison: Comparison) -> str:
     ropes = voice.results.sensitivity.ropes
-    if not ropes or comparison.verdict == "mixed":
+    if not ropes or comparison.verdict == "mixed" or voice.settings.asks_no_worse:
         return ""
     below, above = ropes.matters_below if comparison.verdict in SETTLED else None, ropes.negligible_above
     return say(
