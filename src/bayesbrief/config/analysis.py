@@ -10,7 +10,7 @@ from bayesbrief.config.prior import Prior
 from bayesbrief.config.read_options import ReadOptions
 from bayesbrief.config.rope import RopeSetting, parse_rope
 from bayesbrief.config.strict import FileName, OneOrMore, RawSettings, Strict, as_list
-from bayesbrief.config.user_model import UserModel, left_side
+from bayesbrief.config.user_model import UserModel, check_models, implied_kind
 
 ROWS = "rows"  # `per: rows` counts each subject's rows
 SIDES = {"higher": 1, "lower": -1}
@@ -159,7 +159,7 @@ class Analysis(Wording):
         given = set(self.model_dump(exclude_defaults=True))
         if not given & {"outcome", "group_columns"}:
             raise ValueError("`outcome` is missing. Set it to the column that holds the result")
-        if not given & {"group", "group_columns", "predictor", "target", "before", "visit"}:
+        if not given & {"group", "group_columns", "predictor", "target", "before", "visit", "models"}:
             raise ValueError("there is nothing to compare. Set `group`, or else `predictor`, `before` or `target`")
         for key, others in _CONFLICTS.items():
             if key in given and (clash := sorted(given & others)):
@@ -174,6 +174,9 @@ class Analysis(Wording):
             raise ValueError("`cumulative` is for tables of counts, so it needs `trials` or `row_count`")
         if self.models and (unused := set(self.categories) - set(self.model_columns)):
             raise ValueError(f"`categories` has '{min(unused)}', which no formula in `models` uses")
+        if self.difference and not given & {"group", "predictor"}:
+            raise ValueError("`difference` needs `group` or `predictor`")
+        check_models(self.models, self.outcome, self.trials)
         self._check_kind(given)
         if (
             self.outcome
@@ -187,9 +190,6 @@ class Analysis(Wording):
             )
         if self.predictor and self.rope and parse_rope(self.rope).is_relative:
             raise ValueError("a slope has no baseline. Give `rope` in the outcome's units per unit of the predictor")
-        for name, model in self.models.items():
-            if not model.formula or left_side(model.formula[0]) != self.outcome:
-                raise ValueError(f"the formula of model '{name}' must start with the outcome: `{self.outcome} ~ ...`")
         return self
 
     def _check_kind(self, given: set[str]) -> None:
@@ -203,16 +203,18 @@ class Analysis(Wording):
             raise ValueError(f"a percentile cannot be combined with `{min(clash)}`. Remove one of them")
         if self.focus and (kind in ("ordinal", "time") or (kind == "binary" and percentile_of(self.focus))):
             raise ValueError(f"`focus: {self.focus}` does not apply when `kind` is {kind}. Remove it")
-        if self.models and kind in ("ordinal", "positive", "time"):
+        if self.models and kind == "time":
             raise ValueError(f"your own `models` cannot be used when `kind` is {kind}")
         if self.per == ROWS and not self.subject:
             raise ValueError("`per: rows` needs `subject`, the unit that was assigned to a group")
 
     @property
     def stated_kind(self) -> Kind | None:
-        """`levels` and `status` each imply a kind."""
+        """`levels`, `status` and some families in `models` each imply a kind."""
+        if self.models and self.kind == "positive":  # each model's own family says how the amounts vary
+            return "continuous"
         implied: list[Kind] = [kind for kind, key in _IMPLIED_BY.items() if getattr(self, key)]
-        return self.kind or next(iter(implied), None)
+        return self.kind or next(iter(implied), implied_kind(self.models))
 
     @property
     def fit_settings(self) -> RawSettings:

@@ -12,7 +12,7 @@ FEWEST_FOR_QUANTILES, FEWEST_IN_BIN, MOST_BINS = 10, 5, 10
 def binned(sample: Observations) -> Binned:
     if sample.x is None:
         return Binned(boxes=[_quartiles(tally) for tally in sample.observed], bins=None)
-    return Binned(boxes=None, bins=_bin_means(sample.x, sample.y, sample.weight).tolist())
+    return Binned(boxes=None, bins=bin_means(sample.x, sample.y, sample.weight).tolist())
 
 
 def _quartiles(tally: Tally) -> list[float] | None:
@@ -22,7 +22,7 @@ def _quartiles(tally: Tally) -> list[float] | None:
     return [tally.quantile(quartile + np.array([-1, 0, 1]) / tally.n).mean() for quartile in (0.25, 0.75)]
 
 
-def _bin_means(x: np.ndarray, y: np.ndarray, weight: np.ndarray) -> np.ndarray:
+def bin_means(x: np.ndarray, y: np.ndarray, weight: np.ndarray) -> np.ndarray:
     """The means of x and y in bins of about equal weight. Rows with the same x stay together."""
     xs = Tally.of(x, weight)
     count = np.clip(xs.n // FEWEST_IN_BIN, 1, MOST_BINS)

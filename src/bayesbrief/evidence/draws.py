@@ -1,5 +1,7 @@
 """Posterior draws in ArviZ's layout."""
 
+from typing import Any
+
 import numpy as np
 import xarray as xr
 
@@ -16,7 +18,7 @@ OUR_NAMES = ("chain", "draw", "model", "level", "difference")
 def draws_tree(ensemble: Ensemble, comparison: Comparison, labels: list[str], seed: int) -> xr.DataTree:
     """`posterior` averages the models that the estimate comes from; `by_model` has each model's own draws."""
     units, rng = ensemble.models.units, np.random.default_rng(seed)
-    coords = {"chain": [0], "draw": np.arange(DRAWS), "level_dim": labels if units.x_shown is None else units.x_shown}
+    coords = {"level_dim": labels if units.x_shown is None else units.x_shown}
     estimating = comparison.estimating
     is_one_model = len(estimating.members) == 1 and not comparison.is_direct
     parameters = _parameters(estimating.best, estimating.models) if is_one_model else {}
@@ -27,6 +29,19 @@ def draws_tree(ensemble: Ensemble, comparison: Comparison, labels: list[str], se
         )
         for member in ensemble.members
     ]
+    return _tree(averaged, each, ensemble, coords)
+
+
+def choice_tree(ensemble: Ensemble, best: str, seed: int) -> xr.DataTree:
+    """With nothing to contrast, `posterior` is the best model's."""
+    rng, each = np.random.default_rng(seed), {}
+    for member in ensemble.members:
+        chosen, parameters = resample(member.fit.log_weights, DRAWS, rng), _parameters(member, ensemble.models)
+        each[member.candidate.name] = {name: values[chosen] for name, values in parameters.items()}
+    return _tree(each[best], list(each.values()), ensemble, {})
+
+
+def _tree(main: Quantities, each: list[Quantities], ensemble: Ensemble, coords: dict[str, Any]) -> xr.DataTree:
     stacked = {name: _stack([own.get(name) for own in each]) for name in sorted({name for own in each for name in own})}
 
     def dataset(variables: Quantities, *dims: str, **more_coords: list[str]) -> xr.Dataset:
@@ -34,10 +49,10 @@ def draws_tree(ensemble: Ensemble, comparison: Comparison, labels: list[str], se
             name: (("chain", *dims, f"{name}_dim")[: values.ndim + 1], values[None])
             for name, values in variables.items()
         }
-        return xr.Dataset(arrays, coords | more_coords)
+        return xr.Dataset(arrays, {"chain": [0], "draw": np.arange(DRAWS)} | coords | more_coords)
 
     names = [member.candidate.name for member in ensemble.members]
-    groups = {"posterior": dataset(averaged, "draw"), "by_model": dataset(stacked, "draw", "model", model=names)}
+    groups = {"posterior": dataset(main, "draw"), "by_model": dataset(stacked, "draw", "model", model=names)}
     return xr.DataTree.from_dict(groups)
 
 

@@ -5,6 +5,7 @@ from typing import Literal
 from bayesbrief.config.alarm_codes import AlarmCode
 from bayesbrief.config.analysis import Kind
 from bayesbrief.results.base import Frozen, Interval, Number, OpenInterval
+from bayesbrief.results.choice import Contest
 from bayesbrief.results.data import Binned, Chart, CovariateEntry, DataSource, Dots, GroupSummary, Inferred, RowCounts
 from bayesbrief.results.effect_prior import EffectPrior
 from bayesbrief.results.finding import Fact, Finding
@@ -181,26 +182,28 @@ class FitRecord(Frozen):
     inferred: Inferred
     data: DataSource
     rows: RowCounts
-    covariates: list[CovariateEntry]
+    covariates: list[CovariateEntry] = []
     groups: list[GroupSummary]
     groups_as_modelled: list[GroupSummary]
-    dots: Dots
-    binned: Binned
+    dots: Dots = Dots(groups=[], pairs=None)
+    binned: Binned = Binned(boxes=None, bins=None)
     chart: Chart | None = None
     findings: list[Finding]
     ignore: list[AlarmCode]
     models: list[ModelRow]
-    inclusion: Inclusion
-    loo_gain: LooGain | None
-    log_bf_any: Number
-    rests_on_averages: bool
+    inclusion: Inclusion = Inclusion()
+    loo_gain: LooGain | None = None
+    log_bf_any: Number = None
+    rests_on_averages: bool = False
     """Whether `log_bf_any` comes from Normal models alone, whichever model is the most probable."""
-    savage_dickey: list[NestedPair]
-    classical: Classical
-    levels: list[GroupLevel]
-    x_shown: list[float] | None
+    savage_dickey: list[NestedPair] = []
+    classical: Classical = Classical()
+    levels: list[GroupLevel] = []
+    x_shown: list[float] | None = None
     coefficients: list[CoefficientRow]
-    grid: GridMasses | None
-    contrasts: list[Contrast]
-    robustness: Robustness
+    grid: GridMasses | None = None
+    contrasts: list[Contrast] = []
+    contest: Contest | None = None
+    """In place of contrasts, where the question is which model is best."""
+    robustness: Robustness = Robustness(contrast=0)
     versions: dict[str, str]

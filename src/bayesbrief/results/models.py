@@ -42,6 +42,8 @@ class ModelRow(Frozen):
     elpd_diff_se: Number = None
     is_tied_with_best: bool | None = None
     """On prediction, once the fit has been judged."""
+    stacking_weight: Number = if_any()
+    """Of the analyst's own models."""
     max_pareto_k: Number = None
     loo_refits: int = 0
     loo_unreliable: int = 0

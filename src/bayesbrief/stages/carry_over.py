@@ -30,8 +30,11 @@ def with_earlier_posterior(
 
 
 def _check_can_carry(prepared: Prepared, earlier: FitRecord, earlier_rows: Fingerprint, is_same_file: bool) -> None:
-    setup, (contrast, *others) = prepared.setup, earlier.contrasts
+    setup = prepared.setup
     source = f"`prior.from` names '{setup.options.prior.earlier}'"
+    if earlier.contest:
+        raise InputError(f"{source}, which chooses between models and so has no effect to carry over.")
+    contrast, *others = earlier.contrasts
     if prepared.fingerprint.shares_rows_with(earlier_rows, is_same_file):
         raise InputError(f"{source}, which uses some of the same rows; they would count twice. Keep only new rows.")
     standing = [finding for finding in earlier.findings if finding.code not in earlier.ignore]

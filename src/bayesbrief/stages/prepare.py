@@ -24,7 +24,7 @@ from bayesbrief.designs.covariates import Basis, choose_bases, expand
 from bayesbrief.errors import InputError
 from bayesbrief.families import family_for, suspicions
 from bayesbrief.families.family import Choice, Family, Options, Setup
-from bayesbrief.families.own import OwnModels
+from bayesbrief.families.own import own_models
 from bayesbrief.results.data import Dropped, Inferred, Roles, RowCounts
 from bayesbrief.results.finding import Fact, Finding
 from bayesbrief.sources.reading import Table
@@ -102,13 +102,13 @@ def prepare(whole: Table, analysis: Analysis, earlier: Inferred | None = None) -
 
 
 def _checked_setup(as_read: Family, arranged: Arranged, analysis: Analysis, earlier: Inferred | None) -> Setup:
-    if arranged.design.relation not in as_read.relations:
+    if arranged.design.relation not in as_read.relations and not analysis.models:
         design = arranged.design.name.replace("_", "-")
         raise InputError(f"{as_read.asked_for_by(analysis)} cannot be used in a {design} design.")
     if arranged.sample.covariates is not None and not as_read.takes_covariates:
         raise InputError(f"{as_read.asked_for_by(analysis)} cannot be combined with `covariates`, `before` or `visit`.")
     family, sample = as_read.for_layout(arranged)
-    family = OwnModels(family, analysis) if analysis.models else family
+    family = own_models(family, analysis) if analysis.models else family
     setup = Setup(sample, arranged.design, family, Options.of(analysis, earlier), Choice(family.likelihoods))
     setup.check_size(analysis.group)
     if analysis.rope:

@@ -47,13 +47,16 @@ def covariates_sentence(voice: Voice) -> str:
 def changes_sentences(voice: Voice) -> str | None:
     if not (changes := voice.results.changes):
         return None
+    return f"{since_sentence(voice, changes)} {_verdict_changes(voice, changes)}"
+
+
+def since_sentence(voice: Voice, changes: Changes) -> str:
     causes = _row_changes(changes)
     if changes.settings:
         causes.append(say(page_one.CAUSES, "settings", keys=", ".join(changes.settings)))
     if changes.prior_moved:
         causes.append(say(page_one.CAUSES, "prior", source=voice.settings.prior_from))
-    since = say(page_one.SINCE, day=day(changes.since), causes=listed(causes or [say(page_one.CAUSES, "software")]))
-    return f"{since} {_verdict_changes(voice, changes)}"
+    return say(page_one.SINCE, day=day(changes.since), causes=listed(causes or [say(page_one.CAUSES, "software")]))
 
 
 def _row_changes(changes: Changes) -> list[str]:
