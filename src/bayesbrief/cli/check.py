@@ -2,6 +2,8 @@
 
 import contextlib
 from argparse import Namespace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.project import check_project
@@ -17,8 +19,9 @@ EFFECTS = {"note": "note", "warn": "warning", "withhold": "the verdict will be w
 
 def main(options: Namespace) -> int:
     failures = 0
-    with contextlib.chdir(options.directory):
+    with contextlib.chdir(options.directory), TemporaryDirectory() as spare:
         plan = Plan(check_project(read_yaml(CONFIG)))
+        plan.snapshots.folder = Path(spare)  # a run may be using those in results/
         for name in plan.project.names:
             try:
                 prepared = _prepare(name, plan.analysis(name), plan)

@@ -88,7 +88,9 @@ class Wording(Strict):
 
 
 class Analysis(Wording):
-    data: str = Field(description="Data file or glob, relative to the folder of the run.")
+    data: str | dict[str, str] = Field(
+        description="Data file or glob, relative to the folder of the run; with `query`, one for each named table."
+    )
     files: Literal["all", "latest"] = Field("all", description="Combine a glob's files, or read only the last.")
     read: ReadOptions = Field(ReadOptions(), description="Settings for an ambiguous file.")
     query: str | None = Field(None, min_length=1, description="One SQL SELECT, over the table `data` or in `database`.")
@@ -161,6 +163,8 @@ class Analysis(Wording):
             raise ValueError("`outcome` is missing. Set it to the column that holds the result")
         if not given & {"group", "group_columns", "predictor", "target", "before", "visit", "models"}:
             raise ValueError("there is nothing to compare. Set `group`, or else `predictor`, `before` or `target`")
+        if isinstance(self.data, dict) and not (self.data and self.query):
+            raise ValueError("`data` names tables, so it needs at least one, and a `query` that joins them")
         for key, others in _CONFLICTS.items():
             if key in given and (clash := sorted(given & others)):
                 raise ValueError(f"`{key}` cannot be combined with `{clash[0]}`. Remove one of them")

@@ -12,7 +12,7 @@ MOST_GONE, FEWEST_NEW_PER_GONE = 0.2, 0.5
 KEEP_THE_ROWS = {
     *Wording.model_fields,
     *("ignore", "baseline", "by", "allocation", "independent_rows", "focus", "hypothesis", "prior"),
-    *("difference", "criteria", "rounding", "engine", "seed"),
+    *("difference", "criteria", "rounding", "engine", "seed", "query_timeout"),
 }
 
 
