@@ -57,23 +57,23 @@ def _spending(rng: np.random.Generator, effect: float, size: int) -> np.ndarray:
 
 _NO_WORSE = {"goal": "no_worse", "better": "higher"}
 CASES = {
-    "Rate 10%, 5% of baseline": Case(Request({"rope": "5% of baseline"}, rate=0.1), _yes_or_no(0.1), 600),
-    "Rate 30%, 20 points": Case(Request({"rope": "20 points"}, rate=0.3), _yes_or_no(0.3), 600),
-    "Rate 1%, 1 point": Case(Request({"rope": "1 point"}, rate=0.01), _yes_or_no(0.01), 600),
+    "Rate 10%, 5% of baseline": Case(Request({"rope": "5% of baseline"}, rate=0.1), _yes_or_no(0.1), 400),
+    "Rate 30%, 20 points": Case(Request({"rope": "20 points"}, rate=0.3), _yes_or_no(0.3), 400),
+    "Rate 1%, 1 point": Case(Request({"rope": "1 point"}, rate=0.01), _yes_or_no(0.01), 400),
     "Rate 5%, `no_worse` by 20% of baseline": Case(
-        Request({"rope": "20% of baseline"} | _NO_WORSE, rate=0.05), _yes_or_no(0.05), 600
+        Request({"rope": "20% of baseline"} | _NO_WORSE, rate=0.05), _yes_or_no(0.05), 400
     ),
     "Rate 40%, 2 points, 3 arms, odds of 30": Case(
-        Request({"rope": "2 points", "odds_needed": 30}, rate=0.4, arms=3), _yes_or_no(0.4), 600
+        Request({"rope": "2 points", "odds_needed": 30}, rate=0.4, arms=3), _yes_or_no(0.4), 400
     ),
-    "Normal, 0.1 SD": Case(Request({"rope": "1"}, mean=50, sd=10), _normal, 300),
-    "Normal, 1 SD": Case(Request({"rope": "10"}, mean=50, sd=10), _normal, 300),
-    "Pilot with outliers, 0.3 of their scale": Case(Request({"rope": "3"}), _outliers, 300),
-    "Pilot of counts, 10% of baseline": Case(Request({"rope": "10% of baseline", "kind": "count"}), _counts, 300),
+    "Normal, 0.1 SD": Case(Request({"rope": "1"}, mean=50, sd=10), _normal, 200),
+    "Normal, 1 SD": Case(Request({"rope": "10"}, mean=50, sd=10), _normal, 200),
+    "Pilot with outliers, 0.3 of their scale": Case(Request({"rope": "3"}), _outliers, 200),
+    "Pilot of counts, 10% of baseline": Case(Request({"rope": "10% of baseline", "kind": "count"}), _counts, 200),
     "Pilot of skewed amounts, 80% to 125%": Case(
-        Request({"rope": "80% to 125% of baseline", "kind": "positive", "focus": "typical"}), _lognormal, 300
+        Request({"rope": "80% to 125% of baseline", "kind": "positive", "focus": "typical"}), _lognormal, 200
     ),
-    "Pilot of spending, 80% zeros, 10% of baseline": Case(Request({"rope": "10% of baseline"}), _spending, 300),
+    "Pilot of spending, 80% zeros, 10% of baseline": Case(Request({"rope": "10% of baseline"}), _spending, 200),
 }
 
 
