@@ -71,5 +71,6 @@ def savage_dickey(member: Member, parameter: str) -> tuple[float, float]:
 
 def _traits(member: Member) -> dict[str, str]:
     return {
-        trait: getattr(member.candidate, trait) for trait in ("likelihood", "means", "spreads", "is_constant_effect")
+        trait: getattr(member.candidate, trait)
+        for trait in ("likelihood", "means", "spreads", "is_constant_effect", "varies_by_cluster")
     }
