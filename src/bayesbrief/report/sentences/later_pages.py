@@ -37,6 +37,7 @@ VARIANT_HEADING: Slot = {
         "one": "Without the most influential {noun} ({rows})",
         "": "Without the {count} most influential {noun}s ({rows})",
     },
+    "without_cluster": "Without the most influential cluster (the one with {rows})",
     "default_priors": "With the built-in models and priors",
     "with_absurd_value": "With the absurd value kept",
 }
@@ -49,6 +50,7 @@ TIPPED_BY: Slot = {
         "one": "without the most influential {noun}",
         "": "without the {count} most influential {noun}s",
     },
+    "without_cluster": "without the most influential cluster",
     "default_priors": "with the built-in models and priors",
     "with_absurd_value": "with the absurd value kept",
 }
