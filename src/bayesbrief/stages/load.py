@@ -1,5 +1,6 @@
 """Data files, or a query's result, to prepared data, with a description of where they came from."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -9,6 +10,7 @@ from bayesbrief.errors import InputError
 from bayesbrief.results.data import DataSource, Inferred
 from bayesbrief.sources.locate import hash_files, last_modified
 from bayesbrief.sources.reading import Table, read_table
+from bayesbrief.sources.reading.files import Parsed
 from bayesbrief.sources.reading.table import QUERY_RESULT
 from bayesbrief.stages.prepare import Prepared, prepare
 
@@ -19,15 +21,18 @@ def load_files(
     return load_table(read_files(files, sha256, analysis), files, sha256, analysis, inferred, last)
 
 
-def read_files(files: list[Path], sha256: str, analysis: Analysis) -> Table:
-    """With a query, `files` holds its saved result."""
+def read_files(files: list[Path], sha256: str, analysis: Analysis, parsed: Parsed | None = None) -> Table:
+    """With a query, `files` holds its saved result. `parsed` is shared by analyses of the same files."""
     if analysis.query:
         from bayesbrief.sources.query.result import Result  # with Parquet, which most runs do not need
 
         result = Result.read(*files)
         table, found = result.table(analysis.read, analysis.columns), result.sha256
     else:
-        table, found = read_table(files, analysis.read, analysis.columns), hash_files(files)
+        earlier = dict(parsed or {})
+        table = read_table(files, analysis.read, analysis.columns, parsed=parsed)
+        is_reused = parsed and all(parsed[file] is earlier.get(file) for file in files)
+        found = sha256 if is_reused else hash_files(files)
     if found != sha256:
         raise InputError("The data changed while they were being read. The next run will pick that up.")
     return table
@@ -51,13 +56,19 @@ def load_table(
 
 
 def load_query(analysis: Analysis, frame: pd.DataFrame | None = None) -> tuple[Prepared, DataSource]:
-    """Runs the query and saves nothing. `frame` stands in for the files of `data`."""
+    return load_shared_query([analysis], frame)[0]
+
+
+def load_shared_query(
+    analyses: Sequence[Analysis], frame: pd.DataFrame | None = None
+) -> list[tuple[Prepared, DataSource]]:
+    """Runs the query that they share and saves nothing. `frame` stands in for the files of `data`."""
     from bayesbrief.sources.query.execute import execute
     from bayesbrief.sources.query.request import Request
 
-    result = execute(Request.shared_by([analysis]), frame)
-    prepared = prepare(result.table(analysis.read, analysis.columns), analysis)
-    return prepared, describe_data(prepared, [QUERY_RESULT], result.sha256, result.notes.changed_on)
+    result = execute(Request.shared_by(analyses), frame)
+    prepared = [prepare(result.table(analysis.read, analysis.columns), analysis) for analysis in analyses]
+    return [(each, describe_data(each, [QUERY_RESULT], result.sha256, result.notes.changed_on)) for each in prepared]
 
 
 def describe_data(prepared: Prepared, files: list[str], sha256: str, changed_on: str | None) -> DataSource:

@@ -30,17 +30,33 @@ JSON_SUFFIXES = (".jsonl", ".ndjson")
 WORKBOOK_SIGNATURES = (b"PK", b"\xd0\xcf")
 
 
-def read_table(paths: Sequence[Path], options: ReadOptions, wanted: Sequence[str], are_hints: bool = False) -> Table:
+type Parsed = dict[Path, tuple[Grid, bool]]
+"""Each file's cells, and whether they are typed."""
+
+
+def read_table(
+    paths: Sequence[Path],
+    options: ReadOptions,
+    wanted: Sequence[str],
+    are_hints: bool = False,
+    parsed: Parsed | None = None,
+) -> Table:
     """Read one or more files. The `wanted` column names pick out the sheet, the separator and the header row.
 
-    With `are_hints`, as for the words of a query, the files need not have them all.
+    With `are_hints`, as for the words of a query, the files need not have them all. A file in `parsed` that has the
+    columns is not read again; any other is added to it.
     """
     source = paths[0].name if len(paths) == 1 else f"The set of {len(paths)} files"
     check_unpacked_size(source, paths)
     tables, rows = [], 0
     for path in paths:
         partition = partition_of(path)
-        table = _read_file(path, options, [name for name in wanted if not matching(name, partition)], are_hints)
+        in_file = [name for name in wanted if not matching(name, partition)]
+        known = {} if parsed is None else parsed
+        if path not in known or not all(matching(name, known[path][0].distinct_names) for name in in_file):
+            known[path] = _parse(path, options, in_file)
+        grid, is_typed = known[path]
+        table = table_from_grid(grid, options, in_file, is_typed, are_hints)
         tables.append(with_partition(table, path))
         rows += len(table)
         check_shape(source, rows, 0)
@@ -82,7 +98,7 @@ def _present(names: Sequence[str], columns: Sequence[str]) -> list[str]:
     return list({found[0]: name for name in names if len(found := matching(name, columns)) == 1}.values())
 
 
-def _read_file(path: Path, options: ReadOptions, wanted: Sequence[str], are_hints: bool) -> Table:
+def _parse(path: Path, options: ReadOptions, wanted: Sequence[str]) -> tuple[Grid, bool]:
     file = path.name
     with unpacked(path) as (stream, suffix):
         is_typed = True
@@ -98,7 +114,7 @@ def _read_file(path: Path, options: ReadOptions, wanted: Sequence[str], are_hint
             grid, is_typed = read_spreadsheet(file, stream, options, wanted), False
         else:
             grid, is_typed = read_delimited(file, read_utf8(file, stream, options.encoding), options, wanted), False
-    return table_from_grid(grid, options, wanted, is_typed, are_hints)
+    return grid, is_typed
 
 
 def _table_with_suspects(grid: Grid, options: ReadOptions, wanted: Sequence[str], is_typed: bool) -> Table:
