@@ -23,18 +23,20 @@ def load_files(
 
 def read_files(files: list[Path], sha256: str, analysis: Analysis, parsed: Parsed | None = None) -> Table:
     """With a query, `files` holds its saved result. `parsed` is shared by analyses of the same files."""
+    parsed = {} if parsed is None else parsed
+    known = dict(parsed)  # shared only once the files have proved unchanged
     if analysis.query:
         from bayesbrief.sources.query.result import Result  # with Parquet, which most runs do not need
 
         result = Result.read(*files)
         table, found = result.table(analysis.read, analysis.columns), result.sha256
     else:
-        earlier = dict(parsed or {})
-        table = read_table(files, analysis.read, analysis.columns, parsed=parsed)
-        is_reused = parsed and all(parsed[file] is earlier.get(file) for file in files)
+        table = read_table(files, analysis.read, analysis.columns, parsed=known)
+        is_reused = all(known[file] is parsed.get(file) for file in files)
         found = sha256 if is_reused else hash_files(files)
     if found != sha256:
         raise InputError("The data changed while they were being read. The next run will pick that up.")
+    parsed |= known
     return table
 
 

@@ -76,5 +76,6 @@ def _label_columns(analysis: Analysis) -> list[str | None]:
         analysis.status,
         analysis.visit.column if analysis.visit else None,
         *analysis.categories,
+        *analysis.cluster_columns,
         *(analysis.outcome_columns if has_answers else []),
     ]
