@@ -141,6 +141,14 @@ class UserModel(Strict):
         return KINDS.get(self.likelihood, "continuous")
 
     @property
+    def is_density(self) -> bool:
+        return self.kind == "continuous"
+
+    @property
+    def is_amount(self) -> bool:
+        return self.kind in ("continuous", "count")
+
+    @property
     def response(self) -> str:
         return _sides(self.formula[0])[0] if self.formula else ""
 

@@ -80,7 +80,7 @@ def _mean_and_sd(draft: Draft) -> tuple[float, float]:
     rows = draft.rows
     tally = Tally.of(np.log(rows.y) if draft.spec.likelihood == "lognormal" else rows.y, rows.weights)
     sd = tally.sd * np.sqrt(1 - 1 / tally.n)
-    if draft.spec.kind == "continuous":
+    if draft.spec.is_density:
         return tally.mean, sd
     trials = rows.weights @ rows.trials
     return (tally.mean * tally.n + 0.5) / (trials + 1), sd * tally.n / trials

@@ -42,12 +42,7 @@ class Rows:
 
 def distinct_rows(sample: Observations, analysis: Analysis, as_totals: bool) -> Rows:
     """`as_totals` joins each row's events and other trials again."""
-    assert sample.frame is not None
-    aliases = Aliases.of(analysis)
-    rows, weights = sample.frame.rename(columns=aliases.by_column), sample.weight
-    if analysis.group or analysis.predictor:
-        rows[COMPARED] = pd.Categorical.from_codes(sample.group, sample.labels) if analysis.group else sample.x
-    rows[OUTCOME] = sample.y
+    rows, weights = aliased_columns(sample, analysis), sample.weight
     if as_totals:
         _, firsts, row = np.unique(sample.row, return_index=True, return_inverse=True)
         totals = {OUTCOME: np.bincount(row, weights * sample.y), TRIALS: np.bincount(row, weights)}
@@ -56,7 +51,15 @@ def distinct_rows(sample: Observations, analysis: Analysis, as_totals: bool) -> 
     counts = pd.Series(weights, rows.index).groupby([rows[name] for name in rows], observed=True).sum()
     if len(counts) > MOST_ROWS:
         raise InputError(f"Your own `models` take up to {MOST_ROWS:,} distinct rows, and there are {len(counts):,}.")
-    rows = counts.index.to_frame(index=False)
+    return Rows(counts.index.to_frame(index=False), counts.to_numpy(), Aliases.of(analysis))
+
+
+def aliased_columns(sample: Observations, analysis: Analysis) -> pd.DataFrame:
+    assert sample.frame is not None
+    rows = sample.frame.rename(columns=Aliases.of(analysis).by_column)
+    if analysis.group or analysis.predictor:
+        rows[COMPARED] = pd.Categorical.from_codes(sample.group, sample.labels) if analysis.group else sample.x
+    rows[OUTCOME] = sample.y
     for name in rows.select_dtypes("category"):
         rows[name] = rows[name].cat.remove_unused_categories().cat.as_ordered()  # keeps the baseline first
-    return Rows(rows, counts.to_numpy(), aliases)
+    return rows

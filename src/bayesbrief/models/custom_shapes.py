@@ -31,7 +31,7 @@ def _part(component: Any, aliases: Aliases) -> Part:
     shape = SHAPES.get(function, "line" if is_line else "transformed")
     return Part(
         shape="categories" if component.kind == "categoric" else shape,
-        columns=sorted(map(aliases.undo, component.var_names)),
+        columns=sorted(map(aliases.undo, filter(None, component.var_names))),
         written=aliases.undo(str(component.name)),
         size=int(np.prod(np.shape(component.value)[1:])),
     )

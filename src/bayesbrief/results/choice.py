@@ -4,12 +4,12 @@ from typing import Literal
 
 from bayesbrief.results.base import Frozen, Number
 from bayesbrief.results.finding import Finding
+from bayesbrief.results.residuals import ResidualPlot, Scatter
 
 type Shape = Literal["line", "categories", "polynomial", "spline", "transformed", "offset"]
 type Basis = Literal["probability", "loo"]
 type Sureness = Literal["very_sure", "sure", "fairly_sure", "not_sure"]
 type Adequacy = Literal["pattern", "uneven", "spread", "few", "fits"]
-type Point = tuple[float, float]
 
 
 class Choice(Frozen):
@@ -36,22 +36,6 @@ class Term(Frozen):
     varies_by: list[str] = []
 
 
-class Scatter(Frozen):
-    points: list[Point]
-    """Empty where single values may not be shown, or would show nothing, as with yes or no."""
-    bins: list[Point]
-    """Means of several rows."""
-
-
-class Residuals(Frozen):
-    column: str | None
-    """Null for the model's own predictions."""
-    scatter: Scatter
-    has_pattern: bool
-    is_uneven: bool = False
-    """Whether the errors are larger in some stretches, and smaller in others, than the model expects."""
-
-
 class Histogram(Frozen):
     edges: list[float]
     observed: list[float]
@@ -75,7 +59,7 @@ class ModelFit(Frozen):
     curve: list[tuple[float, float, float, float]]
     """Where the models share their only column: its value, the prediction, and the 5 and 95% points of new rows."""
     predicted: Scatter
-    residuals: list[Residuals]
+    residuals: list[ResidualPlot]
     histogram: Histogram
 
 
@@ -105,6 +89,8 @@ class Ranking(Contest):
     """The model that the best is least surely ahead of."""
     log_odds: Number = None
     """Posterior odds of the best against that one, where the basis is probability."""
+    lead_needed: Number = None
+    """The points of LOO by which the best would be clearly ahead of it."""
     simplest: str | None = None
     """Of the best and those tied with it, unless all have as many parameters."""
     adequacy: Adequacy | None = None

@@ -1,0 +1,41 @@
+"""What the analyst's formulas allow for, as covariates that the checks of the data can allow for too."""
+
+import formulae
+import numpy as np
+
+from bayesbrief.config.analysis import Analysis
+from bayesbrief.data.observations import Observations
+from bayesbrief.models.custom_draft import FUNCTIONS, blamed_on
+from bayesbrief.models.custom_rows import aliased_columns
+from bayesbrief.models.custom_terms import OUTCOME, Aliases, compares
+
+MOST_COLUMNS = 60
+LEAST_NEW = 1e-8  # of a column's sum of squares
+
+
+def formula_columns(sample: Observations, analysis: Analysis, has_contrast: bool) -> np.ndarray:
+    """Observations x the terms of any model's mean, apart from those of clusters and of a contrast."""
+    aliases, frame = Aliases.of(analysis), aliased_columns(sample, analysis)
+    terms = {}
+    for name, spec in analysis.models.items():
+        with blamed_on(name, spec, aliases), np.errstate(all="ignore"):
+            for term in formulae.model_description(aliases.formulas(spec.formula)[0]).common_terms:
+                is_tested = has_contrast and compares(term.name, aliases.has_groups)
+                if term.name != "Intercept" and term.name not in terms and not is_tested:
+                    design = formulae.design_matrices(f"{OUTCOME} ~ {term.name}", frame, extra_namespace=FUNCTIONS)
+                    terms[term.name] = np.asarray(design.common, float)
+    given = np.column_stack([np.eye(sample.group_count)[sample.group], sample.predictors])
+    usable = [columns for columns in terms.values() if np.isfinite(columns).all()]  # the models will refuse the rest
+    return _new_columns(np.hstack([given, *usable]), given.shape[1])
+
+
+def _new_columns(columns: np.ndarray, given: int) -> np.ndarray:
+    """Those after the first `given` that the earlier ones do not span."""
+    centred = columns - columns.mean(axis=0)
+    centred /= np.linalg.norm(centred, axis=0).clip(1e-300)
+    left, kept = centred.T @ centred, []
+    for index in range(len(left)):
+        if left[index, index] > LEAST_NEW and np.ptp(columns[:, index]):
+            left = left - np.outer(left[index], left[index]) / left[index, index]
+            kept.append(index)
+    return columns[:, [index for index in kept if index >= given][:MOST_COLUMNS]]
