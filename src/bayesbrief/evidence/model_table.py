@@ -7,6 +7,7 @@ import numpy as np
 
 from bayesbrief.evidence.criteria import WAIC_WARNING, Criteria, compute_criteria
 from bayesbrief.evidence.extra_criteria import kfold, wbic
+from bayesbrief.evidence.stacking import stacking_weights
 from bayesbrief.inference.engine import Engine
 from bayesbrief.models.ensemble import Ensemble, Member, has_difference
 from bayesbrief.results.models import Diagnostics, Inclusion, LooGain, ModelRow
@@ -40,6 +41,10 @@ def model_table(ensemble: Ensemble, extra: Sequence[str], engine: Engine) -> Mod
             elpd, error = own.total(kfold(member.candidate, engine))
             row = row.changed(elpd_kfold=elpd + shift, elpd_kfold_se=error)
         rows[member.candidate] = row
+    if is_sound and members[0].candidate.coefficients:  # the analyst's own
+        shares = stacking_weights(np.column_stack([own.elpd_loo for own in criteria]), criteria[0].weights)
+        for member, share in zip(members, shares, strict=True):
+            rows[member.candidate] = rows[member.candidate].changed(stacking_weight=round(share, 6))
     ordered = [rows[candidate] for candidate in models.candidates]
     if not is_sound:
         return ModelTable(ordered, Inclusion(), None)

@@ -10,6 +10,7 @@ from bayesbrief.config.user_model import KINDS
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.outcome import Outcome
 from bayesbrief.data.tally import Tally
+from bayesbrief.decision.choice import bends
 from bayesbrief.designs.design import Design
 from bayesbrief.designs.link import Link
 from bayesbrief.errors import InputError
@@ -20,12 +21,14 @@ from bayesbrief.families.continuous.ties import constant_groups, pile
 from bayesbrief.families.family import Chosen, Family, Quantity, Setup, Simulated, Simulations
 from bayesbrief.inference.target import Target
 from bayesbrief.models.candidate import ModelSet, Quantities, Units
-from bayesbrief.models.ensemble import follows_the_mean
+from bayesbrief.models.ensemble import Ensemble, Member, follows_the_mean, has_difference
 from bayesbrief.results.base import OpenInterval
 from bayesbrief.results.data import Binned, Chart, Dots, GroupSummary, Inferred
 from bayesbrief.results.finding import Fact, Finding
 from bayesbrief.results.fit import Medians, Statistic
 from bayesbrief.results.models import Classical, PredictiveRange
+from bayesbrief.results.residuals import ResidualPlot
+from bayesbrief.robustness.replicates import Replicates
 from bayesbrief.sources.reading import Table
 
 MANY_TIES = 4
@@ -83,6 +86,26 @@ class OwnModels(Family):
 
     def with_wide_priors(self, setup: Setup, model: str) -> ModelSet | None:
         return self.models(setup, wide=model)
+
+    def working(self, sample: Observations) -> tuple[Observations, Link]:
+        """Variation that the formulas explain is no sign of clusters."""
+        from bayesbrief.models.custom_columns import formula_columns
+
+        working, link = self.outcome.working(sample)
+        columns = formula_columns(sample, self.analysis, not is_model_choice(self.analysis))
+        return replace(working, covariates=columns) if columns.size else working, link
+
+    def findings(self, setup: Setup, ensemble: Ensemble) -> list[Finding]:
+        best = ensemble.only(has_difference).best
+        return bends(best.candidate.name, self.residuals(best, ensemble.models))
+
+    def residuals(self, member: Member, models: ModelSet) -> list[ResidualPlot]:
+        from bayesbrief.models.custom import CustomModels
+
+        assert isinstance(models, CustomModels)
+        if not (self.analysis.predictor or set(self.analysis.model_columns) - {self.analysis.group}):
+            return []
+        return Replicates.of(member, models.drafts[member.candidate.name], self.analysis.seed).residuals
 
     def for_average(self, setup: Setup, models: ModelSet) -> Setup | None:
         if self.name != "continuous":
@@ -147,9 +170,6 @@ class OwnOrdinalModels(OwnModels):
 
     def choose(self, setup: Setup) -> Chosen:
         return self.outcome.choose(setup)
-
-    def working(self, sample: Observations) -> tuple[Observations, Link]:
-        return self.outcome.working(sample)
 
     def summaries(self, setup: Setup) -> list[GroupSummary]:
         return self.outcome.summaries(setup)

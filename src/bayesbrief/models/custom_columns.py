@@ -23,7 +23,7 @@ def formula_columns(sample: Observations, analysis: Analysis, has_contrast: bool
                 is_tested = has_contrast and compares(term.name, aliases.has_groups)
                 if term.name != "Intercept" and term.name not in terms and not is_tested:
                     design = formulae.design_matrices(f"{OUTCOME} ~ {term.name}", frame, extra_namespace=FUNCTIONS)
-                    terms[term.name] = np.asarray(design.common, float)
+                    terms[term.name] = design.common.design_matrix.astype(float)
     given = np.column_stack([np.eye(sample.group_count)[sample.group], sample.predictors])
     usable = [columns for columns in terms.values() if np.isfinite(columns).all()]  # the models will refuse the rest
     return _new_columns(np.hstack([given, *usable]), given.shape[1])
