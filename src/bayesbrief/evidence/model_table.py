@@ -9,7 +9,7 @@ from bayesbrief.evidence.criteria import WAIC_WARNING, Criteria, compute_criteri
 from bayesbrief.evidence.extra_criteria import kfold, wbic
 from bayesbrief.evidence.stacking import stacking_weights
 from bayesbrief.inference.engine import Engine
-from bayesbrief.models.ensemble import Ensemble, Member, has_difference
+from bayesbrief.models.ensemble import Ensemble, Member, has_difference, varies_by_cluster
 from bayesbrief.results.models import Diagnostics, Inclusion, LooGain, ModelRow
 
 
@@ -103,6 +103,7 @@ def _inclusion(ensemble: Ensemble) -> Inclusion:
         unequal_spread=ensemble.log_bf(lambda candidate: candidate.spreads == "separate"),
         outliers=ensemble.log_bf(lambda candidate: candidate.likelihood.endswith("student_t")),
         extra_variation=ensemble.log_bf(lambda candidate: candidate.likelihood == "negative_binomial"),
+        varies_by_cluster=ensemble.log_bf(varies_by_cluster),
     )
 
 

@@ -35,7 +35,7 @@ def fit_checks(comparison: Comparison, engine: Engine) -> FitChecks:
 
 
 def _predictive_ranges(ensemble: Ensemble, setup: Setup, engine: Engine) -> list[PredictiveRange]:
-    member, models, rng = ensemble.best, ensemble.models, np.random.default_rng(engine.seed)
+    member, models, rng = ensemble.best.by_row, ensemble.models, np.random.default_rng(engine.seed)
     target, family = member.candidate.target, setup.family
     # A replicate holds a value for every cell, so few are needed where there are many cells.
     count = MOST_DRAWS if family.predicts == "expected" else int(np.clip(2500 // len(target.weights), 20, MOST_DRAWS))
