@@ -9,6 +9,8 @@ from bayesbrief.results.base import Frozen
 
 type NoteCode = Literal[
     "averaged_by_subject",
+    "cluster_variation",
+    "clustered",
     "detection_limit",
     "effect_varies",
     "extra_variation",

@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 
 from bayesbrief.report.kinds import voices
+from bayesbrief.report.sentences.clusters import CLUSTER_NOTES
 from bayesbrief.results.data import Dropped
 from bayesbrief.results.finding import Finding
 
@@ -71,6 +72,7 @@ SENTENCES: dict[str, dict[str, str]] = {
         "": "The answer from which the share is counted changed from {old} to {new}, because the data did. Set "
         "`at_least` to fix it."
     },
+    **CLUSTER_NOTES,
     "averaged_by_subject": {
         "": "Rows with the same {subject} are averaged first, so that each counts once.",
         "sum": "Rows with the same {subject} are added up first, so the answer is about the total for each {subject}.",
