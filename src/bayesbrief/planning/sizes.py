@@ -62,6 +62,7 @@ class Planner:
             average_ratio=self.basis.average_ratio,
             per_day=self.per_day,
             pilot_size=pilot_size,
+            has_clusters=bool(self.analysis.cluster),
             noun=self.analysis.rows_are or ("subjects" if self.analysis.subject else "rows"),
             unit=self.analysis.unit,
             odds_needed=self.analysis.odds_needed,

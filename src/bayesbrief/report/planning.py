@@ -80,6 +80,8 @@ def _assumptions(plan: SizePlan) -> str:
     if plan.pilot_size:
         caution = " So few show it only roughly: allow a margin." if plan.pilot_size < SMALL_PILOT else ""
         lines.append(f"The spread is that of the pilot's {plan.pilot_size:,} {plan.noun}.{caution}")
+    if plan.has_clusters:
+        lines.append(f"More {plan.noun} means more clusters of the pilot's size; larger clusters would help less.")
     return "\n".join(lines)
 
 

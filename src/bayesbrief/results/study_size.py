@@ -38,6 +38,7 @@ class SizePlan(Frozen):
     """How many times noisier the average is than the typical case, where both must lie inside the ROPE."""
     per_day: float | None
     pilot_size: int | None
+    has_clusters: bool
     noun: str
     """What the sizes count, in the plural."""
     unit: str | None
