@@ -4,15 +4,15 @@
 
 rule report:
     input:
-        lambda wildcards: plan.fit_file(wildcards.name),
+        lambda wildcards: list(map(plan.fit_file, plan.fitted_for(wildcards.name))),
     output:
         report("results/{name}/report-{key}.pdf", category="Briefs", labels={"analysis": "{name}"}),
     log:
         "results/{name}/report-{key}.log",
     threads: 1
     resources:
-        mem_mb=lambda wildcards: int(1000 + 8 * plan.megabytes(wildcards.name)),
-        runtime=10,
+        mem_mb=lambda wildcards: int(1000 + 8 * max(map(plan.megabytes, plan.fitted_for(wildcards.name)))),
+        runtime=lambda wildcards: 10 * len(plan.fitted_for(wildcards.name)),
     run:
         this_run.report(wildcards.name, output[0], log[0])
 

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 from bayesbrief.errors import InputError
 
 if TYPE_CHECKING:
-    from bayesbrief.api import Result, compare
+    from bayesbrief.api import Decision, Result, compare
 
-__all__ = ["InputError", "Result", "compare"]
+__all__ = ["Decision", "InputError", "Result", "compare"]
 
 
 def __getattr__(name: str) -> Any:

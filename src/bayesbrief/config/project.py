@@ -9,6 +9,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from bayesbrief.config.analysis import Analysis
+from bayesbrief.config.experiment import Experiment, Outcome, roles_of, settings_by_outcome
 from bayesbrief.config.messages import validate
 from bayesbrief.config.strict import NAME_PATTERN, RawSettings, Strict
 from bayesbrief.errors import InputError, offer
@@ -38,17 +39,43 @@ class Project:
     errors: dict[str, str] = field(default_factory=dict)
     style: ReportStyle = field(default_factory=ReportStyle)
     notify: str | None = None
+    experiments: dict[str, Experiment] = field(default_factory=dict)
+    """The analyses with `outcomes`. Each outcome is among `names`."""
 
     @property
     def names(self) -> list[str]:
         return [*self.analyses, *self.errors]
 
+    @property
+    def report_names(self) -> list[str]:
+        return [*self.names, *self.experiments]
+
+    def experiment_of(self, name: str) -> str | None:
+        return next((key for key, experiment in self.experiments.items() if name in experiment.names), None)
+
 
 def check_project(content: RawSettings) -> Project:
     sections = validate(_Sections, _without_blanks(content))
-    entries = [item for name, own in sections.analyses.items() for item in _expand(name, own, sections.defaults)]
+    entries: list[tuple[str, object]] = []
+    errors: dict[str, str] = {}
+    analyses, experiments = {}, {}
+    for name, own in sections.analyses.items():
+        settings = _with_defaults(own, sections.defaults)
+        if not (outcomes := settings_by_outcome(settings) if isinstance(settings, dict) else {}):
+            entries.append((name, settings))
+            continue
+        names = [f"{name}-{file_name(column)}" for column in outcomes]
+        entries += zip(names, map(_without_blanks, outcomes.values()), strict=True)
+        try:
+            roles = roles_of(outcomes)
+        except InputError as error:
+            errors |= dict.fromkeys(map(file_name, names), error.marked)
+            roles = roles_of({column: {} for column in outcomes})
+        members = list(map(Outcome, map(file_name, names), outcomes, roles))
+        question = settings.get("question")
+        experiments[name] = Experiment(members, question if isinstance(question, str) else None)
+
     uses = Counter(file_name(name).casefold() for name, _ in entries)
-    analyses, errors = {}, {}
     for name, settings in entries:
         try:
             if file_name(name) != name or uses[name.casefold()] > 1:
@@ -56,14 +83,24 @@ def check_project(content: RawSettings) -> Project:
                     f"The name '{name}' becomes a file name. It must be unique, not one of "
                     f"{', '.join(RESERVED_NAMES)}, and made of letters, digits, spaces, '_', '-' and '.'."
                 )
-            analyses[name] = validate(Analysis, settings)
+            analyses[name] = _checked(settings, is_outcome=any(name in each.names for each in experiments.values()))
         except InputError as error:
             errors[file_name(name)] = error.marked
     for name in list(analyses):
         if problem := _problem_with_earlier(name, analyses, errors):
             errors[name] = problem
     working = {name: analysis for name, analysis in analyses.items() if name not in errors}
-    return Project(working, errors, sections.report, sections.notify)
+    return Project(working, errors, sections.report, sections.notify, _with_free_names(experiments, set(uses)))
+
+
+def check_one(name: str, settings: RawSettings) -> Project:
+    """One analysis outside any config, with the first problem raised. Alone, its name need not suit a file."""
+    if not settings_by_outcome(settings):
+        return Project({name: _checked(settings, is_outcome=False)})
+    project = check_project({"analyses": {file_name(name): settings}})
+    for outcome, problem in project.errors.items():
+        raise InputError(f"{outcome}: {problem}")
+    return project
 
 
 def file_name(text: str) -> str:
@@ -103,21 +140,29 @@ def _other_source_unset(own: RawSettings) -> RawSettings:
     return {other: None for key, other in (("data", "database"), ("database", "data")) if own.get(key)}
 
 
-def _expand(name: str, own: object, defaults: RawSettings) -> list[tuple[str, object]]:
-    """One entry per outcome, with the defaults filled in."""
-    if not isinstance(own, dict):
-        return [(name, own)]
-    settings = _without_blanks(defaults | _other_source_unset(own) | own)
-    outcomes = settings.get("outcomes")
-    if isinstance(outcomes, list):
-        outcomes = dict.fromkeys(map(str, outcomes))
-    if not outcomes or not isinstance(outcomes, dict) or not all(isinstance(k, dict | None) for k in outcomes.values()):
-        return [(name, settings)]
-    shared = settings | {"outcomes": None}
-    return [
-        (f"{name}-{file_name(str(column))}", _without_blanks(shared | {"outcome": column} | (keys or {})))
-        for column, keys in outcomes.items()
-    ]
+def _checked(settings: object, is_outcome: bool) -> Analysis:
+    analysis = validate(Analysis, settings)
+    if analysis.role and not is_outcome:
+        raise InputError(
+            "`role` goes under one of `outcomes`. To rule out harm in a single outcome, set `goal: no_worse`."
+        )
+    return analysis
+
+
+def _with_defaults(own: Any, defaults: RawSettings) -> Any:
+    return _without_blanks(defaults | _other_source_unset(own) | own) if isinstance(own, dict) else own
+
+
+def _with_free_names(experiments: dict[str, Experiment], taken: set[str]) -> dict[str, Experiment]:
+    """The decision's report gives way to any other of the same name."""
+    named = {}
+    for name, experiment in experiments.items():
+        free = file_name(name)
+        while free.casefold() in taken:
+            free += "_"
+        taken.add(free.casefold())
+        named[free] = experiment
+    return named
 
 
 def _problem_with_earlier(name: str, analyses: dict[str, Analysis], errors: dict[str, str]) -> str | None:

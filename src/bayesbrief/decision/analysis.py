@@ -9,10 +9,12 @@ from bayesbrief.decision.answers import differ_as_a_whole, short_answers
 from bayesbrief.decision.comparisons import judge_contrast
 from bayesbrief.decision.featured import featured
 from bayesbrief.decision.judge import Judge
+from bayesbrief.decision.outlook import forecast
 from bayesbrief.decision.stakes import cannot_be_told_from, risk_of_choosing
 from bayesbrief.results.comparison import AnyComparison, Risk
 from bayesbrief.results.finding import Finding
 from bayesbrief.results.fit import Contrast, Evidence, FitRecord
+from bayesbrief.results.sensitivity import Forecast
 from bayesbrief.results.verdict import OPEN
 
 
@@ -60,3 +62,12 @@ def bearing(role: Role | None, comparison: AnyComparison, judge: Judge, alarms: 
 
 def risk_of(contrast: Contrast, judge: Judge) -> Risk | None:
     return risk_of_choosing(contrast.evidence, judge) if isinstance(contrast.evidence, Evidence) else None
+
+
+def forecast_for(fit: FitRecord, contrast: int, comparison: AnyComparison, judge: Judge) -> Forecast | None:
+    evidence = fit.contrasts[contrast].evidence
+    if comparison.verdict not in OPEN or not isinstance(evidence, Evidence):
+        return None
+    rows, days = fit.rows.observations, fit.data.days_covered
+    found = forecast(evidence, judge, rows, [group.n for group in fit.groups])
+    return found.changed(days=days * found.more / rows) if days else found

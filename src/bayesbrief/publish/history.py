@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,7 @@ from bayesbrief.results.data import Inferred
 
 if TYPE_CHECKING:
     from bayesbrief.results.analysis import Results
+    from bayesbrief.results.experiment import ExperimentResults
 
 HISTORY = Path("history")
 
@@ -45,6 +47,19 @@ class Entry:
 
         with self._reading():
             return open_results(self._stored)
+
+    @property
+    def is_decision(self) -> bool:
+        """A name can pass between a single analysis and one with `outcomes`, whose entries have no rows."""
+        with self._reading():
+            return not self.rows.exists() and "decision" in self._stored
+
+    @property
+    def decision(self) -> "ExperimentResults":
+        from bayesbrief.results.experiment import ExperimentResults
+
+        with self._reading():
+            return ExperimentResults.model_validate(self._stored)
 
     @property
     def choices(self) -> Inferred:
@@ -88,8 +103,16 @@ def entries(name: str) -> list[Entry]:
     return sorted(map(Entry, folders), key=lambda entry: -entry.number)
 
 
+def analysis_entries(name: str) -> list[Entry]:
+    return [entry for entry in entries(name) if not entry.is_decision]
+
+
+def last_decisions(name: str, count: int) -> list["ExperimentResults"]:
+    return list(islice((entry.decision for entry in entries(name) if entry.is_decision), count))
+
+
 def last_entry(name: str) -> Entry | None:
-    return next((entry for entry in entries(name) if not entry.was_cut_short), None)
+    return next((entry for entry in analysis_entries(name) if not entry.was_cut_short), None)
 
 
 def last_choices(name: str) -> Inferred | None:
@@ -98,13 +121,13 @@ def last_choices(name: str) -> Inferred | None:
     return last.choices if last else None
 
 
-def add_entry(results: "Results", pdf: bytes, rows: bytes) -> None:
+def add_entry(results: "Results | ExperimentResults", pdf: bytes, rows: bytes | None = None) -> None:
     number = max((entry.number for entry in entries(results.name)), default=0) + 1
     partial = Entry(HISTORY / results.name / ".partial")
-    for path, content in {
-        partial.folder / "results.json": to_json(results),
-        partial.pdf: pdf,
-        partial.rows: rows,
-    }.items():
-        write_atomically(path, content)
+    write_atomically(partial.folder / "results.json", to_json(results))
+    write_atomically(partial.pdf, pdf)
+    if rows is None:
+        partial.rows.unlink(missing_ok=True)  # left by a run that was killed
+    else:
+        write_atomically(partial.rows, rows)
     partial.folder.rename(partial.folder.with_name(f"{number:04d}_{results.produced}"))

@@ -1,4 +1,4 @@
-"""Running the user's command when a verdict changes, the data grow old or a run fails."""
+"""Running the user's command when a verdict or a decision changes, the data grow old or a run fails."""
 
 import json
 import os
@@ -13,10 +13,11 @@ from bayesbrief.publish.atomic import write_atomically
 from bayesbrief.publish.history import HISTORY
 from bayesbrief.publish.reports import report_files
 from bayesbrief.results.base import to_json
+from bayesbrief.results.experiment import ExperimentResults, Recommendation
 from bayesbrief.results.failure import Failure
 
 if TYPE_CHECKING:
-    from bayesbrief.results.analysis import Published
+    from bayesbrief.results.analysis import Published, Results
     from bayesbrief.results.verdict import Standing
 
 ANNOUNCED = HISTORY / ".announced.json"
@@ -38,9 +39,16 @@ def notify(command: str | None, published: Sequence["Published"]) -> None:
         if isinstance(results, Failure):
             announce("failed", results, results.error)
             continue
-        verdicts = _as_stored(results.standings)
-        if before.get(name, verdicts) == verdicts or announce("verdict_changed", results, results.headline):
-            announced[name] = verdicts
+        # An outcome's news goes out as its decision's, from the run after the first that made one.
+        speaks = (
+            isinstance(results, ExperimentResults) or not results.part_of or _key(results.part_of.name) not in before
+        )
+        news = _news(results)
+        has_moved = any(before.get(key, state) != state for key, state in news.items())
+        if not (speaks and has_moved) or announce("verdict_changed", results, results.headline):
+            announced |= news
+        if isinstance(results, ExperimentResults):
+            continue
         age_key = f"{name}/old_data"  # no analysis can have this name
         old = next((alarm.message for alarm in results.alarms if alarm.code == "old_data"), None)
         if not old:
@@ -53,6 +61,23 @@ def notify(command: str | None, published: Sequence["Published"]) -> None:
         raise InputError(f"The `notify` command failed, and will be tried again on the next run: {problems[0]}")
 
 
+def _news(results: "Results | ExperimentResults") -> dict[str, JsonValue]:
+    """What is worth announcing when it changes, by its key in the record."""
+    if isinstance(results, ExperimentResults):
+        return {_key(results.name): _as_announced(results.decision)} if results.decision.action else {}
+    actions: JsonValue = {each.group: each.action for each in results.comparisons if each.action}
+    return {results.name: _as_stored(results.standings)} | ({f"{results.name}/actions": actions} if actions else {})
+
+
+def _key(experiment: str) -> str:
+    return f"{experiment}/decision"
+
+
+def _as_announced(decision: Recommendation) -> JsonValue:
+    """Which arm leads matters only once there is something to do about it."""
+    return [decision.action, decision.group if decision.action in ("adopt", "trade_off") else None]
+
+
 def _last_announced(published: Sequence["Published"]) -> dict[str, JsonValue]:
     """If the record is damaged, each report's previous verdicts stand in: better to repeat a change than lose it."""
     try:
@@ -60,12 +85,27 @@ def _last_announced(published: Sequence["Published"]) -> dict[str, JsonValue]:
     except FileNotFoundError:
         return {}
     except (OSError, ValueError, TypeError):
-        changes = {each.name: each.changes for each in published if not isinstance(each, Failure)}
-        return {name: _as_stored(each.verdicts_before) for name, each in changes.items() if each}
+        previous: dict[str, JsonValue] = {}
+        for each in published:
+            if isinstance(each, ExperimentResults):
+                previous |= {_key(each.name): _as_announced(each.changes.earlier[-1])} if each.changes else {}
+            elif not isinstance(each, Failure) and each.changes:
+                previous[each.name] = _as_stored(each.changes.verdicts_before)
+        return previous
 
 
 def _as_stored(standings: Mapping[str, "Standing"]) -> JsonValue:
     return {group: standing.model_dump() for group, standing in standings.items()}
+
+
+def _action(results: "Published") -> str | None:
+    if isinstance(results, Failure):
+        return None
+    if isinstance(results, ExperimentResults):
+        return results.decision.action
+    if results.part_of:
+        return results.part_of.decision.action
+    return results.comparisons[results.featured].action if results.comparisons else None
 
 
 def _run(command: str, event: str, results: "Published", message: str) -> str | None:
@@ -74,6 +114,7 @@ def _run(command: str, event: str, results: "Published", message: str) -> str | 
         "event": event,
         "name": results.name,
         "verdict": "" if isinstance(results, Failure) else results.verdict,
+        "action": _action(results) or "",
         "message": message,
         "pdf": str(report_files(results.name)[0]),
     }

@@ -3,6 +3,7 @@
 from typing import Any
 
 from bayesbrief.results.analysis import Published, Results
+from bayesbrief.results.experiment import ExperimentResults
 from bayesbrief.results.failure import Failure
 from bayesbrief.results.verdict import CLAIMS
 
@@ -12,7 +13,9 @@ _LINKS = {"continuous": "identity", "binary": "logit", "count": "log"}
 
 
 def open_published(stored: dict[str, Any]) -> Published:
-    return Failure.model_validate(stored) if stored["status"] == "failed" else open_results(stored)
+    if stored["status"] == "failed":
+        return Failure.model_validate(stored)
+    return ExperimentResults.model_validate(stored) if "decision" in stored else open_results(stored)
 
 
 def open_results(stored: dict[str, Any]) -> Results:

@@ -9,29 +9,30 @@ from urllib.parse import quote
 
 from bayesbrief.config.project import ReportStyle
 from bayesbrief.errors import InputError
+from bayesbrief.report.interval_plot import IntervalPlot, interval_plot
 from bayesbrief.report.kinds import voice_of
 from bayesbrief.report.pages import Document, render_document
-from bayesbrief.report.words.voice import Voice
+from bayesbrief.report.sentences.page_one import VERDICT_WORDS
+from bayesbrief.report.words import answers
 from bayesbrief.results.analysis import Published, Results
 from bayesbrief.results.comparison import Comparison
+from bayesbrief.results.experiment import ExperimentResults, OutcomeEntry
 from bayesbrief.results.failure import Failure
 
 COLUMNS = (
     *("analysis", "status", "produced", "group", "baseline", "estimand", "verdict", "estimate", "hdi_low", "hdi_high"),
     *("rope_low", "rope_high", "rope_is_conventional", "p_in_rope", "log_bf10", "rows_used", "alarms", "headline"),
+    *("action", "part_of", "decision", "decision_group", "decision_headline"),
 )
-FLAGS = FAILED, WITHHELD, HAS_ALARMS, MOVED, _ = ("Failed", "Needs attention", "Check the data", "Verdict moved", None)
+FLAGS = FAILED, WITHHELD, HAS_ALARMS, MOVED_DECISION, MOVED, _ = (
+    "Failed",
+    "Needs attention",
+    "Check the data",
+    "Decision moved",
+    "Verdict moved",
+    None,
+)
 """The most urgent first."""
-
-
-@dataclass(frozen=True)
-class IntervalPlot:
-    """Positions from 0 to 100, with zero in the middle."""
-
-    estimate: float
-    hdi: list[float]
-    rope: list[float]
-    words: str
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,9 @@ class IndexEntry:
     results: Published
     flag: str | None
     plot: IntervalPlot | None = None
+    label: str = ""
+    outcomes: Sequence[tuple[OutcomeEntry, str]] = ()
+    """Of an experiment, each with its result in words."""
 
     @property
     def link(self) -> str:
@@ -46,7 +50,17 @@ class IndexEntry:
 
 
 def render_index(published: Sequence[Published], style: ReportStyle, today: date) -> Document:
-    entries = sorted(map(_entry, published), key=lambda entry: (FLAGS.index(entry.flag), entry.results.name.casefold()))
+    """An experiment's outcomes are listed under its decision. With none to follow, they speak for themselves too."""
+    unlisted = {each.name: each for each in published if not isinstance(each, ExperimentResults)}
+    entries = []
+    for decision in (each for each in published if isinstance(each, ExperimentResults)):
+        members = [unlisted[each.name] for each in decision.outcomes]
+        entries.append(_experiment_entry(decision, members))
+        for each in members:
+            if isinstance(each, Results) and each.part_of:
+                del unlisted[each.name]
+    entries += map(_entry, unlisted.values())
+    entries.sort(key=lambda entry: (FLAGS.index(entry.flag), entry.results.name.casefold()))
     return _render_come_what_may("index.html", style, entries=entries, today=today.isoformat())
 
 
@@ -59,6 +73,8 @@ def summary_csv(published: Sequence[Published]) -> bytes:
     writer = csv.DictWriter(text, COLUMNS)
     writer.writeheader()
     for results in published:
+        if isinstance(results, ExperimentResults):  # its outcomes' rows carry it
+            continue
         shared = {"analysis": results.name, "status": results.status, "produced": results.produced}
         own = [{"headline": results.error}] if isinstance(results, Failure) else _summary_rows(results)
         rows = (shared | row for row in own)
@@ -74,6 +90,15 @@ def _summary_rows(results: Results) -> Iterator[dict[str, object]]:
             "rows_used": results.rows.used,
             "alarms": " ".join(alarm.code for alarm in results.alarms),
             "headline": results.headline,
+        }
+    decided: dict[str, object] = {}
+    if part_of := results.part_of:
+        action, group = part_of.decision.action, part_of.decision.group
+        decided = {
+            "part_of": part_of.name,
+            "decision": action,
+            "decision_group": group,
+            "decision_headline": part_of.quote,
         }
     for each in results.comparisons:
         hdi_low, hdi_high = each.hdi or (None, None)
@@ -93,6 +118,8 @@ def _summary_rows(results: Results) -> Iterator[dict[str, object]]:
             "rows_used": results.rows.used,
             "alarms": " ".join(alarm.code for alarm in results.alarms),
             "headline": each.headline,
+            "action": each.action,
+            **decided,
         }
 
 
@@ -109,23 +136,24 @@ def _render_come_what_may(template: str, style: ReportStyle, **context: object) 
         return render_document(template, style.model_copy(update={"logo": None, "templates": None}), **context)
 
 
-def _entry(results: Published) -> IndexEntry:
+def _entry(results: Results | Failure) -> IndexEntry:
     if isinstance(results, Failure):
         return IndexEntry(results, FAILED)
-    if results.verdict == "withheld":
-        return IndexEntry(results, WITHHELD)
     featured = None if results.choice else results.comparisons[results.featured]
-    plot = _interval_plot(voice_of(results), featured) if isinstance(featured, Comparison) else None
-    if results.alarms:
-        return IndexEntry(results, HAS_ALARMS, plot)
-    return IndexEntry(results, MOVED if results.changes and results.changes.verdict_moved else None, plot)
+    label = answers.label(voice_of(results), featured) if featured else VERDICT_WORDS[results.verdict]
+    if results.verdict == "withheld":
+        return IndexEntry(results, WITHHELD, label=label)
+    plot = interval_plot(voice_of(results), featured) if isinstance(featured, Comparison) else None
+    moved = MOVED if results.changes and results.changes.verdict_moved else None
+    return IndexEntry(results, HAS_ALARMS if results.alarms else moved, plot, label)
 
 
-def _interval_plot(voice: Voice, featured: Comparison) -> IntervalPlot:
-    reach = max(map(abs, (*featured.hdi, *featured.rope))) / 46
-
-    def place(value: float) -> float:
-        return round(50 + value / reach, 1)
-
-    hdi, rope = list(map(place, featured.hdi)), list(map(place, featured.rope))
-    return IntervalPlot(place(featured.estimate), hdi, rope, voice.interval(featured.hdi))
+def _experiment_entry(decision: ExperimentResults, members: Sequence[Results | Failure]) -> IndexEntry:
+    """As urgent as its most urgent outcome, except that only the decision counts as moving."""
+    flags = [each.flag for each in map(_entry, members) if each.flag != MOVED]
+    flags.append(MOVED_DECISION if decision.changes and decision.changes.moved else None)
+    arm = decision.leading
+    failed = {each.name for each in members if isinstance(each, Failure)}
+    standings = [FAILED if row.outcome in failed else row.standing for row in arm.rows]
+    outcomes = list(zip(decision.outcomes, standings, strict=True))
+    return IndexEntry(decision, min(flags, key=FLAGS.index), label=arm.label, outcomes=outcomes)

@@ -23,6 +23,8 @@ from bayesbrief.resources import TEMPLATES
 
 FONT_FILES = {400: "fonts/Inter-Regular.otf", 600: "fonts/Inter-SemiBold.otf"}
 LARGEST_LOGO = 5_000_000
+PAGE_ONE_SCALES = (1, 0.92, 0.84, 0.76)
+END_OF_PAGE_ONE = "end-of-page-one"
 FILTERS = ("chance", "counted", "day", "factor", "listed", "odds", "rough", "strength")
 
 
@@ -34,24 +36,33 @@ class Document:
 
 
 def render_document(template: str, style: ReportStyle, **context: Any) -> Document:
+    """Page one is set smaller until it fits its page."""
+    missing = _MissingGlyphs()
+    logging.getLogger("weasyprint").addHandler(missing)
     try:
-        html = (
+        for scale in PAGE_ONE_SCALES:
+            html = _html(template, style, page_one_scale=scale, **context)
+            # The PDF's fonts are loaded once per process, which saves parsing them out of every page.
+            page = weasyprint.HTML(string=html.replace(_font_faces(), ""), url_fetcher=_fetcher())
+            laid_out = page.render(font_config=_fonts(), dpi=300)
+            if not any(END_OF_PAGE_ONE in later.anchors for later in laid_out.pages[1:]):
+                break
+        return Document(html, laid_out.write_pdf(dpi=300), missing.were_seen)
+    except FatalURLFetchingError as error:
+        raise InputError(f"A template or the logo refers to an outside file, which is never read: {error}") from None
+    finally:
+        logging.getLogger("weasyprint").removeHandler(missing)
+
+
+def _html(template: str, style: ReportStyle, **context: Any) -> str:
+    try:
+        return (
             _environment(style.templates).get_template(template).render(style=style, logo=_logo(style.logo), **context)
         )
     except jinja2.TemplateError as error:
         if not style.templates:
             raise
         raise InputError(f"A template in `report.templates` ({style.templates}) is faulty: {error}") from None
-    missing = _MissingGlyphs()
-    logging.getLogger("weasyprint").addHandler(missing)
-    try:
-        # The PDF's fonts are loaded once per process, which saves parsing them out of every page.
-        page = weasyprint.HTML(string=html.replace(_font_faces(), ""), url_fetcher=_fetcher())
-        return Document(html, page.write_pdf(font_config=_fonts(), dpi=300), missing.were_seen)
-    except FatalURLFetchingError as error:
-        raise InputError(f"A template or the logo refers to an outside file, which is never read: {error}") from None
-    finally:
-        logging.getLogger("weasyprint").removeHandler(missing)
 
 
 def warm_up() -> None:

@@ -11,6 +11,7 @@ from bayesbrief.results.changes import Changes, TrendPoint
 from bayesbrief.results.choice import Choice, Ranking
 from bayesbrief.results.comparison import AnyComparison, Estimate
 from bayesbrief.results.data import Chart, CovariateEntry, DataSource, Dots, GroupSummary, Inferred, RowCounts
+from bayesbrief.results.experiment import ExperimentResults, PartOf
 from bayesbrief.results.failure import Failure
 from bayesbrief.results.finding import Finding
 from bayesbrief.results.fit import DesignName, Layout
@@ -71,6 +72,8 @@ class Results(Frozen):
     choice: Choice | None = if_any()
     """With `ranking`, in place of comparisons, where the analyst's own models have nothing to contrast."""
     ranking: Ranking | None = if_any()
+    part_of: PartOf | None = None
+    """With `outcomes`: the decision that this outcome feeds."""
     alarms: list[Finding]
     notes: list[Finding]
     ignored: list[Finding] = []
@@ -123,9 +126,9 @@ class Results(Frozen):
         return {each.group: Standing(verdict=each.verdict, side=each.side) for each in self.comparisons}
 
 
-type Published = Results | Failure
+type Published = Results | ExperimentResults | Failure
 
 
 def json_schema() -> dict[str, Any]:
     heading = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "bayesbrief results"}
-    return heading | TypeAdapter(Results | Failure).json_schema(mode="serialization")
+    return heading | TypeAdapter(Results | ExperimentResults | Failure).json_schema(mode="serialization")

@@ -4,20 +4,19 @@ from collections.abc import Sequence
 from datetime import date
 
 from bayesbrief.config.analysis import Analysis
-from bayesbrief.decision.analysis import decide_analysis
+from bayesbrief.decision.analysis import decide_analysis, forecast_for
 from bayesbrief.decision.comparisons import estimate_of
 from bayesbrief.decision.featured import front_runner
 from bayesbrief.decision.findings import cross_check, old_data, unsettled
 from bayesbrief.decision.judge import Judge
 from bayesbrief.decision.model_checks import disagreements, model_fit, with_ties
-from bayesbrief.decision.outlook import across_ropes, forecast
+from bayesbrief.decision.outlook import across_ropes
 from bayesbrief.errors import InputError
 from bayesbrief.results.analysis import Coefficient, Level, Plots, Results
 from bayesbrief.results.comparison import AnyComparison
 from bayesbrief.results.finding import Finding
 from bayesbrief.results.fit import CoefficientRow, Evidence, FitRecord, GroupLevel, Segment
 from bayesbrief.results.sensitivity import (
-    Forecast,
     JudgedLook,
     JudgedVariant,
     JudgedWidth,
@@ -25,7 +24,6 @@ from bayesbrief.results.sensitivity import (
     Sensitivity,
 )
 from bayesbrief.results.settings import Settings
-from bayesbrief.results.verdict import OPEN
 
 
 def compare(name: str, fit: FitRecord, analysis: Analysis, today: date, further: Sequence[Finding] = ()) -> Results:
@@ -102,15 +100,6 @@ def _sensitivity(fit: FitRecord, featured: AnyComparison, judge: Judge) -> Sensi
         ],
         ropes=across_ropes(evidence, judge, featured.rope) if isinstance(evidence, Evidence) else None,
     )
-
-
-def forecast_for(fit: FitRecord, contrast: int, comparison: AnyComparison, judge: Judge) -> Forecast | None:
-    evidence = fit.contrasts[contrast].evidence
-    if comparison.verdict not in OPEN or not isinstance(evidence, Evidence):
-        return None
-    rows, days = fit.rows.observations, fit.data.days_covered
-    found = forecast(evidence, judge, rows, [group.n for group in fit.groups])
-    return found.changed(days=days * found.more / rows) if days else found
 
 
 def _segment(segment: Segment, judge: Judge) -> SegmentEstimate:

@@ -1,6 +1,7 @@
 """The fit jobs: files in, files out."""
 
 import pickle
+from contextlib import nullcontext
 from pathlib import Path
 
 from bayesbrief.config.analysis import Analysis
@@ -12,15 +13,21 @@ from bayesbrief.results.data import DataSource
 from bayesbrief.results.fit import FitRecord
 from bayesbrief.stages.carry_over import with_earlier_posterior
 from bayesbrief.stages.fit import engine_for, fit_analysis
-from bayesbrief.stages.load import load_files
+from bayesbrief.stages.load import load_table, read_files
 from bayesbrief.stages.prepare import Prepared
 from bayesbrief.workflow.console import say_left_alone
+from bayesbrief.workflow.parsed_files import parsed_once
 
 
-def load(name: str, analysis: Analysis, files: list[Path], sha256: str) -> tuple[Prepared, DataSource]:
+def load(
+    name: str, analysis: Analysis, files: list[Path], sha256: str, shared: str | None = None
+) -> tuple[Prepared, DataSource]:
+    """Jobs with the same `shared` key read the files once between them."""
+    with parsed_once(shared) if shared else nullcontext() as parsed:
+        table = read_files(files, sha256, analysis, parsed)
     if not (last := history.last_entry(name)):
-        return load_files(files, sha256, analysis)
-    return load_files(files, sha256, analysis, last.choices, last.results.data)
+        return load_table(table, files, sha256, analysis)
+    return load_table(table, files, sha256, analysis, last.choices, last.results.data)
 
 
 def sample_one(prepared: Prepared, analysis: Analysis, model: str, output: Path) -> None:

@@ -28,7 +28,7 @@ def report_no_start(
     """Returns the sentence for the console. Without the lock, the reports may be another run's to write."""
     with contextlib.suppress(InputError, OSError):
         plan = load_plan(extra_files, overrides)
-        failures = [failure_record(name, reason, plan.today) for name in plan.project.names]
+        failures = [failure_record(name, reason, plan.today) for name in plan.project.report_names]
         if has_lock:
             take_down(failures)
         notify(plan.project.notify, failures)

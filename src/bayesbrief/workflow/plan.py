@@ -9,7 +9,7 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import date
 from functools import cache, cached_property
 from importlib.metadata import version
@@ -88,7 +88,16 @@ class Plan:
                 self._fit_keys[name] = _key(data, analysis.fit_settings, self.earlier_fit(name), _fit_code())
         return self._fit_keys[name]
 
+    def reading_key(self, name: str) -> str | None:
+        """The same for the outcomes that can share one reading of their files. A query runs once in any case."""
+        analysis, source = self.analysis(name), self.source(name)
+        if analysis.query or not self.project.experiment_of(name):
+            return None
+        return _key(source.files, source.sha256, analysis.read.model_dump())
+
     def report_key(self, name: str) -> str:
+        if experiment := self.project.experiments.get(name):
+            return _key(list(map(self.report_key, experiment.names)), asdict(experiment))
         analysis = self.project.analyses.get(name)
         # The data's age changes daily even when nothing else does.
         today = self.today if analysis and analysis.max_age_days is not None else None
@@ -96,6 +105,11 @@ class Plan:
 
     def fit_file(self, name: str) -> str:
         return f"{RESULTS}/{name}/fit-{self.fit_key(name)}.json"
+
+    def fitted_for(self, name: str) -> list[str]:
+        """The analyses whose fits a report job needs, and whose reports it writes."""
+        experiment = self.project.experiments.get(name)
+        return experiment.names if experiment else [name]
 
     def earlier_fit(self, name: str) -> list[str]:
         analysis = self.project.analyses.get(name)
@@ -113,7 +127,9 @@ class Plan:
 
     @cached_property
     def report_files(self) -> dict[str, str]:
-        return {name: f"{RESULTS}/{name}/report-{self.report_key(name)}.pdf" for name in self.project.names}
+        """By job. An experiment's job writes its outcomes' reports too, since each quotes the decision."""
+        names = [name for name in self.project.report_names if not self.project.experiment_of(name)]
+        return {name: f"{RESULTS}/{name}/report-{self.report_key(name)}.pdf" for name in names}
 
     @cached_property
     def index_file(self) -> str:
@@ -122,7 +138,7 @@ class Plan:
     @cached_property
     def blocked(self) -> dict[str, str]:
         """The analyses that Snakemake could not even start, each with the reason."""
-        return {name: problem for name in self.project.names if (problem := self._obstacle(name))}
+        return {name: problem for name in self.project.report_names if (problem := self._obstacle(name))}
 
     @property
     def names_to_run(self) -> list[str]:
@@ -130,16 +146,20 @@ class Plan:
 
     @property
     def reports_to_make(self) -> list[str]:
-        return [self.report_files[name] for name in self.names_to_run]
+        return [file for name, file in self.report_files.items() if not self.blocked.keys() & self.fitted_for(name)]
+
+    def is_fitted(self, name: str) -> bool:
+        return name not in self.blocked and Path(self.fit_file(name)).exists()
 
     def is_done(self, name: str) -> bool:
-        outputs = self.fit_file(name), self.report_files[name]
-        return name not in self.blocked and all(Path(output).exists() for output in outputs)
+        job = self.project.experiment_of(name) or name
+        return all(map(self.is_fitted, self.fitted_for(job))) and Path(self.report_files[job]).exists()
 
     def _obstacle(self, name: str) -> str | None:
         analysis = self.project.analyses.get(name)
         earlier = analysis.prior.earlier if analysis else None
-        return why_unwritable(RESULTS / name) or (self._obstacle(earlier) if earlier else None)
+        needed = filter(None, (earlier, self.project.experiment_of(name)))
+        return why_unwritable(RESULTS / name) or next(filter(None, map(self._obstacle, needed)), None)
 
     @property
     def outputs(self) -> list[str]:

@@ -28,6 +28,7 @@ from bayesbrief.workflow.caches import keep_caches_in
 from bayesbrief.workflow.console import closing_text, say
 from bayesbrief.workflow.folder import forget_what_is_gone, remove_superseded, take_lock
 from bayesbrief.workflow.last_resort import report_no_start, take_down
+from bayesbrief.workflow.parsed_files import forget_parsed
 from bayesbrief.workflow.plan import RESULTS, STATE, load_plan, published_names, remember_notify, why_unwritable
 from bayesbrief.workflow.receipts import read_fit, standards_of, write_receipt
 from bayesbrief.workflow.workers import Workers, available_cores, describe
@@ -37,6 +38,7 @@ class Run:
     def __init__(self, workflow: Any) -> None:
         self._fitters, self._renderers = Workers(), Workers()
         self._failures: dict[str, str] = {}  # reasons, with their private parts marked
+        self._up_to_date: set[str] = set()  # reports of experiments that lack an outcome, and so have no output
         self._closing: str | None = None
         quirks.insist_on_settings(workflow, available_cores())
         quirks.filter_log(lambda: bool(self._failures), self._note_nothing_to_do)
@@ -77,6 +79,9 @@ class Run:
             write_receipt(output, [Path(output).with_suffix(".npz"), *draws], choices, standards)
 
     def report(self, name: str, output: str, log: str) -> None:
+        if name in self.plan.project.experiments:
+            self._report_experiment(name)
+            return
         with self._failing_as(name):
             remove_superseded(RESULTS / name, "report", self.plan.report_key(name))
             arguments = {
@@ -90,13 +95,36 @@ class Run:
             write_receipt(output, [*report_files(name), *figure_files(name)])
             say(f"Wrote {report_files(name)[0]}")
 
+    def _report_experiment(self, name: str) -> None:
+        """With whichever outcomes were fitted. The declared output is written only if none is lacking."""
+        plan, output = self.plan, self.plan.report_files[name]
+        outcomes = plan.fitted_for(name)
+        fits = {each: plan.fit_file(each) for each in outcomes if plan.is_fitted(each)}
+        self._failures |= {each: self._reason(each) for each in outcomes if each not in fits}
+        with self._failing_as(name):
+            (RESULTS / name).mkdir(parents=True, exist_ok=True)
+            for each in (name, *fits):
+                remove_superseded(RESULTS / each, "report", plan.report_key(name))
+            failures = {each: self._notice(each) for each in outcomes if each not in fits}
+            arguments = {"project": plan.project, "fits": fits, "failures": failures, "today": plan.today}
+            log = Path(output).with_suffix(".log")
+            problems = self._renderers.run("decide.py", log, name=name, output=output, **arguments)
+            self._failures |= problems
+            written = [each for each in (*fits, name) if each not in problems]
+            self._up_to_date.update(written)
+            for each in written:
+                say(f"Wrote {report_files(each)[0]}")
+            if failures or problems:
+                raise quirks.ExplainedFailure
+            write_receipt(output, [file for each in written for file in (*report_files(each), *figure_files(each))])
+
     def index(self, output: str) -> None:
         if self.plan.blocked:  # they have no job of their own to fail
             raise quirks.ExplainedFailure
         with self._failing_as("index"):
             self._publish_index({})
         with self._failing_as("notify"):
-            notify(self.plan.project.notify, list(map(read_published, self.plan.project.names)))
+            notify(self.plan.project.notify, list(map(read_published, self.plan.project.report_names)))
         with self._failing_as("index"):
             write_atomically(Path(output), INDEX_HTML.read_bytes())
             write_receipt(output, OVERVIEW_FILES)
@@ -135,7 +163,12 @@ class Run:
 
     def _publish_failures(self) -> None:
         plan = self.plan
-        missing = [name for name in plan.project.names if not plan.is_done(name)]
+        for name in plan.project.experiments:
+            was_tried = name in self._up_to_date or name in self._failures
+            if not (plan.is_done(name) or was_tried) and any(map(plan.is_fitted, plan.fitted_for(name))):
+                with contextlib.suppress(quirks.ExplainedFailure):
+                    self._report_experiment(name)
+        missing = [name for name in plan.project.report_names if not (plan.is_done(name) or name in self._up_to_date)]
         self._failures |= {name: self._reason(name) for name in missing}
         notices = {name: self._notice(name) for name in missing}
         if notices:
@@ -145,20 +178,21 @@ class Run:
                 self._publish_index(notices)
         # From this process, since the workers may be what failed.
         with contextlib.suppress(quirks.ExplainedFailure), self._failing_as("notify"):
-            news = [notices.get(name) or read_published(name) for name in plan.project.names]
+            news = [notices.get(name) or read_published(name) for name in plan.project.report_names]
             notify(plan.project.notify, news + ([self._notice("index")] if "index" in self._failures else []))
 
     def _notice(self, name: str) -> Failure:
         return failure_record(name, self._failures[name], self.plan.today, self.plan.project.analyses.get(name))
 
     def _take_charge(self) -> None:
-        names = self.plan.project.names
+        names = self.plan.project.report_names
         if asked := quirks.named_as_target([*OVERVIEW_FILES, *(path for name in names for path in report_files(name))]):
             sys.exit(f"{asked} cannot be named as a target. Run without one; only what changed is redone.")
         if problem := why_unwritable(RESULTS):
             raise InputError(problem)
         self.plan.snapshots.remove_unused()
         forget_what_is_gone(self.plan)
+        forget_parsed()
         atexit.register(self._say_last)  # after Snakemake's own last words
 
     def _note_nothing_to_do(self) -> None:
@@ -169,6 +203,7 @@ class Run:
         self._fitters.stop()
         self._renderers.stop()
         quirks.cancel_timers()
+        forget_parsed()
         self._closing = closing_text(self._failures)
 
     def _say_last(self) -> None:
@@ -185,6 +220,7 @@ class Run:
             "analysis": self.plan.analysis(name),
             "files": source.files,
             "sha256": source.sha256,
+            "shared": self.plan.reading_key(name),
             "output": output,
         }
 
@@ -193,7 +229,7 @@ class Run:
         try:
             remove_superseded(RESULTS, "index")
             RESULTS.mkdir(exist_ok=True)
-            retired = published_names(besides=project.names)
+            retired = published_names(besides=project.report_names)
             arguments = {"project": project, "failures": failures, "retired": retired, "today": self.plan.today}
             self._renderers.run("index.py", log, **arguments)
         except (InputError, OSError):
@@ -204,7 +240,12 @@ class Run:
     def _reason(self, name: str) -> str:
         if reason := self._failures.get(name) or self.plan.blocked.get(name):
             return reason
-        analysis = self.plan.project.analyses.get(name)
+        project = self.plan.project
+        if name in project.experiments and not any(map(self.plan.is_fitted, self.plan.fitted_for(name))):
+            return self._reason(self.plan.fitted_for(name)[0])
+        if (experiment := project.experiment_of(name)) and self.plan.is_fitted(name):
+            return self._reason(experiment)
+        analysis = project.analyses.get(name)
         if analysis and analysis.prior.earlier and not Path(*self.plan.earlier_fit(name)).exists():
             return f"Its prior comes from '{analysis.prior.earlier}', which failed. Fix that analysis first."
         with contextlib.suppress(OSError):
@@ -213,7 +254,7 @@ class Run:
 
     @contextlib.contextmanager
     def _failing_as(self, name: str) -> Iterator[None]:
-        is_analysis = name in self.plan.project.names
+        is_analysis = name in self.plan.project.report_names
         try:
             if is_analysis:
                 remove_superseded(RESULTS / name, "failure")

@@ -7,7 +7,7 @@ from pathlib import Path
 from bayesbrief.resources import PACKAGE, SHIPPED
 
 FIT_SCRIPTS = ("fit.py", "sample.py")
-REPORT_SCRIPTS = ("report.py", "index.py")
+REPORT_SCRIPTS = ("report.py", "decide.py", "index.py")
 CALIBRATION_SCRIPTS = ("simulate.py",)
 # By pattern, since parsing every module would slow a run that has nothing to do. A test holds it to the syntax tree.
 _IMPORT = re.compile(r"from bayesbrief((?:\.\w+)*) import (\([^)]*\)|.*)")

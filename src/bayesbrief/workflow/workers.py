@@ -51,19 +51,20 @@ class Workers:
         for _ in range(available_cores()):
             self._idle.put(None)
 
-    def run(self, script: str, log: Path, **arguments: Any) -> None:
-        """Call `main(**arguments)` of a file in scripts/. If it fails, any traceback is in `log`."""
+    def run(self, script: str, log: Path, **arguments: Any) -> Any:
+        """What `main(**arguments)` returns, of a file in scripts/. If it fails, any traceback is in `log`."""
         from loky import BrokenProcessPool
 
         worker = self._idle.get() or self._start()
         try:
-            problem = worker.submit(_run_script, script, log, arguments).result()
+            result, problem = worker.submit(_run_script, script, log, arguments).result()
         except BrokenProcessPool:
             worker, problem = None, "The job's process died, most likely for lack of memory."
         finally:
             self._idle.put(worker)
         if problem:
             raise InputError(problem)
+        return result
 
     def warm_up(self, script: str) -> None:
         """Start on a script's imports while other work goes on."""
@@ -110,11 +111,11 @@ def _preload(script: str) -> None:
     _load(script).get("warm_up", lambda: None)()
 
 
-def _run_script(script: str, log: Path, arguments: dict[str, Any]) -> str | None:
-    problem, details = None, ""
+def _run_script(script: str, log: Path, arguments: dict[str, Any]) -> tuple[Any, str | None]:
+    result, problem, details = None, None, ""
     with warnings.catch_warnings(record=True) as warned:
         try:
-            _load(script)["main"](**arguments)
+            result = _load(script)["main"](**arguments)
         except InputError as error:
             problem = error.marked
         except Exception as error:
@@ -124,5 +125,5 @@ def _run_script(script: str, log: Path, arguments: dict[str, Any]) -> str | None
     try:
         log.write_text("\n".join(filter(None, lines)), encoding="utf-8")
     except OSError as error:
-        return problem or f"Cannot write {log}: {error.strerror}."
-    return problem
+        return None, problem or f"Cannot write {log}: {error.strerror}."
+    return result, problem

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bayesbrief.config.analysis import SIDES
-from bayesbrief.report.sentences import page_one
+from bayesbrief.report.sentences import experiment, page_one
 from bayesbrief.report.sentences.catalogue import say
 from bayesbrief.report.words import stakes
 from bayesbrief.report.words.headline import (
@@ -32,7 +32,7 @@ class Answer:
 
 def label(voice: Voice, comparison: AnyComparison) -> str:
     """Above the headline. "Big enough to matter" alone would pass for good news."""
-    if comparison.follows in page_one.LABELS:
+    if comparison.follows in page_one.LABELS and not voice.results.part_of:
         return say(page_one.LABELS, comparison.follows, **voice.names(comparison))
     return standing(voice, comparison)
 
@@ -98,6 +98,8 @@ def favoured_side(log_bf10: float) -> str:
 
 
 def what_follows(voice: Voice, comparison: AnyComparison) -> str | None:
+    if part_of := voice.results.part_of:
+        return f"{part_of.quote} {say(experiment.PART_OF, part_of.role, name=part_of.name)}"
     if not comparison.follows:
         return None
     advice = say(page_one.FOLLOWS, comparison.follows, voice.relation, **voice.names(comparison))
@@ -129,6 +131,16 @@ def further_findings(voice: Voice, comparison: AnyComparison) -> list[str]:
     if voice.several:
         findings += [_each_group(voice), *_front_runner(voice)]
     return findings
+
+
+def beyond_the_estimate(voice: Voice, comparison: Comparison) -> list[str]:
+    """What a decision page must add to an outcome's row."""
+    findings = [stakes.impact_sentence(voice, comparison)]
+    if comparison.tail and comparison.tail_differs:
+        findings.append(tail_sentence(voice, comparison, comparison.tail))
+    if comparison.average and comparison.averages_differ:
+        findings.append(average_sentence(voice, comparison.average))
+    return list(filter(None, findings))
 
 
 def _non_zero(voice: Voice, comparison: Comparison, gap: Judgement) -> str:

@@ -13,17 +13,23 @@ from bayesbrief.results.sensitivity import Forecast
 LEAST_CHANCE = 0.001  # below it, the loss given a wrong choice rests on the posterior's last few quantiles
 
 
-def lift_sentence(voice: Voice, comparison: Comparison) -> str | None:
+def bounded_lift(comparison: Comparison) -> tuple[float, Interval] | None:
     lift = comparison.lift
-    if voice.speaks_in_ratios or not lift or lift.estimate is None or lift.hdi[0] is None or lift.hdi[1] is None:
+    if not lift or lift.estimate is None or lift.hdi[0] is None or lift.hdi[1] is None:
         return None
-    hdi = lift.hdi[0], lift.hdi[1]
+    return lift.estimate, (lift.hdi[0], lift.hdi[1])
+
+
+def lift_sentence(voice: Voice, comparison: Comparison) -> str | None:
+    if voice.speaks_in_ratios or not (lift := bounded_lift(comparison)):
+        return None
+    estimate, hdi = lift
     near, far = sorted(map(abs, hdi))
-    sizes = {"lift": lift.estimate, "near": near, "far": far, "low": hdi[0], "high": hdi[1]}
+    sizes = {"lift": estimate, "near": near, "far": far, "low": hdi[0], "high": hdi[1]}
     return say(
         stakes.LIFT,
         _sidedness(hdi),
-        way="higher" if lift.estimate > 0 else "lower",
+        way="higher" if estimate > 0 else "lower",
         **{name: percentage(abs(size), hdi) for name, size in sizes.items()},
         **voice.names(comparison),
     )
@@ -64,23 +70,26 @@ def forecast_words(voice: Voice, forecast: Forecast) -> str:
 
 def risk_sentences(voice: Voice, comparison: Comparison, risk: Risk) -> list[str]:
     """The better bet, and what is at risk with it."""
-    names = voice.names(comparison)
-    bet = names["group" if risk.favours_group else "baseline"]
-    opening = say(stakes.BETTER_BET if voice.settings.finished else stakes.CHOOSING_NOW, bet=bet)
+    bet = bet_sentence(voice, comparison, risk)
     if voice.settings.asks_no_worse:
-        return [opening, harm_sentence(voice, comparison)]
-    sentences = [opening, chances_sentence(voice, comparison, risk)]
+        return [bet, harm_sentence(voice, comparison)]
+    return [bet, *chances_and_cost(voice, comparison, risk)]
+
+
+def bet_sentence(voice: Voice, comparison: Comparison, risk: Risk) -> str:
+    return say(stakes.BETTER_BET if voice.settings.finished else stakes.CHOOSING_NOW, bet=_bet(voice, comparison, risk))
+
+
+def chances_and_cost(voice: Voice, comparison: Comparison, risk: Risk) -> list[str]:
+    chances = {"p_group": chance(risk.p_group_better), "p_baseline": chance(risk.p_baseline_better)}
+    sentences = [say(stakes.CHANCES, **chances, **voice.names(comparison))]
     loss, p_wrong = risk.loss_with_baseline, risk.p_group_better
     if risk.favours_group:
         loss, p_wrong = risk.loss_with_group, risk.p_baseline_better
     if p_wrong > LEAST_CHANCE:
-        sentences.append(say(stakes.RISK, bet=bet, loss=_cost(voice, comparison, loss / p_wrong)))
+        cost = _cost(voice, comparison, loss / p_wrong)
+        sentences.append(say(stakes.RISK, bet=_bet(voice, comparison, risk), loss=cost))
     return sentences
-
-
-def chances_sentence(voice: Voice, comparison: Comparison, risk: Risk) -> str:
-    chances = {"p_group": chance(risk.p_group_better), "p_baseline": chance(risk.p_baseline_better)}
-    return say(stakes.CHANCES, **chances, **voice.names(comparison))
 
 
 def harm_sentence(voice: Voice, comparison: Comparison) -> str:
@@ -92,6 +101,10 @@ def ties_sentence(voice: Voice, group: str, others: list[str]) -> str | None:
     if not others:
         return None
     return say(stakes.CANNOT_BE_TOLD_APART, others=listed(list(map(voice.quoted, others))), group=voice.quoted(group))
+
+
+def _bet(voice: Voice, comparison: Comparison, risk: Risk) -> str:
+    return voice.quoted(comparison.group) if risk.favours_group else voice.baseline(comparison)
 
 
 def _cost(voice: Voice, comparison: Comparison, loss: float) -> str:

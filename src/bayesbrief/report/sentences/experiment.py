@@ -1,0 +1,103 @@
+"""The decision page's sentences, by action. {primary} and {others} are clauses about outcomes."""
+
+from bayesbrief.report.sentences.catalogue import Slot
+
+QUESTION: Slot = {
+    "several": "Should any of the others replace {baseline}?",
+    "choice": "Should {group} replace {baseline}?",
+    "": "What do these outcomes show together?",
+}
+LABEL: Slot = {
+    "adopt": "Choose {group}",
+    "trade_off": "A trade-off",
+    "keep": "Keep {baseline}",
+    "either": "Either will do",
+    "wait": {"finished": "Not settled", "": "Wait"},
+    "fix_data": "Fix the data first",
+    "": "No recommendation",
+}
+HEADLINE: Slot = {
+    "adopt": "Choose {group} over {baseline}: {primary}{guarded}.",
+    "trade_off": {
+        "alone": "{group} is a trade-off against {baseline}: {primary}.",
+        "": "{group} is a trade-off against {baseline}: {primary}, but {others}.",
+    },
+    "keep": "Keep {baseline}: with {group}, {others}.",
+    "either": "Either {group} or {baseline} will do: {primary}{guarded}.",
+    "wait": {
+        "finished": {
+            "passes": "Not settled: with {group}, {primary}, but {others}. {bet} is the better bet.",
+            "": "Not settled: with {group}, {others}. {bet} is the better bet.",
+        },
+        "passes": "Wait before choosing {group}: {primary}, but {others}.",
+        "": "Wait before choosing between {group} and {baseline}: {others}.",
+    },
+    "fix_data": "No recommendation until the data are fixed: {others}.",
+    "": "No recommendation is made. {primary_headline}",
+}
+SUMMARY: Slot = {
+    "adopt": "It passes too: {primary}.",
+    "trade_off": {"alone": "A trade-off: {primary}.", "": "A trade-off: {primary}, but {others}."},
+    "keep": "Not this one: {others}.",
+    "either": "As good as {baseline}: {primary}.",
+    "wait": {"passes": "Not settled: {primary}, but {others}.", "": "Not settled: {others}."},
+    "fix_data": "No recommendation: {others}.",
+    "": "",
+}
+GUARDED = ", and harm is ruled out for {outcomes}"
+# What one outcome shows. {size} is "about 3% higher".
+CLAUSE: Slot = {
+    "gain": "{outcome} is better ({size})",
+    "loss": "{outcome} is worse ({size})",
+    "tail": "{outcome} is worse at the top end",
+    "mixed": "{outcome} goes one way in the typical case and the other way on average",
+    "no_worse": "{outcome} is no worse",
+    "negligible": "any difference in {outcome} is too small to matter",
+    "may_harm": "harm to {outcome} is not ruled out",
+    "off_plan": "the split between the groups is not as planned",
+    "withheld": "there is no answer for {outcome}",
+    "": "the difference in {outcome} is not settled",
+}
+SIZE = "about {size} {way}"
+FOLLOWS: Slot = {
+    "trade_off": "The data cannot weigh the gain against the harm: someone must decide which counts for more.",
+    "either": "Choose on cost or convenience.",
+    "fix_data": "Do not act on these data until the analyst has dealt with the problem above.",
+    "": "",
+}
+NO_ACTION: Slot = {
+    "no_direction": "A recommendation needs `better` for the primary outcome, which says which direction is good.",
+    "": "Only a comparison of options that one can choose between gets a recommendation.",
+}
+ON_OUTCOME = "On {outcome}. {sentences}"
+
+ROLES = {"primary": "Primary", "guardrail": "Guardrail", "secondary": "Secondary", None: ""}
+STANDING: Slot = {
+    "failed": "Failed",
+    "other_groups": "Compares other groups",
+    "model_choice": "Chooses between models",
+    "may_harm": "Harm not ruled out",
+    "tail": "Worse at the top end",
+}
+BAR: Slot = {"margin": "Harm starts at {margin}", "": "Matters from {margin}"}
+NO_BAR = "No bar is set"
+RANGE = "{low} to {high}"
+LIFT = "{lift} relative ({range})"
+UNCHECKED = "{outcomes} could not be checked for harm."
+DISCOUNTED = (
+    "With {count} secondary outcomes, one could look good by luck, so each needs stronger evidence here than in its "
+    "own report. They have no say in the decision."
+)
+
+CAUSES: Slot = {"data": "the data changed", "": "only the software, or which outcomes could be analysed, changed"}
+MOVED: Slot = {
+    "moved": "The decision moved from “{old}” to “{new}”.",
+    "other_arm": "The decision is now about another group.",
+    "": "The decision has stood since {day}.",
+}
+PART_OF: Slot = {
+    "primary": "This is the primary outcome of “{name}”, whose report weighs them all.",
+    "guardrail": "This is a guardrail of “{name}”, whose report weighs all the outcomes.",
+    "secondary": "This is a secondary outcome of “{name}”, with no say in the decision.",
+    "": "This is one outcome of “{name}”, whose report weighs them all.",
+}
