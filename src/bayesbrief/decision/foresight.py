@@ -50,7 +50,13 @@ class Foreseen:
             ).verdict
             for hdi, log_bf10, size_hdi, further, side in results
         )
-        return {verdict: times / count for verdict, times in verdicts.items() if verdict in SETTLED}
+        wanted = settling(judge.asks_no_worse)
+        return {verdict: times / count for verdict, times in verdicts.items() if verdict in wanted}
+
+
+def settling(asks_no_worse: bool) -> set[str]:
+    """Where harm is to be ruled out, the verdict stays `negligible` only while some interval still allows it."""
+    return set(SETTLED) - {"negligible"} if asks_no_worse else set(SETTLED)
 
 
 def around(centres: np.ndarray, reach: float | np.ndarray) -> np.ndarray:

@@ -108,7 +108,7 @@ def plan_curve(plan: SizePlan, file_format: str) -> bytes:
 
 
 def _curve(plan: SizePlan) -> Figure:
-    canvas = Canvas(6, 3.4, left=0.45, top=0.3, bottom=0.5)
+    canvas = Canvas(5.5, 3.4, left=0.45, top=0.3, bottom=0.5)
     axes = canvas.panel(0, 0.96)
     axes.set(xlim=(0, plan.sizes[-1]), ylim=(0, 1.02))
     for need in plan.needs:
@@ -121,8 +121,9 @@ def _curve(plan: SizePlan) -> Figure:
     if leading.rows:
         axes.vlines(leading.rows, 0, plan.chance, color=GREY, linewidth=0.6, linestyles=":")
         time = f", {counted(leading.days, 'day')}" if leading.days else ""
-        write(axes, leading.rows, plan.chance, f"{leading.rows:,} {plan.noun}{time}", shift=(6, -11), size=8)
-    axes.legend(title="True difference", loc="lower right", alignment="left", edgecolor="white", framealpha=1)
+        write(axes, leading.rows, 0, f"{leading.rows:,} {plan.noun}{time}", shift=(4, 6), size=8)
+    axes.legend(title="True difference", loc="upper left", bbox_to_anchor=(1.01, 1), alignment="left", frameon=False)
     x_axis(axes, f"{plan.noun.capitalize()} in all", most=8)
-    y_axis(axes, "Chance of a verdict", {share / 100: f"{share}%" for share in range(0, 101, 20)})
+    write(axes, 0, 1, "Chance of a verdict", on="axes fraction", shift=(0, 6), size=9)
+    y_axis(axes, ticks={share / 100: f"{share}%" for share in range(0, 101, 20)})
     return canvas.figure
