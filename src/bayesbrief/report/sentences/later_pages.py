@@ -12,13 +12,13 @@ SPREADS = {"equal": "same spread", "separate": "different spread"}
 DISAGREEMENT: Slot = {
     "interval_only": {
         "several": "The interval leaves out zero but the Bayes factor, which here also allows for the number of "
-        "groups, is short of 10, because the interval takes a {difference} for granted and asks its size, while the "
-        "Bayes factor asks whether one is needed at all.",
-        "": "The interval leaves out zero but the Bayes factor is short of 10, because the interval takes a "
+        "groups, is short of {needed}, because the interval takes a {difference} for granted and asks its size, while "
+        "the Bayes factor asks whether one is needed at all.",
+        "": "The interval leaves out zero but the Bayes factor is short of {needed}, because the interval takes a "
         "{difference} for granted and asks its size, while the Bayes factor asks whether one is needed at all.",
     },
-    "fragile": "The Bayes factor passes 10 but no difference is claimed, because it falls short once the small group "
-    "is allowed to vary far more than its few rows show.",
+    "fragile": "The Bayes factor passes {needed} but no difference is claimed, because it falls short once the small "
+    "group is allowed to vary far more than its few rows show.",
     "factor_only": "The Bayes factor leans towards a {difference} but the interval still takes in zero, because so few "
     "rows leave its size, and even its direction, uncertain.",
     "loo_ties": {
