@@ -13,6 +13,7 @@ from bayesbrief.results.fit import FitRecord
 from bayesbrief.stages.changes import as_first_run, is_same_run, with_changes
 from bayesbrief.stages.compare import compare
 from bayesbrief.stages.disclosure import disclosed, with_forwardable_findings
+from bayesbrief.stages.judge_choice import judge_choice
 from bayesbrief.stages.vanished_rows import check_vanished_rows
 
 
@@ -29,7 +30,8 @@ def assemble(
     fit = with_forwardable_findings(fit, show_values)
     published = next((entry for entry in past if entry.gave_verdict), None)
     cut = check_vanished_rows(fit, analysis, published.results, _overlap(rows, published)) if published else []
-    results = disclosed(compare(name, fit, analysis, today, cut), fit.binned, show_values)
+    judge = judge_choice if fit.contest else compare
+    results = disclosed(judge(name, fit, analysis, today, cut), fit.binned, show_values)
 
     others = past[1:] if repeats_last_run(results, past) else past
     if previous := next((entry for entry in others if not entry.was_cut_short), None):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bayesbrief.report.kinds import voice_of
+from bayesbrief.report.words.choice import worded_choice
 from bayesbrief.report.words.findings import drop_reason, message, reason_to_withhold
 from bayesbrief.report.words.headline import headline, question
 from bayesbrief.report.words.voice import Voice
@@ -17,9 +18,11 @@ NO_LABEL = "(blank)"
 def worded(results: Results) -> Results:
     voice, rows, sensitivity = voice_of(results), results.rows, results.sensitivity
     comparisons = [_comparison(voice, each) for each in results.comparisons]
+    if results.choice:
+        results = worded_choice(results)
+    else:
+        results = results.changed(question=question(voice), headline=comparisons[results.featured].headline)
     return results.changed(
-        question=question(voice),
-        headline=comparisons[results.featured].headline,
         comparisons=comparisons,
         alarms=_findings(results.alarms),
         notes=_findings(results.notes),
