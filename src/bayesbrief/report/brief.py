@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import matplotlib
 
 from bayesbrief.config.project import ReportStyle
+from bayesbrief.report.choice import render_choice
 from bayesbrief.report.figures import checks, evidence
 from bayesbrief.report.figures.canvas import STYLE, Picture
 from bayesbrief.report.figures.difference import ForestRow, forest_figure, posterior_figure
@@ -25,6 +26,8 @@ class Brief:
 
 
 def render_brief(results: Results, style: ReportStyle) -> Brief:
+    if results.choice:
+        return Brief(*render_choice(results, style))
     voice = voice_of(results)
     featured = results.comparisons[results.featured]
     with matplotlib.rc_context(STYLE):

@@ -10,6 +10,7 @@ from bayesbrief.results.data import Binned, GroupSummary
 from bayesbrief.results.fit import FitRecord
 from bayesbrief.results.models import Classical, PredictiveRange
 from bayesbrief.results.settings import Settings
+from bayesbrief.stages.judge_choice import without_single_values
 
 FEWEST_FOR_SD = 3  # the mean and SD of two values give both away
 STEPS_PER_RANGE, MOST_STEPS = 10, 4
@@ -53,6 +54,7 @@ def _without_single_values(results: Results, binned: Binned) -> Results:
         groups=list(map(_summary, results.groups)),
         comparisons=[_with_means_if_tiny(each, groups) for each in results.comparisons],
         checks=checks,
+        ranking=results.ranking and without_single_values(results.ranking),
         levels=levels,
         plots=results.plots.changed(
             groups=list(map(_summary, groups)), dots=None, x=x, boxes=binned.boxes, bins=binned.bins
