@@ -12,7 +12,6 @@ from bayesbrief.inference.integrated import Anchor, IntegratedFunction, Offsets
 from bayesbrief.inference.modes import find_modes
 from bayesbrief.inference.target import Target
 
-FIRST_SD = 0.3
 MOST_STEPS, LONGEST_STEP, SETTLED = 80, 1.0, 1e-4
 NUDGE = 0.02
 MOST_ROUNDS, ARRIVED = 5, 1.0
@@ -44,7 +43,7 @@ def integrated(rows: Target, hierarchy: Hierarchy, is_normal: bool, is_curved: b
 
 
 def unanchored(rows: Target, hierarchy: Hierarchy, nodes: int = 0) -> IntegratedFunction:
-    point = np.append(rows.starts[0], np.log([min(FIRST_SD, each.scale) for each in hierarchy.components]))
+    point = np.append(rows.starts[0], np.zeros(len(hierarchy.components)))
     sites = len(hierarchy.cluster)
     return IntegratedFunction(
         rows, hierarchy, Anchor(point, np.zeros(sites), np.ones(sites), np.empty((0, sites))), nodes

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, Literal
 
 import numpy as np
 from scipy import sparse, special
@@ -18,13 +19,16 @@ class Component:
     level: np.ndarray  # by site
     multiplier: np.ndarray
     group: np.ndarray | None  # by site, where each level lies in one group and so takes that group's spread
-    freedom: float
+    freedom: Literal[1, 2]
     scale: float
     dilution: float  # times its variance, what it adds to the variance that the prior on the effect is measured in
 
-    def log_prior(self, log_sd: np.ndarray) -> np.ndarray:
-        constant = np.log(2 / (self.scale * np.sqrt(self.freedom))) - special.betaln(0.5, self.freedom / 2)
-        return constant + log_sd - (self.freedom + 1) / 2 * np.log1p(np.exp(2 * log_sd) / self.scale**2 / self.freedom)
+    def sd(self, score: Any, library: Any = np) -> Any:
+        """The prior's quantile at a Normal score. Unlike a logarithm, a score has no long tail where the SD may be 0."""
+        above = (special if library is np else library).erfc(score / np.sqrt(2)) / 2
+        if self.freedom == 1:
+            return self.scale / library.tan(np.pi / 2 * above)
+        return self.scale * (1 - above) * library.sqrt(2 / (above * (2 - above)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,7 +21,8 @@ from bayesbrief.inference.weights import log_sum_exp
 
 STENCIL = np.array([-1.0, 0, 1])[:, None, None]
 WIDEST_STENCIL, LEAST_PRECISION = 2.5, 1e-9
-LOG_SD_RANGE = (-15, 15)
+FURTHEST_SCORE = 7
+LARGEST_TERM = 1e13  # beyond it the terms of the integral cancel to rounding noise
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class Offsets:
 
 @dataclass(eq=False)
 class IntegratedFunction(ModelFunction):
-    """A point holds the parameters of `rows`, then the logarithm of each component's SD."""
+    """A point holds the parameters of `rows`, then the Normal score of each component's SD."""
 
     rows: Target  # the model without random effects
     hierarchy: Hierarchy
@@ -93,12 +94,11 @@ class IntegratedFunction(ModelFunction):
         return sum(self.prior_terms(points, data).values(), rest), pointwise
 
     def prior_terms(self, points: np.ndarray, data: Data) -> dict[str, np.ndarray]:
-        components, log_sds = self.hierarchy.components, self._log_sds(points)
-        widening = np.sqrt(1 + np.exp(2 * log_sds) @ [each.dilution for each in components])
+        components = self.hierarchy.components
+        widening = np.sqrt(1 + self._relative_sds(points) ** 2 @ [each.dilution for each in components])
         terms = self.rows.function.prior_terms(points, {**data, "effect_scale": data["effect_scale"] * widening})
-        unbounded = points[:, self.rows.function.dimension :].T
-        with np.errstate(over="ignore"):
-            return terms | {each.name: each.log_prior(own) for each, own in zip(components, unbounded, strict=True)}
+        log_priors = -(points[:, self.rows.function.dimension :].T ** 2 + np.log(2 * np.pi)) / 2
+        return terms | {each.name: own for each, own in zip(components, log_priors, strict=True)}
 
     def quantities(self, points: np.ndarray, data: Data) -> dict[str, np.ndarray]:
         def shifted(shift: np.ndarray) -> dict[str, np.ndarray]:
@@ -110,7 +110,7 @@ class IntegratedFunction(ModelFunction):
         }
         if not self.offsets:
             return found
-        at_anchor = np.exp(self._log_sds(self.anchor.point[None]))
+        at_anchor = self._relative_sds(self.anchor.point[None])
         stretch = (np.linalg.norm(sds, axis=1) / np.linalg.norm(at_anchor)) ** self.offsets.unresolved
         return found | {"level": np.mean([shifted(each * stretch)["level"] for each in self.offsets.values], axis=0)}
 
@@ -120,7 +120,7 @@ class IntegratedFunction(ModelFunction):
         if "spread" in self.reported:
             spreads = self.rows.function.quantities(points, data)["spread"]
             units[:, :-1], units[:, -1] = spreads, np.sqrt(np.mean(spreads**2, axis=1))
-        return (np.exp(self._log_sds(points))[:, :, None] * units[:, None]).reshape(len(points), -1)
+        return (self._relative_sds(points)[:, :, None] * units[:, None]).reshape(len(points), -1)
 
     def parabolas(self, points: np.ndarray, data: Data, centres: np.ndarray, sds: np.ndarray) -> Parabolas:
         """Through the three Gauss-Hermite nodes of a Normal with these centres and SDs."""
@@ -145,7 +145,7 @@ class IntegratedFunction(ModelFunction):
         hierarchy, sds = self.hierarchy, self.sds(points, data)
         parabolas = self.parabolas(points, data, self.anchor.near(points), self.anchor.sds)
         solved = self.solve(parabolas, sds, with_sites=bool(self.nodes or hierarchy.crossed))
-        at_sites = parabolas.height
+        at_sites = np.where(np.abs(parabolas.height) + parabolas.precision < LARGEST_TERM, parabolas.height, -np.inf)
         if self.nodes:
             nodes, log_weights = _gauss_hermite(self.nodes)
             shifts = solved.means + nodes * np.sqrt(solved.variances.clip(0))
@@ -171,8 +171,9 @@ class IntegratedFunction(ModelFunction):
     def _at_cells(self, shifts: np.ndarray, data: Data) -> np.ndarray:
         return shifts.take(self.hierarchy.site, axis=1).reshape(-1, *data[SHIFT].shape)
 
-    def _log_sds(self, points: np.ndarray) -> np.ndarray:
-        return points[:, self.rows.function.dimension :].clip(*LOG_SD_RANGE)
+    def _relative_sds(self, points: np.ndarray) -> np.ndarray:
+        scores = points[:, self.rows.function.dimension :].T.clip(-FURTHEST_SCORE, FURTHEST_SCORE)
+        return np.column_stack([each.sd(own) for each, own in zip(self.hierarchy.components, scores, strict=True)])
 
 
 @lru_cache

@@ -15,15 +15,15 @@ def joint_model(target: Target, function: IntegratedFunction) -> pm.Model:
     hierarchy, plain = function.hierarchy, function.rows.function
     with pm.Model() as model:
         point = pm.Flat("point", shape=function.dimension)
-        sds, units = pt.exp(point[plain.dimension :]), pt.ones(hierarchy.groups + 1)
+        pm.Potential("sds", pm.logp(pm.Normal.dist(), point[plain.dimension :]).sum())
+        sds = pt.stack([each.sd(point[at], pt) for at, each in enumerate(hierarchy.components, plain.dimension)])
+        units = pt.ones(hierarchy.groups + 1)
         if "spread" in plain.reported:
             (spreads,) = plain.model.replace_rvs_by_values([plain.reported["spread"]])
             spreads = graph_replace(spreads, plain.inputs(point, target.data), strict=False)
             units = pt.concatenate([spreads * pt.ones(hierarchy.groups), pt.sqrt(pt.mean(spreads**2))[None]])
         by_term, shifts = (sds[:, None] * units).ravel(), pt.zeros(len(hierarchy.cluster))
-        for index, (each, term) in enumerate(zip(hierarchy.components, hierarchy.terms, strict=True)):
-            prior = pm.logp(pm.HalfStudentT.dist(each.freedom, each.scale), sds[index])
-            pm.Potential(each.name, prior + pt.log(sds[index]))
+        for index, term in enumerate(hierarchy.terms):
             scores = pm.Normal(f"scores_{index}", shape=int(term.level.max()) + 1)
             shifts = shifts + by_term[term.spread] * term.multiplier * scores[term.level]
         widening = pt.sqrt(1 + sds**2 @ np.array([each.dilution for each in hierarchy.components], float))

@@ -1,6 +1,7 @@
 """The random effects that a layout calls for, and their priors."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from bayesbrief.designs.points import Points
 from bayesbrief.errors import InputError
 from bayesbrief.inference.hierarchy import Component, Hierarchy
 
-LEVEL_PRIOR = {True: (1, 0.5), False: (3, 1.0)}  # freedom and scale, by whether the link is the identity
+LEVEL_SCALE, LINK_LEVEL_SCALE = 0.5, 1.0
 WIDEST_VARIATION = 0.25
 LOGISTIC_VARIANCE = np.pi**2 / 3
 FEWEST_COMPARING = 2
@@ -85,8 +86,8 @@ def hierarchy(
         # Between clusters, a standardised difference is one in total SDs. An odds ratio is diluted by every effect.
         is_between = _comparing(compared, codes) <= (codes.max() + 1) / 2
         dilution = widens_prior * (float(is_between) if link.is_identity else logistic)
-        own_group = group[cell] if lies_within(codes, group) else None
-        prior = LEVEL_PRIOR[link.is_identity]
+        own_group = group[cell] if lies_within(factors[0], group) and lies_within(codes, group) else None
+        prior: tuple[Literal[1, 2], float] = (1, LEVEL_SCALE) if link.is_identity else (2, LINK_LEVEL_SCALE)
         components.append(Component(f"level_sd_{index}", codes[cell], np.ones(len(cell)), own_group, *prior, dilution))
     for each in varying:
         level, multiplier = (
