@@ -4,6 +4,7 @@ from typing import Literal
 
 from bayesbrief.results.base import Frozen, Interval, Number, if_any
 from bayesbrief.results.finding import Finding
+from bayesbrief.results.residuals import ResidualPlot
 
 type Sharing = Literal["equal", "separate"]
 type EngineName = Literal["importance", "nuts", "exact"]
@@ -139,6 +140,7 @@ class FitChecks(Frozen):
     predictive: list[PredictiveRange]
     updating: Updating
     diagram: Diagram
+    residuals: list[ResidualPlot] = []
 
 
 class GridMasses(Frozen):

@@ -11,12 +11,13 @@ from bayesbrief.inference.predictive import dependencies, simulate
 from bayesbrief.inference.weights import normalised, resample
 from bayesbrief.models.ensemble import Ensemble
 from bayesbrief.results.models import Curve, Diagram, FitChecks, Node, PredictiveRange, Updating
+from bayesbrief.robustness.residuals import residual_plots
 
 CURVE_POINTS = 121
 MOST_DRAWS = 200
 
 
-def fit_checks(comparison: Comparison, engine: Engine) -> FitChecks:
+def fit_checks(comparison: Comparison, engine: Engine, predictor: str | None = None) -> FitChecks:
     best = comparison.ensemble.having(means="separate")
     candidate = best.best.candidate
     parents = dependencies(candidate.target.function.model)
@@ -31,6 +32,7 @@ def fit_checks(comparison: Comparison, engine: Engine) -> FitChecks:
         predictive=_predictive_ranges(best, comparison.setup, engine),
         updating=_updating(comparison, engine),
         diagram=Diagram(parameters=nodes, likelihood=candidate.likelihood, parents=parents[observed]),
+        residuals=residual_plots(comparison, predictor, engine.seed),
     )
 
 

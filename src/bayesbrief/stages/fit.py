@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib.metadata import version
-from platform import python_version
 
 import xarray as xr
 
@@ -21,11 +19,12 @@ from bayesbrief.evidence.one_sided import log_side_ratio
 from bayesbrief.evidence.savage_dickey import nested_pairs
 from bayesbrief.families import non_zero_share
 from bayesbrief.families.family import Setup
+from bayesbrief.families.own import is_model_choice
 from bayesbrief.families.percentile.tail import suspect_tail
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.fit import Fit
 from bayesbrief.models.ensemble import Ensemble
-from bayesbrief.resources import NUMERICAL_LIBRARIES
+from bayesbrief.resources import library_versions
 from bayesbrief.results.data import CovariateEntry, DataSource
 from bayesbrief.results.finding import Finding
 from bayesbrief.results.fit import Contrast, Evidence, FitRecord, Layout
@@ -51,6 +50,10 @@ def fit_analysis(
 ) -> Fitted:
     """`finished` holds the fits, to all the rows, that had jobs of their own."""
     setup, sample, engine = prepared.setup, prepared.setup.sample, engine_for(analysis)
+    if is_model_choice(analysis):
+        from bayesbrief.stages.fit_choice import fit_choice  # it imports Bambi
+
+        return Fitted(*fit_choice(prepared, data, analysis, _layout(setup, analysis), engine, finished))
     parts = setup.design.contrasts(sample)
     is_single = len(parts) == 1
     fits = [
@@ -114,7 +117,7 @@ def fit_analysis(
         grid=quantities.grid_masses(ensemble) if analysis.prior.grid else None,
         contrasts=contrasts,
         robustness=check_robustness(tested, comparisons[tested], defaults[tested], prepared, analysis, engine),
-        versions={"python": python_version()} | {name: version(name) for name in ("bayesbrief", *NUMERICAL_LIBRARIES)},
+        versions=library_versions(),
     )
     if not is_sound:
         return Fitted(record, xr.DataTree())

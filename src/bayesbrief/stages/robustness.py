@@ -50,7 +50,7 @@ def check_robustness(
         variants=variants,
         looks=_looks(comparison, prepared, analysis.order_by, in_contrast, engine) if analysis.order_by else [],
         segments=by_segment(comparison, prepared.segments, engine),
-        checks=fit_checks(comparison, engine),
+        checks=fit_checks(comparison, engine, analysis.predictor),
     )
 
 
