@@ -67,8 +67,8 @@ def test_rate_ratios_agree_with_r(study, keys, terms):
     references = json.loads(shared("reference/studies/expected.json").read_text())[study]["references"]
     setup = prepared(shared(f"reference/studies/{study}.csv"), kind="count", **keys)[0].setup
     for label, index in terms.items():
-        pair = setup.sample.against_baseline(setup.sample.labels.index(label))
-        found, reference = log_ratio(Comparison.fit(setup.on(pair), Engine())), references[index]
+        pair = setup.contrast(setup.sample.labels.index(label) - 1)
+        found, reference = log_ratio(Comparison.fit(pair, Engine())), references[index]
         assert found.median == pytest.approx(reference["link_estimate"], abs=0.6 * reference["link_se"])
         assert 0.75 < found.normal_sd / reference["link_se"] < 1.35
 

@@ -121,7 +121,11 @@ class Observations:
         return replace(self, weight=weight).take(weight > 0)
 
     def against_baseline(self, index: int) -> Self:
-        if self.group_count <= 2:
-            return self
-        pair = self.take((self.group == 0) | (self.group == index))
-        return replace(pair, labels=(self.labels[0], self.labels[index]), group=pair.group.clip(max=1))
+        return self if self.group_count <= 2 else self.of_groups([0, index])
+
+    def of_groups(self, indices: list[int]) -> Self:
+        """Those groups alone, in that order."""
+        position = np.full(self.group_count, -1)
+        position[indices] = range(len(indices))
+        kept = self.take(position[self.group] >= 0)
+        return replace(kept, labels=tuple(self.labels[index] for index in indices), group=position[kept.group])

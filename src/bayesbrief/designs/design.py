@@ -29,6 +29,8 @@ class Design(ABC):
     """In place of the family's."""
 
     reference: float = 0.0
+    others: int = 0
+    """How many of the sample's groups, counting from the last, are not compared and only lend their rows."""
 
     @abstractmethod
     def sides(self, sample: Observations, analysis: Analysis) -> tuple[str, str | None]:
@@ -36,7 +38,7 @@ class Design(ABC):
 
     def contrasts(self, sample: Observations) -> list[Observations]:
         """The observations behind each difference that gets a verdict."""
-        return [sample]
+        return [sample.against_baseline(index) for index in range(1, max(2, sample.group_count))]
 
     def is_choice(self, analysis: Analysis) -> bool:
         return False
@@ -65,6 +67,14 @@ class Design(ABC):
     def effect_columns(self, shown: np.ndarray, x: np.ndarray) -> np.ndarray:
         """The same at the observed cells; it must broadcast to groups x cells x effects."""
         return shown[1:, None]
+
+    def free_shown(self, sample: Observations, standardise_x: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        """Levels x terms, for the terms that are in every model and are not tested."""
+        return np.empty((len(self.shown(sample, standardise_x)), 0))
+
+    def free_columns(self, x: np.ndarray) -> np.ndarray:
+        """The same at the observed cells. `x` is groups x cells x (1 with a predictor, else 0)."""
+        return np.empty((1, 1, 0))
 
     @staticmethod
     def at_cells(given: Given, common: Tensor, effect: Tensor, levels: Tensor) -> Tensor:

@@ -31,6 +31,8 @@ class Shape:
     means: Sharing
     effects: int
     covariates: int
+    free_terms: int = 0
+    others: int = 0  # groups that only lend their rows
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,9 @@ class LinearDesign:
     has_default_width: bool = True  # the prior on the effect is standardised, not stated in the outcome's units
 
     def shape(self, means: Sharing) -> Shape:
-        return Shape(type(self.design), means, self.data["shown"].shape[1], self.points.covariates.shape[2])
+        effects, covariates = self.data["shown"].shape[1], self.points.covariates.shape[2]
+        free_terms = self.design.free_columns(self.points.x).shape[2]
+        return Shape(type(self.design), means, effects, covariates, free_terms, self.design.others)
 
     def matrix(self, means: Sharing) -> dict[str, np.ndarray]:
         """The columns, as cells x columns, that each variable of `linear_predictor` multiplies."""
@@ -53,6 +57,7 @@ class LinearDesign:
         effect = self.design.effect_columns(self.data["shown"], self.points.x)
         blocks = {"common": np.ones((1, 1, 1))} if shape.design.has_free_level else {}
         blocks |= {"effect": effect} if means == "separate" else {}
+        blocks |= {"free_terms": self.data["free_columns"]} if shape.free_terms else {}
         blocks |= {"slopes": self.points.covariates}
         return {
             name: np.broadcast_to(block, (*cells, block.shape[2])).reshape(self.points.y.size, -1)
@@ -80,8 +85,10 @@ class LinearDesign:
         points = self.points
         if self.sample.clusters is not None:
             candidates = with_clusters(candidates, self.sample, points, link or self.link, self.has_default_width)
+        prior = "flat" if (link or self.link).is_identity else f"Normal(0, {LINK_LEVEL_SD})"
+        free = {"free_terms": ("Terms not tested", prior)}
         return ModelSet(
-            candidates,
+            [replace(each, priors=free | each.priors) for each in candidates],
             y=points.centre + points.scale * points.y.ravel(),
             group=np.repeat(np.arange(len(points.y)), points.y.shape[1]),
             x=points.x_centre + points.x_scale * points.x.ravel() if points.x.size else None,
@@ -102,7 +109,11 @@ def linear_design(
     """A family whose outcome is more than one number brings its own `points`."""
     points = points or to_points(sample, design, link)
     units = Units(points.centre, points.scale, points.x_scale, design.shown_predictor(sample))
-    shown = design.shown(sample, lambda x: (x - points.x_centre) / points.x_scale)
+
+    def standardise_x(x: np.ndarray) -> np.ndarray:
+        return (x - points.x_centre) / points.x_scale
+
+    shown = design.shown(sample, standardise_x)
     width = prior.effect_width and prior.effect_width / units.per_effect
     data = {
         "observed": points.y,
@@ -115,18 +126,37 @@ def linear_design(
     }
     if sample.clusters is not None:
         data |= {SHIFT: np.zeros(points.y.shape), LEVEL_SHIFT: np.zeros(())}
+    if (free := design.free_columns(points.x)).size:
+        at_cells = {"free_columns": free, "compared": design.effect_columns(shown, points.x)}
+        data |= {name: each * np.ones((*points.y.shape, 1)) for name, each in at_cells.items()}
+        data["is_other"] = 1.0 * (np.arange(sample.group_count) >= sample.group_count - design.others)
+        data["free_shown"] = design.free_shown(sample, standardise_x)
     return LinearDesign(sample, design, link, power, points, units, data, has_default_width=not width)
 
 
 def linear_predictor(
-    shape: Shape, given: Given, common: Tensor, effect: Callable[[], Tensor], slopes: Callable[[], Tensor]
+    shape: Shape,
+    given: Given,
+    common: Tensor,
+    effect: Callable[[], Tensor],
+    slopes: Callable[[], Tensor],
+    has_link: bool = True,
 ) -> tuple[Tensor, Tensor]:
     """The predictor where levels are reported, and at the observed cells. Priors are declared on demand."""
     levels, cells = common + 0 * given["shown"][:, 0], common
     if shape.means == "separate":
         size = effect()
         levels = common + given["shown"] @ size
-        cells = shape.design.at_cells(given, common, size, levels)
+        cells = (
+            common + given["compared"] @ size
+            if shape.free_terms
+            else shape.design.at_cells(given, common, size, levels)
+        )
+    if count := shape.free_terms:
+        free = (
+            pm.Normal("free_terms", 0, LINK_LEVEL_SD, shape=count) if has_link else pm.Flat("free_terms", shape=count)
+        )
+        levels, cells = levels + given["free_shown"] @ free, cells + given["free_columns"] @ free
     if shape.covariates:
         cells = cells + given["covariates"] @ slopes()
     return (levels + given[LEVEL_SHIFT], cells + given[SHIFT]) if SHIFT in given else (levels, cells)

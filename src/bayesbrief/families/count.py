@@ -42,6 +42,7 @@ class Count(Family):
     link = LOG
     ratio_name = "rate ratio"
     likelihoods = ("poisson", "negative_binomial")
+    shares_spread = True
 
     def read(self, table: Table, analysis: Analysis, earlier: Inferred | None) -> Outcome:
         return Outcome([whole_numbers(table, name, "outcome") for name in analysis.outcome_columns])

@@ -23,6 +23,7 @@ from bayesbrief.designs.link import Link
 from bayesbrief.designs.points import Points
 from bayesbrief.errors import InputError
 from bayesbrief.estimands import RATE, Estimand
+from bayesbrief.families.lending import with_others
 from bayesbrief.inference.expected import expected_values
 from bayesbrief.inference.target import Target
 from bayesbrief.models.candidate import ModelSet, Quantities, Units
@@ -39,6 +40,7 @@ type Simulations = tuple[np.ndarray, np.ndarray]
 type Chosen = tuple["Setup", list[Finding]]
 
 CONVENTIONAL_SHARE = 0.05
+MOST_LENDERS = 6
 RANGE_PROBABILITIES = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
 
 
@@ -82,9 +84,21 @@ class Setup:
     family: "Family"
     options: Options
     choice: Choice
+    whole: Observations | None = None  # every group, where `sample` is one contrast of several
 
     def models(self) -> ModelSet:
-        return self.family.models(self)
+        return self.family.models(with_others(self))
+
+    def contrast(self, index: int) -> Self:
+        """One group against the baseline. The other groups stay at hand for its models."""
+        sample = self.sample
+        return (
+            replace(self, sample=sample.against_baseline(index + 1), whole=sample) if sample.group_count > 2 else self
+        )
+
+    def contrasts(self) -> list[Self]:
+        """One for each difference that gets a verdict."""
+        return [self.contrast(index) for index in range(max(1, self.sample.group_count - 1))]
 
     def linear(self, default_scale: float = 1.0, points: Points | None = None) -> LinearDesign:
         """`default_scale` is the width of the prior on the difference between two groups."""
@@ -101,7 +115,7 @@ class Setup:
         return found.changed(estimate=None, ci95=None) if scores else found
 
     def on(self, sample: Observations) -> Self:
-        return replace(self, sample=sample)
+        return replace(self, sample=sample, whole=None)
 
     def choosing(self, **changes: Any) -> Self:
         return replace(self, choice=replace(self.choice, **changes))
@@ -155,6 +169,7 @@ class Family(ABC):
     voice: str | None = None  # its module in report/kinds/
     ratio_name: str | None = None  # of exp(effect)
     may_be_mostly_zero = True
+    shares_spread = False  # its models can give all groups one spread
     is_analysts = False  # the analyst wrote the models
 
     is_variant = False  # a key such as `per` picks it, ahead of the family of its kind
@@ -222,6 +237,10 @@ class Family(ABC):
 
     @abstractmethod
     def models(self, setup: Setup) -> ModelSet: ...
+
+    def most_lenders(self, sample: Observations) -> int | None:
+        """Of the groups outside a contrast. Each costs the models a parameter, unless they can be merged."""
+        return MOST_LENDERS
 
     def for_average(self, setup: Setup, models: ModelSet) -> Setup | None:
         """Where the average comes from, if it is a second answer. `setup` itself: those of `models` that follow it."""

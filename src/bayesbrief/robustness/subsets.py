@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 from bayesbrief.checks.extremes import set_aside_absurd
-from bayesbrief.data.observations import Observations
 from bayesbrief.data.tally import Tally
 from bayesbrief.data.timeline import as_day
 from bayesbrief.evidence.comparison import Comparison
@@ -18,7 +17,7 @@ LOOKS = 8
 
 
 def earlier_looks(
-    comparison: Comparison, times: Tally, until: Callable[[float], Observations | None], are_dates: bool, engine: Engine
+    comparison: Comparison, times: Tally, until: Callable[[float], Setup | None], are_dates: bool, engine: Engine
 ) -> list[Look]:
     """Rows with the same time enter together, and rows without a time only at the last look."""
     shares = np.arange(1, LOOKS + 1) / LOOKS
@@ -26,10 +25,11 @@ def earlier_looks(
     looks = []
     for end in ends:
         is_last = end == ends[-1]
-        if not (so_far := comparison.setup.sample if is_last else until(end)):
+        if not (so_far := comparison.setup if is_last else until(end)):
             continue
-        if evidence := comparison.sound_evidence() if is_last else refit(comparison.setup.on(so_far), engine):
-            looks.append(Look(n=int(so_far.weight.sum()), until=as_day(end) if are_dates else None, evidence=evidence))
+        if evidence := comparison.sound_evidence() if is_last else refit(so_far, engine):
+            n = int(so_far.sample.weight.sum())
+            looks.append(Look(n=n, until=as_day(end) if are_dates else None, evidence=evidence))
     return looks
 
 

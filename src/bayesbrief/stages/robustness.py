@@ -9,6 +9,7 @@ from bayesbrief.data.observations import Observations
 from bayesbrief.data.tally import Tally
 from bayesbrief.data.timeline import holds_dates, read_order
 from bayesbrief.evidence.comparison import Comparison
+from bayesbrief.families.family import Setup
 from bayesbrief.inference.engine import Engine
 from bayesbrief.results.fit import Evidence, Look, Robustness, Variant
 from bayesbrief.robustness.assumptions import across_likelihoods, across_prior_widths
@@ -32,8 +33,8 @@ def check_robustness(
         return Robustness(contrast=contrast)
     setup = comparison.setup
 
-    def in_contrast(sample: Observations) -> Observations:
-        return setup.design.contrasts(sample)[contrast]
+    def in_contrast(sample: Observations) -> Setup:
+        return setup.on(sample).contrast(contrast)
 
     variants = across_likelihoods(comparison)
     if default:
@@ -41,8 +42,8 @@ def check_robustness(
     if setup.family.has_single_values:
         variants += without_influential(comparison, prepared.table.locate, engine)
     has_absurd = prepared.complete.weight.sum() > prepared.setup.sample.weight.sum()
-    complete = in_contrast(prepared.complete) if has_absurd else setup.sample
-    if complete.weight.sum() > setup.sample.weight.sum() and (evidence := refit(setup.on(complete), engine)):
+    complete = in_contrast(prepared.complete) if has_absurd else setup
+    if complete.sample.weight.sum() > setup.sample.weight.sum() and (evidence := refit(complete, engine)):
         variants.append(Variant(change="with_absurd_value", evidence=evidence))
     return Robustness(
         contrast=contrast,
@@ -58,7 +59,7 @@ def _looks(
     comparison: Comparison,
     prepared: Prepared,
     order_by: str,
-    in_contrast: Callable[[Observations], Observations],
+    in_contrast: Callable[[Observations], Setup],
     engine: Engine,
 ) -> list[Look]:
     sample, totals_until = comparison.setup.sample, prepared.totals_until
@@ -70,11 +71,11 @@ def _looks(
     if not (is_dated := ~np.isnan(order)).any():
         return []
 
-    def until(time: float) -> Observations | None:
-        if not totals_until:
-            return sample.take(order <= time)
-        totals = totals_until(time)
-        return in_contrast(totals) if totals else None
+    def until(time: float) -> Setup | None:
+        whole = prepared.setup.sample
+        assert whole.order is not None
+        so_far = totals_until(time) if totals_until else whole.take(whole.order <= time)
+        return in_contrast(so_far) if so_far else None
 
     are_dates = holds_dates(prepared.table, order_by, orders_rows=True)
     return earlier_looks(comparison, Tally.of(order[is_dated], weights[is_dated]), until, are_dates, engine)

@@ -47,9 +47,12 @@ def _columns(sample: Observations, design: Design) -> tuple[np.ndarray, np.ndarr
     columns = Columns.of(sample)
     shown = design.shown(sample, lambda x: (x - columns.x_centre) / columns.x_scale)
     x, covariates = np.split(columns.values, [int(columns.has_predictor)], axis=1)
-    by_group = design.effect_columns(shown, x[None])
-    tested = np.broadcast_to(by_group, (sample.group_count, len(x), shown.shape[1]))[sample.group, np.arange(len(x))]
-    return tested, np.column_stack([np.ones((len(x), int(design.has_free_level))), covariates]), columns.x_scale
+    by_group = np.broadcast_to(x, (sample.group_count, *x.shape))
+    tested, free = (
+        np.broadcast_to(each, (*by_group.shape[:2], each.shape[2]))[sample.group, np.arange(len(x))]
+        for each in (design.effect_columns(shown, by_group), design.free_columns(by_group))
+    )
+    return tested, np.column_stack([np.ones((len(x), int(design.has_free_level))), free, covariates]), columns.x_scale
 
 
 def _jackknife(

@@ -32,6 +32,7 @@ class Continuous(Family):
     name = "continuous"
     link = IDENTITY
     likelihoods: tuple[str, ...] = ("normal", "student_t")
+    shares_spread = True
 
     def read(self, table: Table, analysis: Analysis, earlier: Inferred | None) -> Outcome:
         return Outcome([table.numbers(name, "outcome") for name in analysis.outcome_columns])
@@ -55,6 +56,9 @@ class Continuous(Family):
 
     def models(self, setup: Setup) -> ModelSet:
         return continuous_models(setup)
+
+    def most_lenders(self, sample: Observations) -> int | None:
+        return None if sample.clusters is None else super().most_lenders(sample)
 
     def for_average(self, setup: Setup, models: ModelSet) -> Setup | None:
         choice = setup.choice
@@ -113,11 +117,15 @@ def plain_average(setup: Setup) -> Setup:
 
 
 def spread_quantities(setup: Setup, units: Units) -> dict[str, Quantity]:
+    def spreads(drawn: Quantities) -> np.ndarray:
+        """Further ones belong to groups that only lend their rows."""
+        return drawn["spread"][:, :2]
+
     wanted: dict[str, Quantity] = {
-        "group_spread": lambda drawn: units.scale * drawn["spread"][:, -1],
-        "effect_size": lambda drawn: drawn["effect"][:, 0] / np.sqrt(np.mean(drawn["spread"] ** 2, axis=1)),
+        "group_spread": lambda drawn: units.scale * spreads(drawn)[:, -1],
+        "effect_size": lambda drawn: drawn["effect"][:, 0] / np.sqrt(np.mean(spreads(drawn) ** 2, axis=1)),
     }
     if setup.sample.has_groups:
-        wanted["baseline_spread"] = lambda drawn: units.scale * drawn["spread"][:, 0]
-        wanted["spread_difference"] = lambda drawn: units.scale * (drawn["spread"][:, -1] - drawn["spread"][:, 0])
+        wanted["baseline_spread"] = lambda drawn: units.scale * spreads(drawn)[:, 0]
+        wanted["spread_difference"] = lambda drawn: units.scale * (spreads(drawn)[:, -1] - spreads(drawn)[:, 0])
     return wanted

@@ -13,6 +13,7 @@ import pytensor.tensor as pt
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.tally import robust_sd
 from bayesbrief.designs.design import Given
+from bayesbrief.designs.groups import unit_contrasts
 from bayesbrief.designs.linear import (
     LinearDesign,
     Shape,
@@ -20,6 +21,7 @@ from bayesbrief.designs.linear import (
     linear_predictor,
     normal_effect,
 )
+from bayesbrief.designs.other_groups import merged_others
 from bayesbrief.designs.points import Points
 from bayesbrief.families.continuous.starts import Starts
 from bayesbrief.families.continuous.ties import working_step
@@ -38,8 +40,13 @@ WIDEST_USUAL_RATIO, TOLERABLE_SHRINKAGE = 3, 0.07
 
 def continuous_models(setup: Setup, points: Points | None = None) -> ModelSet:
     """`points` may mark values that lie beyond a limit."""
+    if not points:
+        sample, design = merged_others(setup.sample, setup.design)
+        setup = replace(setup, sample=sample, design=design)
     sample, prior = setup.sample, setup.options.prior
-    linear = setup.linear(EFFECT_SCALE, points).with_data(ratio_sd=_ratio_sd(sample))
+    linear = setup.linear(EFFECT_SCALE, points).with_data(
+        ratio_sd=_ratio_sd(sample), spread_contrasts=unit_contrasts(max(sample.group_count, 2))
+    )
     if step := working_step(setup):
         linear = linear.with_data(step=step / linear.units.scale)
     linear = replace(linear, units=replace(linear.units, is_density=not step))
@@ -92,10 +99,11 @@ def _declare(shape: Shape, likelihood: str, spreads: Sharing, is_informed: bool,
     common = pm.Flat("common") if shape.design.has_free_level else pt.constant(0.0, dtype="float64")
     log_scale = pm.Flat("log_scale")
     if spreads == "separate":
-        log_ratio = pm.Normal("log_scale_ratio", 0, given["ratio_sd"], shape=shape.effects)
-        scales = pt.exp(log_scale + given["shown"] @ log_ratio)
-        scale, sigma = pt.sqrt(pt.sum(scales**2) / (shape.effects + 1)), scales[:, None]
-        pm.Deterministic("spread", scales)
+        log_ratio = pm.Normal("log_scale_ratio", 0, given["ratio_sd"], shape=shape.effects + shape.others)
+        every_scale = pt.exp(log_scale + given["spread_contrasts"] @ log_ratio)
+        scales = every_scale[: shape.effects + 1]
+        scale, sigma = pt.sqrt(pt.sum(scales**2) / (shape.effects + 1)), every_scale[:, None]
+        pm.Deterministic("spread", every_scale)
     else:
         scale = sigma = pt.exp(log_scale)
         pm.Deterministic("spread", scale[None])
@@ -110,6 +118,7 @@ def _declare(shape: Shape, likelihood: str, spreads: Sharing, is_informed: bool,
             else spherical_cauchy("effect", given["effect_scale"] * scale, shape.effects)
         ),
         slopes=lambda: spherical_cauchy("slopes", SLOPE_SCALE * scale, shape.covariates),
+        has_link=False,
     )
     pm.Deterministic("level", levels)
 

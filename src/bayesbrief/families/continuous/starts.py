@@ -39,7 +39,9 @@ class Starts:
             starts += [aiming_at(fitted + centre, nu=30 if likelihood == "normal" else 2) for centre in median]
         if likelihood == "student_t":
             # A heavy-tailed model can settle on any tight cluster and treat the rest as outliers.
-            corners = [low, high] if len(y) != 2 else list(product(*zip(low, high, strict=True)))
+            corners = [low, high]
+            if len(y) - self._design.design.others == 2:
+                corners = [np.append(pair, median[2:]) for pair in product(*zip(low[:2], high[:2], strict=True))]
             if means == "equal":
                 corners = [np.full(len(y), centre) for centre in (*low[:2], *high[:2])]
             starts += [aiming_at(fitted + median[:, None], nu=3)]
@@ -54,7 +56,8 @@ class Starts:
         scales = scales.clip(max(self._smallest_scale, 1e-3 * scales.max()))
         if spreads == "equal":
             return {"log_scale": np.log(np.average(scales**2, weights=self._weights.sum(axis=1))) / 2}
-        return {"log_scale": np.log(scales).mean(), "log_scale_ratio": 2 * np.log(scales) @ self._design.data["shown"]}
+        ratios = 2 * np.log(scales) @ self._design.data["spread_contrasts"]
+        return {"log_scale": np.log(scales).mean(), "log_scale_ratio": ratios}
 
     def _quantiles(self, values: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
         return np.array([Tally.of(*group).quantile(probabilities) for group in zip(values, self._weights, strict=True)])

@@ -15,6 +15,7 @@ from bayesbrief.errors import InputError
 from bayesbrief.estimands import Estimand
 from bayesbrief.families.binary import BINARY
 from bayesbrief.families.family import Chosen, Family, Setup, Simulated, Simulations
+from bayesbrief.families.lending import with_others
 from bayesbrief.families.ordinal.answers import answer_named, name_of, read_answers, scale_of, stated_answer
 from bayesbrief.families.ordinal.bands import Bands
 from bayesbrief.families.ordinal.models import LIKELIHOOD, ordinal_models
@@ -71,7 +72,7 @@ class Ordinal(Family):
         return AT_LEAST
 
     def findings(self, setup: Setup, ensemble: Ensemble) -> list[Finding]:
-        return effect_variation(setup, _bands(setup), ensemble)
+        return effect_variation(setup, _bands(with_others(setup)), ensemble)
 
     def prior_free_interval(self, setup: Setup) -> OpenInterval | None:
         return BINARY.prior_free_interval(_as_events(setup))

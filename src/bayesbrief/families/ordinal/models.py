@@ -35,6 +35,7 @@ def ordinal_models(setup: Setup, bands: Bands) -> ModelSet:
         "effect": ("Log odds ratio", describe_normal_effect(linear)),
         "slopes": ("Covariate slopes", "Normal(0, 1)"),
         "log_gaps": ("Log gaps between cuts", f"Normal(0, {LOG_GAP_SD:g})"),
+        "other_gaps": ("Other groups' log gaps", f"Normal(0, {LOG_GAP_SD:g})"),
         "stretch": ("Log ratios of gaps", f"Normal(0, {STRETCH_SD * setup.design.effect_width:g})"),
     }
     start, candidates = _start(linear, bands), []
@@ -87,6 +88,9 @@ def _declare(shape: Shape, spreads: Sharing, gaps: int, given: Given) -> None:
             shifts = pt.exp(log_gaps + given["shown"][:2] @ stretch) @ given["paths"]
             pm.Deterministic("cut_effects", levels[1] - levels[0] + shifts[1] - shifts[0])
             log_gaps = log_gaps + given["compared"] @ stretch
+        if shape.others:  # groups that only lend their rows must not set the gaps of those compared
+            own = pm.Normal("other_gaps", 0, LOG_GAP_SD, shape=gaps)
+            log_gaps = log_gaps + given["is_other"][:, None, None] * own
         at_cuts = at_cuts + pt.exp(log_gaps) @ given["paths"]
     pm.CustomDist(
         "outcome",

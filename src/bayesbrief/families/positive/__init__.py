@@ -42,6 +42,7 @@ class Positive(Family):
     voice = "positive"
     ratio_name = "ratio of geometric means"
     may_be_mostly_zero = False
+    shares_spread = True
 
     def read(self, table: Table, analysis: Analysis, earlier: Inferred | None) -> Outcome:
         return reading.read_amounts(table, analysis)
@@ -91,6 +92,9 @@ class Positive(Family):
 
     def models(self, setup: Setup) -> ModelSet:
         return log_scale.log_scale_models(setup)
+
+    def most_lenders(self, sample: Observations) -> int | None:
+        return super().most_lenders(sample) if is_censored(sample) else CONTINUOUS.most_lenders(sample)
 
     def for_average(self, setup: Setup, models: ModelSet) -> Setup | None:
         """A lognormal's mean rests on a tail that the data barely show."""

@@ -21,6 +21,7 @@ from bayesbrief.families.family import (
     Simulated,
     Simulations,
 )
+from bayesbrief.families.lending import with_others
 from bayesbrief.families.survival.cells import to_cells
 from bayesbrief.families.survival.censoring import likely_status
 from bayesbrief.families.survival.classical import log_rank, log_rank_scores, restricted_mean_interval
@@ -96,7 +97,7 @@ class TimeToEvent(Family):
         return hazard_models(setup, _horizon(setup))
 
     def ratio(self, setup: Setup, ensemble: Ensemble) -> Ratio | None:
-        posterior = log_hazard_ratio(setup)
+        posterior = log_hazard_ratio(with_others(setup))
         return Ratio(name=self.ratio_name, log_posterior=posterior.stored()) if posterior else None
 
     def estimand(self, is_about_average: bool) -> Estimand:
@@ -146,7 +147,8 @@ class TimeToEvent(Family):
     ) -> list[PredictiveRange]:
         """Of the time without the event, which stops at the horizon."""
         sample, horizon, ranges = setup.sample, _horizon(setup), []
-        times = [to_cells(sample, horizon).clock.time_at(readings) for readings in simulated]
+        clock = to_cells(with_others(setup).sample, horizon).clock
+        times = [clock.time_at(readings) for readings in simulated]
         for index, curve in enumerate(group_curves(sample)):
             own = weights * (models.group == index)
             prior, posterior = (self.predicted_range(setup, curve.subjects, each, own, rng).tolist() for each in times)

@@ -24,7 +24,8 @@ PRIOR_REACH, WIDENING = 2, 5
 
 def log_hazard_ratio(setup: Setup) -> Posterior | None:
     """A default prior is widened where the effect lies beyond it, since it would hold the effect back."""
-    if not (end := _end_of_comparison(setup.sample)):
+    sample = setup.sample.against_baseline(1)
+    if not (end := _end_of_comparison(sample)):
         return None
     models = _without_levels(hazard_models(setup, end))
     constant = [each for each in models.candidates if each.has_difference and each.is_constant_effect]

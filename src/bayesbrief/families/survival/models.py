@@ -42,12 +42,13 @@ def hazard_models(setup: Setup, end: float) -> ModelSet:
         step=np.exp(points.response["log_step"]),
         last_piece=np.eye(pieces)[cells.piece],
         widths=clock.widths,
-        drift=_drift(cells),
+        drift=_drift(cells, last=setup.sample.group_count - setup.design.others - 1),
     )
     priors = {
         "baseline": ("Log hazard by period", f"Normal(0, {BASELINE_SD:g})"),
         "effect": ("Minus the log hazard ratio", describe_normal_effect(linear)),
         "changes": ("Change of the effect over time", f"Random walk, SD {DRIFT_SD:g} in all"),
+        "other_shape": ("Other groups' log hazard by period", f"Normal(0, {DRIFT_SD:g})"),
         "slopes": ("Covariate slopes", "Normal(0, 1)"),
     }
     candidates = []
@@ -95,21 +96,21 @@ class _AverageTimes:
         return np.tensordot(self.cells.shares, survival, axes=1) @ spans
 
 
-def _drift(cells: Cells) -> np.ndarray:
+def _drift(cells: Cells, last: int) -> np.ndarray:
     """Changes x pieces: a random walk of the effect, centred so that it leaves the average times equal."""
     pieces = len(cells.clock.widths)
     walk = np.triu(np.ones((pieces - 1, pieces)), 1) * DRIFT_SD / np.sqrt(max(pieces - 1, 1))
-    return walk - (walk @ _bearing_on_average(cells))[:, None]
+    return walk - (walk @ _bearing_on_average(cells, last))[:, None]
 
 
-def _bearing_on_average(cells: Cells) -> np.ndarray:
+def _bearing_on_average(cells: Cells, last: int) -> np.ndarray:
     """The weights with which the pieces' log hazard ratios add up to the difference in average time.
 
     Logarithmic means make that exact at the first and the last group's crude hazards, however far apart they are.
     """
     clock, points = cells.clock, cells.points
     hazards = []
-    for group in (0, -1):
+    for group in (0, last):
         weights, seen = points.weights[group], cells.seen[group]
         half_step = seen * np.exp(points.response["log_step"][group]).clip(max=1) / 2
         exposure = weights @ clock.exposure(points.response["reading"][group] + half_step)
@@ -137,7 +138,12 @@ def _declare(shape: Shape, pieces: int, varies: bool, given: Given) -> None:
     if varies:
         changes = pm.Normal("changes", 0, shape.design.effect_width, shape=(shape.effects, pieces - 1)) @ given["drift"]
         at_levels = baseline + given["shown"] @ changes
-        at_cells = at_levels[:, None] if shape.design.relation == "groups" else baseline + given["x"] @ changes
+        if shape.free_terms:
+            at_cells = baseline + given["compared"] @ changes
+        else:
+            at_cells = at_levels[:, None] if shape.design.relation == "groups" else baseline + given["x"] @ changes
+    if shape.others:  # groups that only lend their rows must not shape the curves of those compared
+        at_cells = at_cells + given["is_other"][:, None, None] * pm.Normal("other_shape", 0, DRIFT_SD, shape=pieces)
     pm.Deterministic("log_hazard", levels[:, None] + at_levels)
     pm.CustomDist(
         "outcome",
