@@ -153,12 +153,13 @@ def test_a_total_cannot_hide_in_a_sum(trial, tmp_path):
     assert found["y"] == pytest.approx([trial.y.sum()], rel=1e-12)
 
 
-def test_files_of_a_glob_can_be_joined(tmp_path):
+def test_named_tables_and_the_files_of_a_glob_can_be_joined(tmp_path):
     (tmp_path / "users.csv").write_text("id;arm\n1;a\n2;b\n3;b\n")
     pd.DataFrame({"id": [1, 1, 3], "paid": [2.0, 3.0, 7.0]}).to_parquet("orders.parquet")
     query = "select arm, coalesce(sum(paid), 0) y from {} left join {} using (id) group by id, arm order by id"
     expected = {"arm": ["a", "b", "b"], "y": [5, 0, 7]}
     assert rows(query.format("users", "'orders.parquet'"), "*s.*") == expected
+    assert rows(query.format("people", "sales"), {"people": "users.csv", "Sales": "orders.*"}) == expected
 
 
 def test_partitions_are_columns_and_copied_exports_are_refused(trial, tmp_path):
