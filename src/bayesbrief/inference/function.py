@@ -74,6 +74,10 @@ class ModelFunction:
         pointwise, *priors = self._with_likelihood(points, data)
         return np.sum(priors, axis=0), pointwise.reshape(len(points), -1)
 
+    def for_sum(self, weights: np.ndarray) -> "ModelFunction":
+        """One that may share out the density between the prior and the cells as it likes, given their weights."""
+        return self
+
     def prior_terms(self, points: np.ndarray, data: Data) -> dict[str, np.ndarray]:
         return dict(zip(self.parameters, self._without_likelihood(points, data), strict=False))
 

@@ -67,6 +67,7 @@ class IntegratedFunction(ModelFunction):
     anchor: Anchor
     nodes: int  # 0 where the log-likelihood is a parabola already
     offsets: Offsets | None = None
+    is_split: bool = True  # whether crossed clusters get a term each, which doubles the work
 
     def __post_init__(self) -> None:
         plain = self.rows.function
@@ -85,11 +86,15 @@ class IntegratedFunction(ModelFunction):
     def anchored(self, anchor: Anchor) -> Self:
         return replace(self, anchor=anchor)
 
+    def for_sum(self, weights: np.ndarray) -> Self:
+        return replace(self, is_split=False) if self.hierarchy.crossed and (weights == 1).all() else self
+
     def log_densities(self, points: np.ndarray, data: Data) -> tuple[np.ndarray, np.ndarray]:
         """With crossed effects a cluster's term is its own given the other effects' means; the prior has the rest."""
-        batches = np.array_split(points, min(len(points), 1 + len(points) * self.work // (3 * CELLS_PER_CALL)))
+        size, sds = max(1, 3 * CELLS_PER_CALL // self.work), self.sds(points, data)
+        batches = (slice(first, first + size) for first in range(0, len(points), size))
         with np.errstate(all="ignore"):
-            found = [self._log_likelihoods(each, data) for each in batches]
+            found = [self._log_likelihoods(points[each], sds[each], data) for each in batches]
         rest, pointwise = map(np.concatenate, zip(*found, strict=True))
         return sum(self.prior_terms(points, data).values(), rest), pointwise
 
@@ -141,10 +146,10 @@ class IntegratedFunction(ModelFunction):
         """The model of single cells, with the random effects where they are at the anchor."""
         return replace(self.rows, data={**data, SHIFT: self._at_cells(self.anchor.means[None], data)[0]})
 
-    def _log_likelihoods(self, points: np.ndarray, data: Data) -> tuple[np.ndarray, np.ndarray]:
-        hierarchy, sds = self.hierarchy, self.sds(points, data)
+    def _log_likelihoods(self, points: np.ndarray, sds: np.ndarray, data: Data) -> tuple[np.ndarray, np.ndarray]:
+        hierarchy = self.hierarchy
         parabolas = self.parabolas(points, data, self.anchor.near(points), self.anchor.sds)
-        solved = self.solve(parabolas, sds, with_sites=bool(self.nodes or hierarchy.crossed))
+        solved = self.solve(parabolas, sds, with_sites=bool(self.nodes or (hierarchy.crossed and self.is_split)))
         at_sites = np.where(np.abs(parabolas.height) + parabolas.precision < LARGEST_TERM, parabolas.height, -np.inf)
         if self.nodes:
             nodes, log_weights = _gauss_hermite(self.nodes)
@@ -152,6 +157,9 @@ class IntegratedFunction(ModelFunction):
             at_sites = at_sites + log_sum_exp(self._at_sites(points, data, shifts) - parabolas.at(shifts) + log_weights)
         if not hierarchy.crossed:
             return np.zeros(len(points)), (hierarchy.to_clusters @ at_sites.T).T + solved.log_integral
+        total = at_sites.sum(axis=1) + solved.log_integral[:, 0]
+        if not self.is_split:
+            return total, np.zeros((len(points), hierarchy.to_clusters.shape[0]))
 
         # At the joint mode, each effect is its variance times what is left of the pulls on it.
         left, others = parabolas.pull - parabolas.precision * solved.means, solved.means.copy()
@@ -160,7 +168,7 @@ class IntegratedFunction(ModelFunction):
         own = hierarchy.nested.solve(parabolas.precision, parabolas.pull - parabolas.precision * others, sds, False)
         given_others = at_sites - parabolas.height + parabolas.at(others)
         pointwise = (hierarchy.to_clusters @ given_others.T).T + own.log_integral
-        return at_sites.sum(axis=1) + solved.log_integral[:, 0] - pointwise.sum(axis=1), pointwise
+        return total - pointwise.sum(axis=1), pointwise
 
     def _at_sites(self, points: np.ndarray, data: Data, shifts: np.ndarray) -> np.ndarray:
         """The log-likelihoods, where `shifts` is nodes x draws x sites."""

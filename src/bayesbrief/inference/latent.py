@@ -60,6 +60,8 @@ class Effects:
         )
         first_mean, first_variance = first_pull / diagonal, 1 / diagonal
         doubled = np.sum(first_pull * first_mean + np.log(first_prior * first_variance), axis=(1, 2))
+        if not narrow and not with_sites:
+            return Solution(doubled / 2, np.empty(0), np.empty(0))
         if not narrow:
             means, variances = scattered(self._first, first_mean), scattered(self._diagonal, first_variance)
             return Solution(doubled / 2, means, variances)

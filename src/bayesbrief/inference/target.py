@@ -1,7 +1,7 @@
 """The density that an engine samples: a model function with its data and frequency weights."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -31,12 +31,13 @@ class Target:
     work: int = 0  # how many numbers a draw takes, where each cell is an integral over many
 
     def log_density(self, points: np.ndarray) -> np.ndarray:
+        batches = replace(self, function=self.function.for_sum(self.weights)).batches(points)
         with np.errstate(invalid="ignore", over="ignore"):
-            total = np.concatenate([prior + pointwise @ self.weights for prior, pointwise in self.batches(points)])
+            total = np.concatenate([prior + pointwise @ self.weights for prior, pointwise in batches])
         return np.where(np.isfinite(total), total, -np.inf)
 
     def batches(self, points: np.ndarray, at_least: int = 4) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        size = max(at_least, CELLS_PER_CALL // len(self.weights))
+        size = max(64 if self.work else at_least, CELLS_PER_CALL // len(self.weights))
         for first in range(0, len(points), size):
             yield self.function.log_densities(points[first : first + size], self.data)
 

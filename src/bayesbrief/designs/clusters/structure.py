@@ -17,7 +17,7 @@ from bayesbrief.inference.hierarchy import Component, Hierarchy
 LEVEL_SCALE, LINK_LEVEL_SCALE = 0.5, 1.0
 WIDEST_VARIATION = 0.25
 LOGISTIC_VARIANCE = np.pi**2 / 3
-FEWEST_COMPARING = 2
+FEWEST_COMPARING, UNEVEN = 2, 1.25
 MOST_SHARED_EFFECTS = 500
 
 
@@ -45,6 +45,15 @@ def check_cluster_counts(sample: Observations) -> None:
                 f"Each group is a single '{name}', so a difference between the groups cannot be told from one between "
                 "those. Collect more of them or, to compare just these, remove `cluster`."
             )
+
+
+def spreads_could_matter(sample: Observations) -> bool:
+    """Where groups meet within clusters in equal numbers they cannot, and without repeats there they cannot be told."""
+    assert sample.cluster is not None
+    if lies_within(sample.cluster, sample.group):
+        return True
+    has_repeats = sample.weight.sum() >= 2 * (number_cells(sample.cluster, sample.group).max() + 1)
+    return bool(has_repeats and sample.sizes.max() > UNEVEN * sample.sizes.min())
 
 
 def variations(sample: Observations) -> list[Variation]:
