@@ -1,51 +1,81 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import (
-    advice,
-    alarms,
-    clustered,
-    fitted,
-    log_mls,
-    prepared,
-    refusal,
-    two_groups,
-    withholds,
-)
+from scipy.special import expit
+from support import advice, alarms, clustered, shared, two_groups, withholds
+
+from bayesbrief.families import FAMILIES
 
 
-@pytest.mark.parametrize("column", ["subject", "userId", "Patient ID", "store_id", "cage", "who"])
-def test_repeated_units_withhold_until_named(rng, column):
+def named(numbers):
+    return [f"u{number}" for number in numbers]
+
+
+def followed(frame, **keys):
+    """The first setting that the first alarm advises, which must clear them all."""
+    code = withholds(frame, **keys)[0]
+    fix = advice(alarms(frame, **keys)[code].message)[0]
+    assert not withholds(frame, **keys | fix)
+    return code, fix
+
+
+@pytest.mark.parametrize("column", ["subject", "userId", "Patient ID", "cage", "who"])
+@pytest.mark.parametrize("spell", [named, np.array])
+def test_repeated_units_withhold_until_named(rng, column, spell):
     unit, groups = clustered(rng)
-    frame = two_groups(*groups, **{column: unit + 1 if column in ("cage", "userId") else [f"u{i}" for i in unit]})
-    assert f"`subject: {column}`" in alarms(frame)["repeated_identifier"].message and withholds(frame)
-    means = frame.groupby([column, "group"], as_index=False).y.mean()
-    assert log_mls(fitted(frame, subject=column)) == pytest.approx(log_mls(fitted(means[["group", "y"]])), abs=1e-6)
-    assert not withholds(frame, independent_rows=True)
+    frame = two_groups(*groups, **{column: spell(unit)}).sample(frac=1, random_state=1)
+    assert followed(frame) == ("repeated_identifier", {"cluster": column})
+    assert not withholds(frame, independent_rows=True) and not withholds(frame, subject=column)
+
+
+@pytest.mark.parametrize("family", [each for each in FAMILIES if each.has_single_values], ids=lambda each: each.name)
+@pytest.mark.parametrize("varies", ["level", "difference", "slope"])
+def test_every_family_and_design(rng, family, varies):
+    if varies == "slope" and "slope" not in family.relations:
+        pytest.skip("it has no slopes")
+    site = rng.integers(30, size=1200)
+    x = site % 2 if varies == "level" else rng.integers(2, size=1200) if varies == "difference" else rng.random(1200)
+    shift = rng.normal(size=30)[site] * (1 if varies == "level" else 3 * (x - 0.5))
+    compared = {"predictor": "x"} if varies == "slope" else {"group": "x"}
+    for size, expected in ((0.7, ["repeated_identifier"]), (0, [])):
+        made = family.simulate(size * shift, rng)
+        frame = pd.DataFrame(made.columns | {"x": x, "zz": named(site)})
+        assert withholds(frame, **made.keys, **compared) == expected
+
+
+@pytest.mark.parametrize(
+    ("study", "keys", "column"),
+    [
+        ("sleepstudy", {"outcome": "Reaction", "predictor": "Days"}, "Subject"),
+        ("sleepstudy", {"outcome": "Reaction", "predictor": "Days", "covariates": "Subject"}, "Subject"),
+        ("oats", {"outcome": "yield", "group": "Variety", "covariates": ["Block", "nitro"]}, "Block"),
+        ("chickweight", {"outcome": "weight", "group": "Diet"}, "Chick"),
+        ("meta_bcg_long", {"outcome": "cases", "trials": "total", "group": "arm"}, "trial"),
+    ],
+)
+def test_published_studies(study, keys, column):
+    assert followed(shared(f"reference/studies/{study}.csv"), **keys)[1] == {"cluster": column}
 
 
 @pytest.mark.parametrize("column", ["id", "taster"])
-def test_subjects_in_both_groups_withhold(rng, column):
-    own = rng.normal(0, 3, 15)
-    frame = two_groups(
-        own + rng.normal(size=15), own + rng.normal(size=15), **{column: [f"p{i}" for i in range(15)] * 2}
-    )
-    assert withholds(frame) == ["unmarked_pairs"]
+@pytest.mark.parametrize("keys", [{}, {"covariates": "x"}])
+def test_pairs_withhold(rng, column, keys):
+    y = rng.normal(0, 3, 15) + rng.normal(size=(2, 15))
+    frame = two_groups(*y, x=rng.normal(size=30), **{column: named(range(15)) * 2})
+    assert followed(frame, **keys) == ("unmarked_pairs", {"cluster": column})
+    assert not withholds(frame, categories=column)
 
 
-def test_a_few_repeated_identifiers_only_warn(rng):
+def test_an_identifier_that_repeats_harmlessly_only_warns(rng):
     frame = two_groups(*rng.normal(size=(2, 500)), user_id=[*range(998), 0, 1])
-    assert alarms(frame)["repeated_identifier"].effect == "warn"
+    assert alarms(frame)["repeated_identifier"].message.startswith("2 rows repeat") and not withholds(frame)
 
 
-@pytest.mark.parametrize("column", ["school", "batch", "who"])
 @pytest.mark.parametrize("keys", [{"target": 0}, {"predictor": "x"}])
-def test_clusters_withhold_without_groups(rng, column, keys):
+def test_clusters_withhold_without_groups(rng, keys):
     unit, y = clustered(rng, units=6, rows=20)
-    x = rng.normal(size=12)[unit] + rng.normal(0, 0.3, 240)
-    frame = pd.DataFrame({column: [f"u{i}" for i in unit], "x": x, "y": y.ravel()})
-    assert advice(alarms(frame, **keys)["repeated_identifier"].message)[0] == {"subject": column}
-    assert not withholds(frame, subject=column, **keys)
+    frame = pd.DataFrame({"who": named(unit), "x": rng.normal(size=12)[unit] + rng.normal(0, 0.3, 240), "y": y.ravel()})
+    assert followed(frame, **keys)[1] == {"cluster": "who"}
 
 
 def test_clusters_that_cannot_mislead_a_slope_pass(rng):
@@ -56,81 +86,117 @@ def test_clusters_that_cannot_mislead_a_slope_pass(rng):
         assert not withholds(pd.DataFrame({"school": unit, "x": x, "y": outcome}), predictor="x")
 
 
-@pytest.mark.parametrize(
-    ("column", "levels", "order"), [("kind", 5, np.sort), ("origin", 12, np.array), ("region", 12, np.sort)]
-)
-def test_traits_that_move_the_outcome_are_not_clusters(rng, column, levels, order):
-    trait = order(rng.integers(levels, size=300))
-    frame = pd.DataFrame({column: [f"t{i}" for i in trait], "y": trait + rng.normal(size=300)})
-    assert not withholds(frame, target=0)
+def test_traits_and_measurements_are_not_clusters(rng):
+    age, origin = rng.integers(20, 60, 2000), rng.integers(12, size=2000)
+    older = rng.random(2000) < expit((age - 40) / 10)
+    frame = pd.DataFrame({"group": older, "age": age, "origin": named(origin), "y": age / 5 + origin})
+    frame["y"] += rng.normal(size=2000)
+    assert not withholds(frame) and not withholds(frame, target=0)
+    arms = np.repeat(["0 mg", "5 mg", "10 mg", "20 mg"], [60, 20, 20, 20])
+    assert not alarms(two_groups(rng.normal(size=60), rng.normal(np.repeat([0, 2, 4], 20)), arm=arms))
 
 
-@pytest.mark.parametrize(
-    ("column", "labels"),
-    [("customer", ["new", "returning", "vip"]), ("animal", list("uvwxyz")), ("name", [f"n{i}" for i in range(400)])],
-)
-def test_a_name_alone_does_not_withhold(rng, column, labels):
-    frame = two_groups(*rng.normal(size=(2, 150)), **{column: rng.choice(labels, 300)})
+@pytest.mark.parametrize(("column", "count"), [("customer", 3), ("store_id", 20), ("name", 400)])
+def test_a_name_alone_raises_nothing(rng, column, count):
+    frame = two_groups(*rng.normal(size=(2, 150)), **{column: named(rng.integers(count, size=300))})
     assert not alarms(frame) and not alarms(frame, target=0)
 
 
-def test_named_individuals_still_withhold(rng):
-    names = np.array(list("abcdefghijklmnopqrst"))
+def test_many_columns_raise_no_more_false_alarms(rng):
+    columns = {f"c{index}": named(rng.integers(10, size=200)) for index in range(40)}
+    assert sum(bool(withholds(two_groups(*y, **columns))) for y in rng.normal(size=(30, 2, 100))) <= 1
+
+
+def pupils(rng, school_sd):
+    row = np.arange(1440)
+    school, room = row // 60, row // 15
+    y = school_sd * rng.normal(size=24)[school] + rng.normal(size=96)[room] + rng.normal(size=1440)
+    return pd.DataFrame({"group": school % 2, "y": y, "aa": named(room), "bb": named(school), "cc": named(row // 5)})
+
+
+def test_the_column_that_covers_the_others_is_advised(rng):
+    assert followed(pupils(rng, 2))[1] == {"cluster": "bb"}
+    assert followed(pupils(rng, 0))[1] == {"cluster": "aa"}
+
+
+def test_given_clusters_are_checked_for_larger_ones(rng):
+    frame = pupils(rng, 2)
+    assert followed(frame, cluster="aa")[1] == {"cluster": "bb/aa"}
+    assert followed(frame, subject="aa")[1] == {"cluster": "bb"}
+
+
+def test_given_clusters_are_checked_for_crossed_ones(rng):
+    reader, word = np.divmod(np.arange(600), 20)
+    y = 3 * rng.normal(size=30)[reader] + rng.normal(size=600)
+    frame = pd.DataFrame({"group": word % 2, "reader": named(reader), "word": named(word), "y": y})
+    assert not withholds(frame, cluster="reader")
+    frame["y"] += rng.normal(size=20)[word]
+    assert followed(frame, cluster="reader")[1] == {"cluster": ["reader", "word"]}
+
+
+def test_own_models_are_told_the_term_to_add(rng):
     unit, groups = clustered(rng)
-    assert withholds(two_groups(*rng.normal(size=(2, 80)), name=names[unit])) == ["repeated_identifier"]
-    assert withholds(two_groups(*rng.normal(size=(2, 20)), customer=np.tile(names, 2))) == ["unmarked_pairs"]
-    crossed = two_groups(*groups, animal=names[unit]).assign(group=["A", "B"] * 80)
-    assert withholds(crossed) == ["unmarked_pairs"]
+    frame = two_groups(*groups, pen=named(unit), copy=named(unit))[["group", "y", "pen", "copy"]]
+
+    def models(formula):
+        return {"only": {"formula": formula, "priors": {}}}
+
+    assert "Add `(1|pen)`" in alarms(frame, models=models("y ~ group"))["repeated_identifier"].message
+    assert not withholds(frame, models=models("y ~ group + (1|pen)"))
 
 
-def test_three_conditions_per_subject_get_advice_that_works(rng):
-    frame = pd.DataFrame({"subject": np.arange(60) // 3, "group": list("ABC") * 20, "y": rng.normal(size=60)})
-    subject, where, _ = advice(alarms(frame)["unmarked_pairs"].message)
-    assert advice(refusal(frame, **subject)) == [where]
-    assert prepared(frame, **subject, **where)[0].setup.design.name == "paired"
+def test_numbered_units_are_not_taken_for_periods(rng):
+    village = np.arange(2400) // 30
+    lean = rng.normal(size=80)[village]
+    frame = pd.DataFrame({"zz": village, "group": rng.random(2400) < expit(2 * lean), "y": rng.normal(lean)})
+    assert followed(frame)[1] == {"cluster": "zz"}
 
 
-def test_a_predictor_that_varies_within_subjects_gets_advice_that_works(rng):
-    frame = pd.DataFrame({"subject": np.arange(120) // 10, "x": np.arange(120) % 10 / 7, "y": rng.normal(size=120)})
-    fix, _ = advice(alarms(frame, predictor="x")["repeated_identifier"].message)
-    assert advice(refusal(frame, predictor="x", subject="subject")) == [fix]
-    assert not withholds(frame, predictor="x", **fix)
-
-
-def test_kinds_and_subdivisions_are_not_subjects(rng):
-    assert not alarms(two_groups(*rng.normal(size=(2, 300)), client=rng.choice(["iOS 17", "Android 14", "Web"], 600)))
-    arms = np.repeat(["0 mg", "5 mg", "20 mg"], [40, 20, 20])
-    assert not alarms(two_groups(rng.normal(size=40), rng.normal(np.repeat([0, 4], 20)), arm=arms))
-
-
-def test_clusters_show_in_a_table_of_frequencies_and_with_two_to_a_group(rng):
+def test_tables_of_frequencies(rng):
     unit = np.arange(400) // 100
-    frame = two_groups(*(2 * (unit % 2) + rng.normal(size=400)).round().reshape(2, -1), zz=[f"u{i}" for i in unit])
-    assert withholds(frame) == ["repeated_identifier"]
-    assert withholds(frame.value_counts().reset_index(), row_count="count") == ["repeated_identifier"]
+    frame = two_groups(*(2 * (unit % 2) + rng.normal(size=400)).round().reshape(2, -1), zz=named(unit))
+    table = frame.value_counts().reset_index()
+    assert followed(table, row_count="count")[1] == {"cluster": "zz"}
+    assert not withholds(table.assign(zz=named(table.index)), row_count="count")
 
 
-@pytest.mark.parametrize("column", ["zz", "region_id", "device_id"])
-def test_a_column_named_like_a_key_withholds_only_if_its_rows_are_alike(rng, column):
-    unit, groups = clustered(rng, units=20, rows=5)
-    assert sum(bool(alarms(two_groups(*y, **{column: unit}))) for y in rng.normal(size=(20, 2, 100))) <= 1
-    assert withholds(two_groups(*groups, **{column: unit})) == ["repeated_identifier"]
+def rates(rng, chances, trials=5000, **columns):
+    group = ["A", "B"] * (len(chances) // 2)
+    return pd.DataFrame({"group": group, "y": rng.binomial(trials, chances), "n": trials, **columns})
 
 
-def adjusted_pairs(rng, count):
-    patient = np.tile(np.arange(count), 2)
-    y = 3 * rng.normal(size=count)[patient] + rng.normal(size=2 * count)
-    return two_groups(*y.reshape(2, -1), patient=patient, x=rng.normal(size=2 * count))
+@pytest.mark.parametrize("keys", [{}, {"target": 0.1}])
+def test_rows_of_trials_that_vary_beyond_chance_withhold(rng, keys):
+    keys, stores = keys | {"trials": "n"}, {"region": list("NNSS") * 10, "store": named(range(40))}
+    frame = rates(rng, rng.beta(20, 180, 40), **stores)
+    assert followed(frame, **keys) == ("overdispersed", {"cluster": "store"})
+    assert "Add a column" in alarms(frame.drop(columns="store"), **keys)["overdispersed"].message
+    assert not withholds(rates(rng, np.full(40, 0.1), **stores), **keys)
 
 
-@pytest.mark.parametrize("keys", [{"covariates": "x"}, {"before": "x", "group": "group"}])
-def test_adjusted_pairs_get_advice_that_works(rng, keys):
-    frame = adjusted_pairs(rng, 20)
-    fix, _ = advice(alarms(frame, **keys)["unmarked_pairs"].message)
-    assert fix == {"categories": ["patient"]} and not withholds(frame, **keys, **fix)
+def test_ups_and_downs_that_the_groups_share_pass(rng):
+    day, chances = np.arange(60) // 2, rng.beta(20, 180, 60)
+    shared = rates(rng, chances[day], day=day)
+    assert not withholds(shared, trials="n") and not withholds(shared, trials="n", covariates="day")
+    assert followed(rates(rng, chances, day=day), trials="n") == ("overdispersed", {"cluster": "day"})
 
 
-def test_many_adjusted_pairs_are_told_to_drop_the_covariates(rng):
-    frame = adjusted_pairs(rng, 60)
-    message = alarms(frame, covariates="x")["unmarked_pairs"].message
-    assert "remove `covariates`" in message and not withholds(frame, **advice(message)[0])
+def test_rates_that_follow_the_predictor_pass(rng):
+    dose = np.linspace(-2, 2, 20)
+    assert not withholds(rates(rng, expit(dose), dose=dose), trials="n", predictor="dose")
+
+
+def test_stores_show_across_many_small_rows_of_trials(rng):
+    store = np.arange(1200) % 20
+    frame = rates(rng, rng.beta(20, 180, 20)[store], trials=30, store=store)
+    assert followed(frame, trials="n") == ("repeated_identifier", {"cluster": "store"})
+
+
+def test_a_balanced_breakdown_is_not_overdispersed():
+    rows = [
+        {"group": group, "country": country, "dose": dose, "n": 5000, "y": round(dose * rate * lift)}
+        for group, lift in (("A", 1), ("B", 1.2))
+        for country, rate in (("US", 100), ("UK", 40))
+        for dose in (1.5, 2.5, 4, 6, 9)
+    ]
+    assert not alarms(pd.DataFrame(rows), trials="n")

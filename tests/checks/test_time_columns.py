@@ -40,8 +40,9 @@ def test_dates_written_as_numbers_are_checked_and_the_advice_cures_them(ramp, sp
 
 def test_values_in_either_order_withhold_but_a_name_only_cautions(ramp):
     frame, day = ramp
-    for week in (day // 7, [f"W{each}" for each in day // 7]):
-        assert alarms(frame.assign(week=week))["drifting_mix"].effect == "warn"
+    # Labels in words have a design effect, which withholds under any name.
+    for week, effect in ((day // 7, "warn"), ([f"W{each}" for each in day // 7], "withhold")):
+        assert alarms(frame.assign(week=week))["drifting_mix"].effect == effect
         assert withholds(frame.assign(week=week), order_by="week") == ["drifting_mix"]
     assert withholds(frame.assign(zz=day // 7).sort_values("zz", ascending=False)) == ["drifting_mix"]
     assert not withholds(frame.assign(rating=day // 7))
@@ -51,7 +52,8 @@ def test_a_harmless_date_does_not_hide_a_harmful_one(rng, ramp):
     frame, day = ramp
     posted = np.where(frame.group == "A", 100, 200) + rng.integers(5, size=ROWS)
     assert alarms(frame.assign(posted=dated(posted)))["drifting_mix"].effect == "warn"
-    assert withholds(frame.assign(posted=dated(posted), seen=dated(day))) == ["drifting_mix"]
+    drift = alarms(frame.assign(posted=dated(posted), seen=dated(day)))["drifting_mix"]
+    assert (drift.effect, drift.facts["column"]) == ("withhold", "seen")
 
 
 @pytest.mark.parametrize("keys", [{}, {"covariates": "start"}])

@@ -1,97 +1,138 @@
-"""Columns that show rows to be repeated measurements, which would overstate or hide the evidence."""
+"""Columns whose rows belong together, so that taking them as independent would overstate or hide the evidence."""
+
+from collections import Counter
+from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
-from bayesbrief.checks.intraclass import p_intraclass
-from bayesbrief.checks.thresholds import FALSE_ALARM_RATE, FEW_REPEATS, MANY_UNITS
-from bayesbrief.checks.unit_advice import finding_about
-from bayesbrief.checks.units import Units, first_labels, holds_labels, read_units
+from bayesbrief.checks.cluster_advice import finding_about
+from bayesbrief.checks.design_effect import NO_EFFECT, DesignEffect, design_effect
+from bayesbrief.checks.label_columns import Labels, has_fractions
+from bayesbrief.checks.scores import Scores
+from bayesbrief.checks.thresholds import MANY_UNITS, TOLERABLE_INFLATION
 from bayesbrief.config.analysis import Analysis
-from bayesbrief.data import column_names
+from bayesbrief.data.codes import lies_within
+from bayesbrief.data.column_names import names_individuals
 from bayesbrief.data.observations import Observations
-from bayesbrief.data.timeline import is_time_column, words_of
 from bayesbrief.designs.compression import number_cells
-from bayesbrief.designs.pilot import MOST_ROWS
+from bayesbrief.designs.link import Link
 from bayesbrief.results.finding import Finding
 from bayesbrief.sources.reading import Table
 
-MANY_ROWS_EACH = 50
+# Each rate is shared among the columns that it applies to. Where a layout or a name already says "units", the
+# values need only bear it out, and modelling the units costs nothing if they turn out not to matter.
+FALSE_ALARMS, FALSE_ALARMS_AMONG_UNITS = 0.005, 0.05
+TOLERABLE_AMONG_UNITS = 1.25
+COMPARABLE = 0.6  # of the largest design effect
 
 
-def check_clusters(sample: Observations, table: Table, columns: list[str], analysis: Analysis) -> list[Finding]:
-    if analysis.row_count:
-        sample = sample.one_row_each(MOST_ROWS)
-    candidates = (read_units(sample, table, column) for column in columns if holds_labels(table, column))
-    findings = [finding for units in candidates if (finding := _check(units, table, analysis))]
-    return sorted(findings, key=lambda finding: finding.effect != "withhold")[:1]
+@dataclass(frozen=True)
+class Suspect:
+    labels: Labels
+    effect: DesignEffect
+    likeness: DesignEffect = NO_EFFECT  # of a pair's or an individual's rows, which can also hide an effect
+
+    @property
+    def is_evidently_units(self) -> bool:
+        return self.labels.are_assigned or _are_individuals(self.labels)
+
+    def misleads(self, rivals: int) -> bool:
+        level, tolerable = FALSE_ALARMS / rivals, TOLERABLE_INFLATION
+        if self.is_evidently_units:
+            level, tolerable = FALSE_ALARMS_AMONG_UNITS / rivals, TOLERABLE_AMONG_UNITS
+        overstates = self.effect.size > tolerable and self.effect.p_value < level
+        return overstates or (self.likeness.size > TOLERABLE_AMONG_UNITS and self.likeness.p_value < level)
 
 
-def _check(units: Units, table: Table, analysis: Analysis) -> Finding | None:
-    sample, column = units.sample, units.column
-    names_individuals = column_names.names_individuals(column)
-    is_certain = names_individuals and not _could_be_shared(units, table)
-    rows = sample.weight.sum() if is_certain or analysis.row_count else int(np.count_nonzero(np.bincount(sample.row)))
-    too_few = 2 if names_individuals else 3
-    if len(sample.y) < 4 or units.count == rows or units.count <= max(sample.group_count, too_few):
-        return None
-    repeats = 1 - units.count / rows
-    if not is_certain:
-        if not (_act_as_individuals(units, repeats) if names_individuals else _act_as_clusters(units, table, rows)):
-            return None
-    elif sample.has_groups and sample.group_count == 2 and repeats < FEW_REPEATS:
-        return Finding(code="repeated_identifier", case="few", facts={"repeats": rows - units.count, "column": column})
-    if units.crossing >= 0.5:
-        return finding_about(units, analysis, Finding(code="unmarked_pairs", effect="withhold"))
-    facts = {"rows": rows, "units": units.count}
-    effect = "withhold" if repeats >= FEW_REPEATS else "warn"
-    return finding_about(units, analysis, Finding(code="repeated_identifier", effect=effect, facts=facts))
+def check_clusters(
+    sample: Observations, link: Link, table: Table, columns: list[str], given: list[Labels], analysis: Analysis
+) -> list[Finding]:
+    """`sample` holds the working outcome, `columns` could be clusters, and the settings say that `given` are."""
+    read = (Labels.read(sample, table, column) for column in columns if not has_fractions(table, column))
+    candidates = [labels for labels in read if labels.are_enough() and _could_be_cluster(labels, table, analysis)]
+    if not (candidates or sample.splits_rows) or not sample.sizes.all():
+        return []
+    if (scores := Scores.of(sample, link, [each.index for each in given])) is None:
+        return []
+    candidates = [labels for labels in candidates if not labels.are_measurements(table, scores)]
+    if given:  # the analyst has said what the units are, so a mere trait does not count against that
+        candidates = [labels for labels in candidates if labels.look_sampled]
+    suspects = [_suspect(labels, scores, link, given) for labels in candidates]
+    if sample.splits_rows and not given:
+        suspects += _rows_of_trials(sample, link, table, columns)
+    rivals = Counter(each.is_evidently_units for each in suspects)
+    found = [each for each in suspects if each.misleads(rivals[each.is_evidently_units])]
+    if not found:
+        return [] if given else _harmless_repeats(candidates)
+    best = _best(found)
+    return [finding_about(best.labels, best.effect.size, given, analysis)]
 
 
-def _could_be_shared(units: Units, table: Table) -> bool:
-    """People share names. Under `customer`, plain words or a few labels on hundreds of rows may be kinds."""
-    if column_names.is_bare_noun(units.column):
-        labels = first_labels(table, units.column).categories
-        is_broad = units.count < MANY_UNITS and len(units.index) > MANY_ROWS_EACH * units.count
-        return is_broad or not any(letter.isdigit() for label in labels for letter in label)
-    return words_of(units.column).endswith("name")
+def _suspect(labels: Labels, scores: Scores, link: Link, given: list[Labels]) -> Suspect:
+    if given:  # what is left by the cluster that covers most
+        effects = [design_effect(scores, labels.index, each.index) for each in given]
+        return Suspect(labels, min(effects, key=lambda effect: effect.size))
+    if labels.are_assigned:  # all the labels then show how alike rows are, not only those of the smallest group
+        return Suspect(labels, design_effect(scores.of_the_mean(), labels.index))
+    # Any trait that the groups share evenly would sharpen the estimate, but only these are left out by mistake.
+    are_matched = _are_individuals(labels) or (labels.are_pairs and labels.sample.weight.max() == 1)
+    likeness = design_effect(scores.of_the_mean(), labels.index) if are_matched else NO_EFFECT
+    if not (link.is_identity or labels.sample.is_adjusted) and labels.crossing >= 0.5:
+        scores = scores.less_common_ratio(labels.sample.y, link, labels.index)
+    return Suspect(labels, design_effect(scores, labels.index), likeness)
 
 
-def _act_as_individuals(units: Units, repeats: float) -> bool:
-    """Chance would not keep many repeats within their groups, nor put everyone once in each group."""
-    if units.sample.has_groups and repeats >= 0.4:
-        is_paired = units.have_one_row_per_group and units.crossing > 0.9
-        if units.lie_within_groups or is_paired:
-            return True
-    is_enough = min(units.count, len(units.index) - units.count) >= MANY_UNITS  # a few repeats can tie by chance
-    return is_enough and p_intraclass(units.sample, units.index) < FALSE_ALARM_RATE
+def _best(found: list[Suspect]) -> Suspect:
+    """The units themselves stand out more clearly than any column that splits or merges them."""
+    labelled = [each for each in found if each.labels.column] or found
+    named = [each for each in labelled if each.labels.are_named_units]
+    likeliest = named or [each for each in labelled if each.labels.look_sampled] or labelled
+    largest = max(each.effect.size for each in likeliest)
+    comparable = [each for each in likeliest if each.effect.size >= COMPARABLE * largest]
+    return max(comparable, key=lambda each: max(each.effect.z, each.likeness.z))
 
 
-def _act_as_clusters(units: Units, table: Table, rows: float) -> bool:
-    """Any other column counts only if it holds pairs, or clusters within the groups, that really are alike."""
-    if units.have_one_row_per_group and units.count >= 5:  # itself telling, so less evidence will do
-        return p_intraclass(units.sample, units.index) < 10 * FALSE_ALARM_RATE
-    if not units.lie_within_groups:
-        return False
-    if column_names.is_identifier_name(units.column) and units.count >= 10 and rows < 10 * units.count:
-        return p_intraclass(units.sample, units.index) < 10 * FALSE_ALARM_RATE
-    could_be_units = _are_several(units) if units.sample.has_groups else _look_sampled(units, table)
-    return could_be_units and p_intraclass(units.sample, units.index) < FALSE_ALARM_RATE
-
-
-def _are_several(units: Units) -> bool:
-    """Where a group has one label, the labels are its subdivisions, such as doses, not a sample of units."""
-    sample = units.sample
-    fewest = min(len(np.unique(units.index[sample.group == index])) for index in range(sample.group_count))
-    return fewest >= 2
-
-
-def _look_sampled(units: Units, table: Table) -> bool:
-    """Without groups to lie within, only its name or layout tells a cluster from a trait such as species."""
-    if column_names.names_units(units.column):
+def _could_be_cluster(labels: Labels, table: Table, analysis: Analysis) -> bool:
+    sample = labels.sample
+    if analysis.row_count and not analysis.sd and lies_within(labels.index, number_cells(sample.y)):
+        return False  # it numbers the rows of a table of frequencies, or names their values
+    # Where a unit's rows were combined, only a column that stays the same within units still labels them.
+    units = [name for name in (analysis.subject, *analysis.cluster_columns) if name]
+    combined = [name for name in units if name not in sample.clustered_by]
+    if not combined:
         return True
-    if units.count < MANY_UNITS or column_names.names_categories(units.column) or is_time_column(table, units.column):
-        return False
-    index, x = units.index, units.sample.x
-    come_in_blocks = np.count_nonzero(np.diff(index[np.argsort(units.sample.row, kind="stable")])) < units.count
-    share_predictor = x is not None and number_cells(index, x).max() < units.count
-    return bool(come_in_blocks or share_predictor or np.ptp(np.bincount(index)) == 0)
+    unit, label = (number_cells(table.hashes(name, "data")) for name in (combined[0], str(labels.column)))
+    return lies_within(unit, label)
+
+
+def _rows_of_trials(sample: Observations, link: Link, table: Table, columns: list[str]) -> list[Suspect]:
+    """A row of events out of trials is a cluster that may have no label.
+
+    Ups and downs that the groups share, as on the same day, cancel out of their difference.
+    """
+    strata = Labels(None, sample, np.zeros(len(sample.y), np.intp), 1)
+    for labels in sorted((Labels.read(sample, table, column) for column in columns), key=lambda each: -each.count):
+        index = number_cells(strata.index, labels.index)
+        finer = Labels(None, sample, index, index.max() + 1)
+        # Measurements tie by chance; only one whose every value is in several groups, as a dose's is, sorts the rows.
+        if finer.crossing >= (1 if table.is_numeric(str(labels.column)) and not labels.come_in_blocks else 0.5):
+            strata = finer
+    index, distinct = pd.factorize(sample.row)
+    rows = strata if strata.are_pairs else Labels(None, sample, index, len(distinct))
+    shared = None if rows is strata or strata.count == 1 else strata.index
+    is_enough = rows.count >= MANY_UNITS or (strata.count == 1 and rows.are_enough())
+    scores = Scores.of(sample, link, [], shared) if is_enough else None
+    return [_suspect(rows, scores, link, [])] if scores else []
+
+
+def _are_individuals(labels: Labels) -> bool:
+    return labels.column is not None and names_individuals(labels.column)
+
+
+def _harmless_repeats(candidates: list[Labels]) -> list[Finding]:
+    for labels in filter(_are_individuals, candidates):
+        if repeats := int(labels.rows_by_group.sum()) - labels.count:
+            facts = {"repeats": repeats, "column": str(labels.column)}
+            return [Finding(code="repeated_identifier", case="harmless", facts=facts)]
+    return []

@@ -22,13 +22,19 @@ def check_curvature(sample: Observations, analysis: Analysis) -> list[Finding]:
     others = [] if sample.covariates is None else list((sample.covariates - sample.covariates.mean(axis=0)).T)
     design = np.column_stack([np.ones(len(y)), *others, x, x**2])
 
-    def unexplained(columns: np.ndarray) -> float:
-        return sample.weight @ (y - columns @ least_squares(columns, y, sample.weight)) ** 2
+    def residuals(values: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        return values - columns @ least_squares(columns, values, sample.weight)
 
-    flat, straight, curved = (unexplained(design[:, :end]) for end in (-2, -1, None))
+    flat, straight, curved = (sample.weight @ residuals(y, design[:, :end]) ** 2 for end in (-2, -1, None))
     freedom = sample.weight.sum() - design.shape[1]
     if freedom < 1 or straight - curved <= max(flat - straight, LEAST_SHARE * flat, 1e-9):
         return []
-    if special.fdtrc(1, freedom, freedom * (straight - curved) / max(curved, 1e-12)) >= FALSE_ALARM_RATE:
+    variance = max(curved / freedom, 1e-12)
+    if sample.cluster is not None:  # a few clusters that stand high in the middle make no curve
+        bend = residuals(x**2, design[:, :-1])
+        totals = np.bincount(sample.cluster, sample.weight * bend * residuals(y, design))
+        variance = max(variance, totals @ totals / (sample.weight @ bend**2))
+        freedom = max(min(freedom, len(np.unique(sample.cluster)) - 3), 1)
+    if special.fdtrc(1, freedom, (straight - curved) / variance) >= FALSE_ALARM_RATE:
         return []
     return [Finding(code="curved_link", effect="withhold", facts={"column": str(analysis.predictor)})]

@@ -14,6 +14,7 @@ from bayesbrief.checks.visits import check_pooled_visits
 from bayesbrief.config.analysis import Analysis, percentile_of
 from bayesbrief.data.observations import Observations
 from bayesbrief.designs.arrange import Arranged
+from bayesbrief.designs.link import IDENTITY, Link
 from bayesbrief.results.finding import Finding
 from bayesbrief.sources.reading import Table
 
@@ -27,11 +28,11 @@ def refuse_misread_table(table: Table, analysis: Analysis) -> None:
 
 
 def check_rows(
-    complete: Observations, kept_rows: pd.DataFrame | None, table: Table, analysis: Analysis
+    complete: Observations, kept_rows: pd.DataFrame | None, table: Table, analysis: Analysis, link: Link = IDENTITY
 ) -> list[Finding]:
     """`kept_rows` is None where the file holds no single values."""
     suspect_values = [] if kept_rows is None else check_values(kept_rows, table, analysis)
-    return [*check_dependence(complete, table, analysis), *suspect_values]
+    return [*check_dependence(complete, link, table, analysis), *suspect_values]
 
 
 def check_layout(

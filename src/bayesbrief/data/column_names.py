@@ -16,26 +16,18 @@ _SUFFIX = " ?(id|no|nr|num|number|code|name)?"
 _INDIVIDUAL_NAME = re.compile(rf"({_INDIVIDUALS}){_SUFFIX}|[pus]?id|uuid|name")
 _CLUSTER_NAME = re.compile(rf"({_CLUSTERS}){_SUFFIX}")
 _ID_NAME = re.compile(r".* (id|uuid|key)|id .*")
-_CATEGORY_NAME = re.compile(r"(.* )?(region|country|state|species|breed|category|type|group|band|level|grade|segment)")
 
 
 def names_individuals(column: str) -> bool:
-    return bool(_INDIVIDUAL_NAME.fullmatch(words_of(column)))
-
-
-def is_bare_noun(column: str) -> bool:
-    """`customer` may hold kinds of customer, which `customer_id` would not."""
-    return bool(re.fullmatch(_INDIVIDUALS, words_of(column)))
+    """Not by their names, which people share."""
+    words = words_of(column)
+    return bool(_INDIVIDUAL_NAME.fullmatch(words)) and not words.endswith("name")
 
 
 def is_identifier_name(column: str) -> bool:
-    return names_individuals(column) or bool(_ID_NAME.fullmatch(words_of(column)))
+    return any(pattern.fullmatch(words_of(column)) for pattern in (_INDIVIDUAL_NAME, _ID_NAME))
 
 
 def names_units(column: str) -> bool:
     """Individuals, or the places and batches that they are sampled in."""
     return is_identifier_name(column) or bool(_CLUSTER_NAME.fullmatch(words_of(column)))
-
-
-def names_categories(column: str) -> bool:
-    return bool(_CATEGORY_NAME.fullmatch(words_of(column)))

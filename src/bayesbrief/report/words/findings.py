@@ -12,24 +12,12 @@ from bayesbrief.results.data import Dropped
 from bayesbrief.results.finding import Finding
 
 # In a sentence, {fixes[0]} is the finding's first fix as a setting. `_Values` has the formats after a colon.
-_UNIT_ADVICE = {
-    "subject": "Set {fixes[0]}. If the rows really are unrelated, set {fixes[1]}.",
-    "two_at_a_time": (
-        "Set {fixes[0]} and compare two groups at a time, as with {fixes[1]}. If the rows really are unrelated, "
-        "set {fixes[2]}."
-    ),
-    "categories": (
-        "Set {fixes[0]} to compare each '{column}' with itself. If the rows really are unrelated, set {fixes[1]}."
-    ),
-    "unadjusted_pairs": (
-        "Set {fixes[0]} and remove `covariates`, `categories` and `before`, since pairs cannot be adjusted. To adjust, "
-        "write `models` with `(1|{column})` in their formulas. If the rows really are unrelated, set {fixes[1]}."
-    ),
-    "own_models": (
-        "Give each '{column}' a level of its own, with `(1|{column})` in the formulas of `models`. If the rows really "
-        "are unrelated, set {fixes[0]}."
-    ),
-}
+_OVERRULE_UNITS = "If '{column}' names kinds of case, not units that were sampled, set "
+_ALIKE = "{rows:,.0f} rows come from only {units:,} values of '{column}', so they are not independent."
+_EFFECTS_VARY = (
+    "The effect varies from one '{column}' to another more than chance allows, so counting every row as independent "
+    "overstates the evidence."
+)
 _OVERDISPERSED = (
     "The rate varies from row to row far more than chance allows, so adding the rows up overstates the evidence."
 )
@@ -46,8 +34,12 @@ _CLASH = (
 _FAR_OFF = "'{column}' lies far from its other values in {rows:,} of the rows, which would steer the answer:"
 
 
-def _advised(sentence: str) -> dict[str, str]:
-    return {case: f"{sentence} {advice}" for case, advice in _UNIT_ADVICE.items()}
+def _advised(**sentences: str) -> dict[str, str]:
+    """Each case with the setting that allows for a cluster, and again with the term that does so in own models."""
+    setting, term = "Set {fixes[0]}. " + _OVERRULE_UNITS + "{fixes[1]}.", "Add `{term}` to the formulas of `models`. "
+    built_in = {case: f"{sentence} {setting}" for case, sentence in sentences.items()}
+    own = {f"{case}_in_models": f"{text} {term}{_OVERRULE_UNITS}{{fixes[0]}}." for case, text in sentences.items()}
+    return built_in | own
 
 
 SENTENCES: dict[str, dict[str, str]] = {
@@ -169,9 +161,9 @@ SENTENCES: dict[str, dict[str, str]] = {
         "": "The data are {age} days old; the limit is {limit}. Check that new data still arrive.",
         "unknown": "The age of the data is unknown. {problem}",
     },
-    "overdispersed": _advised(_OVERDISPERSED)
+    "overdispersed": _advised(levels=_OVERDISPERSED)
     | {
-        "no_column": _OVERDISPERSED + " Add a column that numbers the rows and set it as `subject`. If the rows really "
+        "no_column": _OVERDISPERSED + " Add a column that numbers the rows and set it as `cluster`. If the rows really "
         "are unrelated, set {fixes[0]}."
     },
     "partial_difference": {
@@ -190,10 +182,8 @@ SENTENCES: dict[str, dict[str, str]] = {
         "prior": _CLASH + " Check the units and direction of `prior`, and allow a wider range.",
         "models": _CLASH + " Check the units and direction of the `priors` in `models`, and allow a wider range.",
     },
-    "repeated_identifier": _advised(
-        "{rows:,.0f} rows come from only {units:,} values of '{column}', so they are not independent."
-    )
-    | {"few": "{repeats:,.0f} rows repeat an earlier '{column}'. That is too few to sway the answer."},
+    "repeated_identifier": _advised(levels=_ALIKE, effects=_EFFECTS_VARY)
+    | {"harmless": "{repeats:,.0f} rows repeat an earlier '{column}', but are too few or unlike to sway the answer."},
     "rounding_changed": {
         "": "The step that values count as rounded to changed from {old} to {new}, because the data did. Set "
         "`rounding` to fix it."
@@ -251,7 +241,7 @@ SENTENCES: dict[str, dict[str, str]] = {
     "uneven_spread": {
         "": "The results scatter more towards the ends of the line, so the range has been widened to allow for that."
     },
-    "unmarked_pairs": _advised("The same '{column}' appears in more than one group."),
+    "unmarked_pairs": _advised(levels="The same '{column}' appears in more than one group."),
 }
 # For the findings that quote single observations, when `show_values` is false.
 WITHOUT_VALUES: dict[str, dict[str, str]] = {
