@@ -6,6 +6,7 @@ from scipy import optimize, stats
 from bayesbrief.calibration.plans import CASES, planned, settles
 from bayesbrief.cli import main
 from bayesbrief.errors import InputError
+from bayesbrief.families.prior_free import difference_interval
 from bayesbrief.planning.request import Request
 
 Z_80, Z_90, Z_975 = stats.norm.ppf([0.8, 0.9, 0.975])
@@ -123,3 +124,15 @@ def test_the_command_prints_the_table_and_draws_the_curve(tmp_path, capsys):
 def test_what_cannot_be_planned_is_refused_with_the_cause(request_, words):
     with pytest.raises(InputError, match=words):
         request_.plan()
+
+
+def test_rare_events_need_rows_enough_for_the_interval_that_uses_no_prior():
+    size = Request({"rope": "1 point"}, rate=0.01).plan().needs[0].per_arm
+    events = np.arange(1, 60)
+    wilson = np.array([stats.binomtest(each, size).proportion_ci(method="wilson") for each in events]).T
+    first, second = np.ix_(range(len(events)), range(len(events)))
+    low, high = difference_interval(
+        [events[first] / size, events[second] / size], [wilson[:, first], wilson[:, second]], 0
+    )
+    masses = stats.binom.pmf(events, size, 0.01)
+    assert masses @ ((low > -0.01) & (high < 0.01)) @ masses == pytest.approx(0.8, abs=0.02)

@@ -13,6 +13,7 @@ from bayesbrief.designs.link import LOGIT
 from bayesbrief.evidence.normal_theory import KNOWN_SPREAD, gain_from_cap, update
 from bayesbrief.families.continuous.models import EFFECT_SCALE
 from bayesbrief.families.level_variance import LevelVariance
+from bayesbrief.families.prior_free import FEW_EVENTS, difference_interval
 from bayesbrief.results.effect_prior import EffectPrior
 from bayesbrief.results.fit import Scale
 
@@ -91,7 +92,21 @@ class Basis:
             average = difference + np.sqrt(max(ratio**2 - 1, 0)) * error * _scores()[3]
             further = to_rope * around(shrinkage * average, reach * after.sd * ratio * error)
             against_harm.append(to_rope * around(average, strict_reach * ratio * error))
+        elif self.prior.shape == "normal" and self.variance is not np.ones_like:
+            prior_free, has_few_events = self._prior_free(levels, sizes)
+            further = np.where(has_few_events[:, None], to_rope * prior_free, size_hdi)
+            against_harm.append(further)
         return Foreseen(log_bf10, hdi, size_hdi, further, against_harm)
+
+    def _prior_free(self, levels: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Newcombe's interval from each arm's score interval, and whether events are so few that it counts."""
+        per_event, is_rate = self.dispersion / sizes, self.scale == "proportion"
+        pull = stats.norm.ppf(0.975) ** 2 * per_event
+        reach = np.sqrt(pull * self.variance(levels) + pull**2 / 4)
+        lows, highs = ((levels + pull / 2 + side * reach) / (1 + pull if is_rate else 1) for side in (-1, 1))
+        interval = difference_interval(list(levels.T), list(zip(lows.T, highs.T, strict=True)), 0)
+        events = (np.minimum(levels, 1 - levels) if is_rate else levels) / per_event
+        return np.column_stack(interval), events.min(axis=1) < FEW_EVENTS
 
     def _observed_levels(self, truth: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         """Studies x 2. The first score drives the difference, and the second whatever is independent of it."""
