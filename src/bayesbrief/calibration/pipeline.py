@@ -28,7 +28,7 @@ def judge_arms(arms: Sequence[np.ndarray], settings: RawSettings, rng: np.random
     if any(finding.effect == "withhold" for finding in prepared.findings):
         return None
     setup = prepared.setup
-    comparison, _ = checked(fit_quickly(setup.on(setup.design.contrasts(setup.sample)[0]), rng), analysis.seed)
+    comparison, _ = checked(fit_quickly(setup.contrast(0), rng), analysis.seed)
     if not (evidence := comparison.sound_evidence()):
         return None
     judged = Judge.at(quoted_levels(comparison).baseline, len(arms) - 1, setup.family.scale, analysis)(evidence)

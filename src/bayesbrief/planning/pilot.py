@@ -43,7 +43,7 @@ def fit_pilot(analysis: Analysis) -> Pilot:
     unplanned = {"prior": Prior(), "allocation": {}, "baseline": None if is_dealt else analysis.baseline}
     prepared = _prepare(analysis.model_copy(update=unplanned))
     setup = prepared.setup
-    comparison = Comparison.fit(setup.on(setup.design.contrasts(setup.sample)[0]), Engine(analysis.seed))
+    comparison = Comparison.fit(setup.contrast(0), Engine(analysis.seed))
     days, size = prepared.recency.days_covered, prepared.rows.observations
     return Pilot(_basis(comparison, is_dealt), size, setup.sample.group_count, size / days if days else None)
 
