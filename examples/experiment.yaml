@@ -27,7 +27,7 @@ analyses:
         role: guardrail
         outcome_name: asking for help
         better: lower
-        rope: 1 point
+        rope: 1.5 points
       pages_seen:
         role: secondary # shown, with no say
         outcome_name: pages seen

@@ -92,7 +92,7 @@ def test_while_undecided_page_one_gives_the_stakes_and_asks_in_days():
     result = analysed(table, **keys)
     found, forecast, text = result.typed.comparisons[0], result.typed.forecast, page_one(result)
     assert forecast.days == pytest.approx(28 * forecast.more / 8000) and "more days" in text and "more users" in text
-    assert found.impact.hdi == pytest.approx(2e6 * np.array(found.hdi)) and "+$4" in text and "a year" in text
+    assert found.impact.hdi == pytest.approx(2e6 * np.array(found.hdi)) and "rise of $4" in text and "a year" in text
     assert f"“B” is better is {found.p_higher:.0%}" in text and "Relative to “A”" in text
 
     finished = analysed(table, **keys, finished=True)

@@ -17,7 +17,6 @@ class Bearing:
     comparison: Compared | None
     """None if its analysis failed, or does not make this comparison."""
     good_side: int = 0
-    asks_no_worse: bool = False
     is_off_plan: bool = False
 
     @property
@@ -40,8 +39,7 @@ class Bearing:
 
     @property
     def may_hide_harm(self) -> bool:
-        """Whether it was asked to rule out harm, and has not."""
-        return self.asks_no_worse and not (self.comparison and self.comparison.rules_out_harm)
+        return self.role == "guardrail" and not (self.comparison and self.comparison.rules_out_harm)
 
 
 class Ruling(NamedTuple):
@@ -63,10 +61,8 @@ def rule_on_arm(outcomes: Sequence[Bearing]) -> Ruling:
         return Ruling("trade_off", harming)
     if harming:
         return Ruling("keep", harming)
-    holding = [index for index, each in enumerate(outcomes) if each.role == "guardrail" and each.may_hide_harm]
-    # A narrower `hdi_prob` can give `negligible` without the harm being ruled out.
-    is_negligible = verdict == "negligible" and not primary.may_hide_harm
-    if not (primary.succeeds or is_negligible):
+    holding = [index for index, each in enumerate(outcomes) if each.may_hide_harm]
+    if not (primary.succeeds or verdict == "negligible"):
         return Ruling("wait", [position, *holding])
     if holding:
         return Ruling("wait", holding)

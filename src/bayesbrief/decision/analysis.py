@@ -57,7 +57,7 @@ def judges_of(fit: FitRecord, analysis: Analysis, alarms: Sequence[Finding], amo
 
 def bearing(role: Role | None, comparison: AnyComparison, judge: Judge, alarms: Sequence[Finding]) -> Bearing:
     is_off_plan = any(alarm.code == "allocation" for alarm in alarms)
-    return Bearing(role, comparison, judge.good_side, judge.asks_no_worse, is_off_plan)
+    return Bearing(role, comparison, judge.good_side, is_off_plan)
 
 
 def risk_of(contrast: Contrast, judge: Judge) -> Risk | None:

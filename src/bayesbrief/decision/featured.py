@@ -30,7 +30,7 @@ def featured(contrasts: Sequence[Contrast], scale: Scale, analysis: Analysis) ->
         each, judge = comparisons[index], judges[index]
         by_action = (0, 0.0)
         if judge.good_side:
-            action = rule_on_arm([Bearing("primary", each, judge.good_side, judge.asks_no_worse)]).action
+            action = rule_on_arm([Bearing("primary", each, judge.good_side)]).action
             by_action = rank_of_arm(action, judge.good_side * (each.estimate or 0))
         return by_action, BY_NEED_OF_ATTENTION.index(each.verdict), -(each.log_bf10 or 0)
 

@@ -60,6 +60,7 @@ class Judge:
         main = self._summarise(evidence.main)
         average = self._summarise(evidence.average) if evidence.average else None
         problems = list(self.data_problems) or _no_typical_case(main, evidence.medians)
+        is_no_worse = self.asks_no_worse and self.rules_out_harm(evidence)
         verdict, rule = decide(
             main.hdi,
             main.log_bf10,
@@ -70,7 +71,8 @@ class Judge:
             prior_free=_closed(evidence.prior_free),
             is_fragile=main.is_fragile,
             log_odds_needed=self.log_odds_needed,
-            no_worse_side=self.good_side if self.asks_no_worse and self.rules_out_harm(evidence) else 0,
+            no_worse_side=self.good_side if is_no_worse else 0,
+            harm_is_open=self.asks_no_worse and not is_no_worse,
         )
         if rule == "no_null_model":
             problems = [Finding(code="no_null_model", effect="withhold")]
@@ -119,8 +121,14 @@ class Judge:
         if self.share_of and evidence.main.relative:  # the baseline's level is uncertain too, and the margin with it
             intervals.append(replace(strict, ratio_of=self.share_of).size_hdi(evidence.main))
         if flat_prior := _closed(evidence.flat_prior):
-            intervals.append(flat_prior)
+            intervals.append(self._as_ratios(flat_prior, evidence.main) if self.ratio_of else flat_prior)
         return intervals
+
+    def _as_ratios(self, flat_prior: Interval, weighed: Weighed) -> Interval:
+        """The interval of ratios, with each end moved as far as dropping the prior moves that of the difference."""
+        low, high = Posterior.from_stored(weighed.posterior).hdi(LEAST_PROB_AGAINST_HARM)
+        size = replace(self, hdi_prob=LEAST_PROB_AGAINST_HARM).size_hdi(weighed)
+        return size[0] + flat_prior[0] - low, size[1] + flat_prior[1] - high
 
     def rules_out_harm(self, evidence: Evidence) -> bool:
         if not (harmless := self.harmless):

@@ -24,18 +24,20 @@ def decide(
     size_hdi: Interval | None = None,
     log_odds_needed: float = LOG_STRONG,
     no_worse_side: int = 0,
+    harm_is_open: bool = False,
 ) -> Ruling:
     """`rope` is only ever the user's. Give `average_hdi` when the user named no focus.
 
-    `size_hdi` is held against the ROPE in place of `hdi`, when the ROPE is of ratios. `no_worse_side` is the good
-    side, given when the goal is to be no worse and harm is ruled out.
+    `size_hdi` is held against the ROPE in place of `hdi`, when the ROPE is of ratios. When the goal is to be no
+    worse, give the good side as `no_worse_side` if harm is ruled out, and otherwise set `harm_is_open`.
     """
     size_hdi = size_hdi or hdi
     if not is_sound:
         return Ruling("withheld", "unsound")
     if average_hdi and side_of(hdi) * side_of(average_hdi) < 0:
         return Ruling("mixed", "opposite_signs")
-    if rope and all(is_inside(interval, rope) for interval in (size_hdi, average_hdi, prior_free) if interval):
+    is_small = rope and all(is_inside(interval, rope) for interval in (size_hdi, average_hdi, prior_free) if interval)
+    if is_small and not harm_is_open:
         ruling = Ruling("negligible", "inside_rope")
     else:
         ruling = _by_strength(hdi, size_hdi, log_bf10, rope, is_fragile, log_odds_needed)

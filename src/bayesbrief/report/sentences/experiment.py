@@ -53,7 +53,7 @@ CLAUSE: Slot = {
     "mixed": "{outcome} goes one way in the typical case and the other way on average",
     "no_worse": "{outcome} is no worse",
     "negligible": "any difference in {outcome} is too small to matter",
-    "may_harm": "harm to {outcome} is not ruled out",
+    "may_harm": "harm is not ruled out for {outcome}",
     "off_plan": "the split between the groups is not as planned",
     "withheld": "there is no answer for {outcome}",
     "": "the difference in {outcome} is not settled",

@@ -69,8 +69,8 @@ EITHER_WAY: Slot = {
     "": "{group} could really be {high} higher, or {low} lower.",
 }
 HARM: Slot = {
-    "no_worse": "So a loss of more than {margin} is ruled out.",
-    "": "A loss of more than {margin} is not ruled out.",
+    "no_worse": "So a {harm} of more than {margin} is ruled out.",
+    "": "A {harm} of more than {margin} is not ruled out.",
 }
 AGAINST: Slot = {
     "target": "the target of {level}",
@@ -136,7 +136,7 @@ EXISTENCE: dict[str, tuple[str, Slot]] = {
         },
     ),
     "none_that_matters": ("None that matters", "A very small one is still possible."),
-    "none_that_harms": ("None that does harm", "A gain, or a loss too small to matter, is still possible."),
+    "none_that_harms": ("None that does harm", "A gain, or a slight loss, is still possible."),
     "only_on_average": ("Only on average", _FROM_THE_EXTREMES),
     "perhaps_on_average": ("Perhaps on average", _FROM_THE_EXTREMES),
     "no_sign": ("No sign so far", "That is not proof that there is none."),
@@ -157,8 +157,8 @@ SIZE: dict[str, tuple[str, Slot]] = {
         "Not known yet",
         "To matter, it must reach {bar}. That looks unlikely, but there are too few events to be sure.",
     ),
-    "harm_ruled_out": ("Not as a loss", "To matter, a loss must reach {margin}, and it does not."),
-    "harm_possible": ("Possibly", "To matter, a loss must reach {margin}. The chance of that is {p_harm}."),
+    "harm_ruled_out": ("Not as harm", "To do harm, a {harm} must reach {margin}, and it does not."),
+    "harm_possible": ("Possibly", "To do harm, a {harm} must reach {margin}. The chance of that is {p_harm}."),
     "possibly": (
         "Possibly",
         "To matter, it must reach {bar}. If there is a {difference}, the chance of that is {beyond}.",
@@ -175,7 +175,7 @@ CERTAINTY = {
     "not_sure": "Not sure",
 }
 CHANCE_IT_IS_SMALL = "The chance that it is too small to matter is {chance}."
-CHANCE_OF_HARM = "The chance of a loss that matters is {chance}."
+CHANCE_OF_HARM = "The chance of harm that matters is {chance}."
 FRAGILE = "But one group is too small to show how much it varies."
 # By what is weighed, then by the side that is favoured.
 WEIGHING: Slot = {

@@ -7,8 +7,11 @@ LIFT: Slot = {
     "either_way": "Relative to {baseline}, the likely range is from {low} lower to {high} higher.",
 }
 IMPACT: Slot = {
-    "one_way": "{scaled}, {subject} comes to about {amount} (likely range: {near} to {far}).",
-    "either_way": "{scaled}, {subject} could be anywhere from {near} to {far}.",
+    "one_way": {
+        "claimed": "{scaled}, {subject} comes to a {way} of about {amount} (likely range: {near} to {far}).",
+        "": "{scaled}, {subject} would come to a {way} of about {amount} (likely range: {near} to {far}).",
+    },
+    "either_way": "{scaled}, {subject} could be anything from a fall of {low} to a rise of {high}.",
 }
 SCALED: Slot = {"of_average": "Scaled up from the average", "": "Scaled up"}
 IMPACT_OF: Slot = {"slope": "each step", "": "the {difference}"}

@@ -72,7 +72,7 @@ def _size(voice: Voice, comparison: Comparison, size: Size) -> tuple[str, str]:
     if ratios := comparison.ratio_rope:
         low_ratio, high_ratio = (rough(100 * end, 4) for end in ratios)
         bar = say(page_one.RATIO_BAR, low=low_ratio, high=high_ratio, baseline=voice.baseline(comparison))
-    harm = {"margin": voice.margin(comparison), "p_harm": chance(comparison.p_harm or 0)}
+    harm = {"harm": voice.harm, "margin": voice.margin(comparison), "p_harm": chance(comparison.p_harm or 0)}
     return short, say(reason, bar=bar, beyond=chance(1 - comparison.p_in_rope), difference=voice.difference, **harm)
 
 

@@ -146,7 +146,7 @@ def _arm(decision: ExperimentResults, arm: Arm, told: list[Told]) -> Arm:
     values = names | {
         "primary": _clause(Told(primary.entry, primary.row.changed(bears=None), primary.voice)),
         "primary_headline": primary.voice.results.headline if primary.voice else "",
-        "others": listed(list(dict.fromkeys(map(_clause, in_the_way))) or [""]),
+        "others": _clauses(in_the_way),
         "guarded": say(sentences.GUARDED, outcomes=listed(guardrails)) if guardrails else "",
         "bet": names["group" if arm.risk and arm.risk.favours_group else "baseline"],
     }
@@ -165,6 +165,18 @@ def _on(outcome: str, found: list[str]) -> str:
 def _names(arm: Arm, primary: Told) -> dict[str, str]:
     sides = {"group": arm.group, "baseline": arm.baseline}
     return {key: primary.voice.quoted(label) if primary.voice and label else "" for key, label in sides.items()}
+
+
+def _clauses(told: list[Told]) -> str:
+    """Outcomes with the same thing to say share one."""
+    clauses = []
+    for case in dict.fromkeys(each.case for each in told):
+        alike = [each for each in told if each.case == case]
+        if case in ("may_harm", "withheld", "off_plan"):
+            clauses.append(say(sentences.CLAUSE, case, outcome=listed([each.outcome for each in alike])))
+        else:
+            clauses += map(_clause, alike)
+    return ", and ".join(clauses) if len(clauses) < 3 else listed(clauses)
 
 
 def _clause(told: Told) -> str:

@@ -106,8 +106,8 @@ def _opening(voice: Voice, comparison: Comparison) -> str:
 
 def _closing(voice: Voice, comparison: Comparison) -> str:
     stance, values = _stance(voice, comparison), _values(voice, comparison)
-    if voice.settings.asks_no_worse and comparison.verdict in (*OPEN, "negligible", "no_worse"):
-        return say(page_one.HARM, comparison.verdict, margin=voice.margin(comparison))
+    if voice.settings.asks_no_worse and comparison.verdict in (*OPEN, "no_worse"):
+        return say(page_one.HARM, comparison.verdict, harm=voice.harm, margin=voice.margin(comparison))
     if stance == "seen":
         low, high = comparison.hdi
         ends = {"high": voice.gap(high, comparison.hdi), "low": voice.first_of_two(low, comparison.hdi)}

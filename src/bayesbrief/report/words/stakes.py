@@ -9,6 +9,7 @@ from bayesbrief.report.words.voice import CURRENCIES, Voice
 from bayesbrief.results.base import Interval
 from bayesbrief.results.comparison import Comparison, Risk
 from bayesbrief.results.sensitivity import Forecast
+from bayesbrief.results.verdict import CLAIMS
 
 LEAST_CHANCE = 0.001  # below it, the loss given a wrong choice rests on the posterior's last few quantiles
 
@@ -44,16 +45,20 @@ def impact_sentence(voice: Voice, comparison: Comparison) -> str | None:
     impact, setting = comparison.impact, voice.settings.impact
     if not impact or not setting:
         return None
-    ends = impact.hdi if _sidedness(impact.hdi) == "either_way" else sorted(impact.hdi, key=abs)
-    estimate, near, far = (voice.step * amount for amount in (impact.estimate, *ends))
+    estimate, low, high = (abs(voice.step * amount) for amount in (impact.estimate, *impact.hdi))
+    near, far = (_amount(end, setting.unit, is_bare=True) for end in sorted((low, high)))
     return say(
         stakes.IMPACT,
         _sidedness(impact.hdi),
+        "claimed" if comparison.verdict in CLAIMS else None,
         scaled=say(stakes.SCALED, "of_average" if impact.is_of_average else None),
         subject=say(stakes.IMPACT_OF, voice.relation, difference=voice.difference),
-        amount=_signed_amount(estimate, setting.unit),
-        near=_signed_amount(near, setting.unit, is_bare=True),
-        far=_signed_amount(far, setting.unit, is_bare=_sidedness(impact.hdi) == "one_way"),
+        way="rise" if impact.estimate > 0 else "fall",
+        amount=_amount(estimate, setting.unit),
+        near=near,
+        far=far,
+        low=_amount(low, setting.unit, is_bare=True),
+        high=_amount(high, setting.unit),
     )
 
 
@@ -116,10 +121,6 @@ def _cost(voice: Voice, comparison: Comparison, loss: float) -> str:
 
 def _sidedness(interval: Interval) -> str:
     return "either_way" if interval[0] < 0 < interval[1] else "one_way"
-
-
-def _signed_amount(value: float, unit: str, is_bare: bool = False) -> str:
-    return f"{'−' if value < 0 else '+'}{_amount(abs(value), unit, is_bare)}"
 
 
 def _amount(size: float, unit: str, is_bare: bool = False) -> str:

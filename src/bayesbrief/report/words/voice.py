@@ -245,6 +245,10 @@ class Voice:
         """The size of a difference, with its unit."""
         return with_unit(self.number(abs(value), like), self.gap_unit)
 
+    @property
+    def harm(self) -> str:
+        return "fall" if self.settings.better == "higher" else "rise"
+
     def margin(self, comparison: Compared) -> str:
         """The harmful end of the ROPE."""
         end = 0 if self.settings.better == "higher" else 1
