@@ -15,6 +15,7 @@ from bayesbrief.inference.target import Target
 
 MOST_DIMENSIONS = 60  # beyond this, importance weights collapse
 FEW_CELLS, FEW_OBSERVATIONS = 8, 40  # draws are cheap here, and the long tails need more of them
+BRISK_ERROR = 0.007
 MANY_CELLS = 1500  # with this many the posterior is nearly Normal, so fewer draws reach the same error
 WORK, INTEGRATED_ERROR = 8e6, 0.02  # with random effects, draws are dear: their budget, and the error at 1,024 of them
 
@@ -29,6 +30,11 @@ class Engine:
     def quick(self) -> Self:
         """For the many refits whose third decimal does not matter."""
         return replace(self, nuts="never", effort=QUICK)
+
+    @property
+    def brisk(self) -> Self:
+        """For one contrast of several. No table shows its models, so its Bayes factor need only be within 1%."""
+        return replace(self, effort=replace(self.effort, log_ml_error=BRISK_ERROR))
 
     def fit(self, target: Target, needs_nuts: bool = False) -> Fit:
         if target.solve:

@@ -8,6 +8,7 @@ import numpy as np
 from bayesbrief.data.observations import Observations
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.evidence.reweighted import reweighted
+from bayesbrief.families.lending import with_others
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.weights import normalised
 from bayesbrief.models.candidate import ModelSet
@@ -45,7 +46,7 @@ def without_influential(comparison: Comparison, locate: Callable[[int], str], en
 
 def _without_one_cluster(comparison: Comparison, locate: Callable[[int], str], engine: Engine) -> list[Variant]:
     """The cluster is named by its first row, since its label may identify someone."""
-    sample = comparison.setup.sample
+    sample = with_others(comparison.setup).sample
     assert sample.cluster is not None
     codes, cells = np.unique(sample.cluster), _most_influential(comparison, 1)
     is_own = sample.cluster == codes[cells[0]]
@@ -69,6 +70,8 @@ def _most_influential(comparison: Comparison, count: int) -> np.ndarray:
         pull += deviations[done : done + len(pointwise)] @ pointwise
         done += len(pointwise)
     observations = target.weights / comparison.power_of(comparison.estimating.models) + 1e-9
+    if comparison.setup.sample.clusters is None:  # a row that is only lent is none that the reader was shown
+        observations *= comparison.estimating.models.group < comparison.setup.sample.group_count
     cells = np.argsort(np.where(observations >= 1, -pull, np.inf))[:count]
     return np.repeat(cells, observations[cells].clip(max=count).astype(int))[:count]
 

@@ -54,10 +54,13 @@ def fit_analysis(
         from bayesbrief.stages.fit_choice import fit_choice  # it imports Bambi
 
         return Fitted(*fit_choice(prepared, data, analysis, _layout(setup, analysis), engine, finished))
-    parts = setup.design.contrasts(sample)
+    parts = setup.contrasts()
     is_single = len(parts) == 1
     fits = [
-        checked(Comparison.fit(setup.on(part), engine, finished if is_single else None), engine.seed) for part in parts
+        checked(
+            Comparison.fit(part, engine, finished) if is_single else Comparison.fit(part, engine.brisk), engine.seed
+        )
+        for part in parts
     ]
     comparisons = [comparison for comparison, _ in fits]
     overall = comparisons[0] if is_single else _all_groups(setup, engine, finished)
@@ -77,7 +80,7 @@ def fit_analysis(
     if any(residuals.bends for _, residuals in fits):
         findings.append(Finding(code="bent_line", facts={"column": str(analysis.predictor)}))
     # A value that is absurd for the typical case still belongs to the tail.
-    tails = [suspect_tail(setup.on(part)) for part in setup.design.contrasts(prepared.complete)]
+    tails = [suspect_tail(part) for part in setup.on(prepared.complete).contrasts()]
     contrasts = [
         _contrast(comparison, default, tail, analysis, engine)
         for comparison, default, tail in zip(comparisons, defaults, tails, strict=True)
