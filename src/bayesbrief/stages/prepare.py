@@ -68,9 +68,9 @@ def prepare(whole: Table, analysis: Analysis, earlier: Inferred | None = None) -
     setup, reconsidered = family.reconsider(setup.on(sample))
 
     kept_rows = _rows_still_in(arranged, sample)
-    working = family.working(complete)[0]
+    working, link = family.working(complete)
     single_values = kept_rows if family.has_single_values else None
-    findings = [*suspicions(table, analysis, setup), *check_rows(working, single_values, table, analysis)]
+    findings = [*suspicions(table, analysis, setup), *check_rows(working, single_values, table, analysis, link)]
     findings += [*absurd, *chosen, *reconsidered]
     if arranged.repeating:
         facts: dict[str, Fact] = {"column": arranged.repeating, "n": len(complete.y)}
