@@ -66,7 +66,8 @@ def _shows_censoring(column: pd.Categorical, name: str, times: np.ndarray, is_ti
     if says_censored(values) or (is_coded and _CENSORING_NAME.search(words_of(name))):
         return True
     is_status = bool(event_in_words(values)) or (is_coded and _names_status(name))
-    marks_end = _marks_end_of_study(column, times)
+    is_amount = len(values) > 2 and not is_coded and all(value.isdecimal() for value in values)
+    marks_end = not is_amount and _marks_end_of_study(column, times)
     return sum([is_time, is_status, marks_end]) >= 2
 
 

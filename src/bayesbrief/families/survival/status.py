@@ -11,6 +11,7 @@ from bayesbrief.errors import InputError, offer
 from bayesbrief.sources.reading import Table, is_missing_spelling, normalise
 
 MOST_STATUSES = 10
+MOST_OFFERED = 4
 FEWEST_AT_END = 5
 
 _YES_AND_NO = {"1": "0", "true": "false", "t": "f", "yes": "no", "y": "n"}
@@ -88,9 +89,12 @@ def _infer(column: pd.Categorical, name: str, times: np.ndarray) -> str:
         doubt = f"every row with the longest time has '{yes}', as if that meant that the study ended first"
     else:
         return yes
+    # Events cut times short, so the value with the shortest times is the likeliest.
+    likeliest = pd.Series(times).groupby(np.asarray(column)).mean().sort_values(kind="stable").index
+    settings = " or ".join(f"`event: {value}`" for value in likeliest[:MOST_OFFERED])
     raise InputError(
         f"Column '{name}' is the `status`, but {doubt}. Set `event` to the value which means that the event "
-        f"happened; all others count as still waiting. {offer('', values, are_private=False)}"
+        f"happened, as with {settings}; all others count as still waiting."
     )
 
 
