@@ -10,7 +10,8 @@ from bayesbrief.results.models import ModelRow
 from bayesbrief.results.residuals import ResidualPlot
 from bayesbrief.results.verdict import Verdict
 
-COVERAGE, MOST_ERRORS, LEAST_MISS = 0.9, 3, 0.04
+COVERAGE, MOST_ERRORS, LEAST_MISS = 0.9, 3, 0.05
+MOST_GAP = 1.4  # times the root of n; fitted parameters keep a sound model well below Kolmogorov's own limits
 FEW = 20
 TIE_ERRORS = 2
 # The least lead for each word: in log posterior odds, or in standard errors of the difference in LOO.
@@ -76,6 +77,8 @@ def _adequacy(fit: ModelFit) -> Adequacy:
     error = sqrt(COVERAGE * (1 - COVERAGE) / fit.observations)
     if abs(fit.coverage - COVERAGE) > max(MOST_ERRORS * error, LEAST_MISS):
         return "spread"
+    if fit.shape_gap > max(MOST_GAP / sqrt(fit.observations), LEAST_MISS):
+        return "shape"
     return "few" if fit.observations < FEW else "fits"
 
 

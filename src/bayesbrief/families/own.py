@@ -15,7 +15,7 @@ from bayesbrief.designs.design import Design
 from bayesbrief.designs.link import Link
 from bayesbrief.errors import InputError
 from bayesbrief.estimands import Estimand
-from bayesbrief.families.binary import BINARY, odds_ratio
+from bayesbrief.families.binary import odds_ratio
 from bayesbrief.families.continuous import plain_average
 from bayesbrief.families.continuous.ties import constant_groups, pile
 from bayesbrief.families.family import Chosen, Family, Quantity, Setup, Simulated, Simulations
@@ -164,10 +164,6 @@ class OwnOrdinalModels(OwnModels):
 
     voice = "ordinal"
 
-    def __init__(self, outcome: Family, analysis: Analysis) -> None:
-        super().__init__(outcome, analysis)
-        self.predicts = "replicate"
-
     def choose(self, setup: Setup) -> Chosen:
         return self.outcome.choose(setup)
 
@@ -196,8 +192,5 @@ class OwnOrdinalModels(OwnModels):
     def predictive_ranges(
         self, setup: Setup, models: ModelSet, weights: np.ndarray, simulated: Simulations, rng: np.random.Generator
     ) -> list[PredictiveRange]:
-        """Of each group's share. A replicate holds one answer for a whole cell, so it serves only as a chance."""
-        reaches = np.unique(models.y) >= setup.choice.threshold
-        events = setup.on(replace(setup.sample, y=(setup.sample.y >= setup.choice.threshold).astype(float)))
-        prior, posterior = (reaches[each.astype(int)].astype(float) for each in simulated)
-        return BINARY.predictive_ranges(events, models, weights, (prior, posterior), rng)
+        """None: the mean of a place on the scale, which is what is simulated, is no share."""
+        return []

@@ -17,6 +17,7 @@ from bayesbrief.models.custom_rows import Rows
 from bayesbrief.models.custom_terms import OUTCOME, TRIALS, Aliases, Slot
 
 FUNCTIONS = {"exp": np.exp, "log": np.log, "sqrt": np.sqrt}
+MOST_PER_OBSERVATION, FEW_COEFFICIENTS = 0.75, 4
 SUPPORTS = {"gamma": (0, np.inf), "lognormal": (0, np.inf), "beta": (0, 1)}  # without their ends
 
 
@@ -40,12 +41,11 @@ class Draft:
                 raise InputError(f"`links` has '{min(unknown)}'. {choices}")
             links = model.family.link | {parameter: bmb.Link(link) for parameter, link in stated.items()}
             slots = rows.aliases.slots(model)
+            if not any(slot.term is not None or slot.is_level for slot in slots):
+                raise InputError("its formula has no terms. Write `~ 1` for one level in every row.")
             for slot in slots:
-                if slot.term is not None and not np.isfinite(slot.values).all():
-                    raise InputError(
-                        f"`{slot.key[-1]}` has no finite value in some rows, as with the logarithm of 0. Change the "
-                        "term, or leave those rows out with `where`."
-                    )
+                if slot.term is not None:
+                    _check_term(slot, rows)
         return cls(name, spec, rows, slots, model.family.likelihood.parent, links)
 
     @property
@@ -63,6 +63,9 @@ class Draft:
 
     def built(self, priors: dict[Slot, Prior]) -> bmb.Model:
         model = _in_bambi(self.spec, self.rows, link=self.links, priors=for_bambi(priors, self.thresholds))
+        for slot in self.rows.aliases.slots(model):
+            if "/" in slot.path[-1]:
+                slot.term.alias = slot.variable
         model.build()
         return model
 
@@ -96,6 +99,21 @@ def _in_bambi(spec: UserModel, rows: Rows, **options: Any) -> bmb.Model:
             auto_scale=False,
             extra_namespace=FUNCTIONS,
             **options,
+        )
+
+
+def _check_term(slot: Slot, rows: Rows) -> None:
+    if not np.isfinite(slot.values).all():
+        raise InputError(
+            f"`{slot.key[-1]}` has no finite value in some rows, as with the logarithm of 0. Change the term, or "
+            "leave those rows out with `where`."
+        )
+    coefficients, observations = slot.values.shape[1], rows.weights @ rows.trials
+    if coefficients > max(MOST_PER_OBSERVATION * observations, FEW_COEFFICIENTS):
+        raise InputError(
+            f"`{slot.key[-1]}` takes {coefficients:,} coefficients for {observations:,.0f} observations, which would "
+            "only repeat them. Text and dates enter as categories: give a time as a number, such as days, and let "
+            "many small units vary with `(1|column)`."
         )
 
 

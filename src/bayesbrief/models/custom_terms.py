@@ -31,7 +31,7 @@ class Slot:
 
     @property
     def variable(self) -> str:
-        return "_".join(self.path)
+        return "_".join(self.path).replace("/", "÷")  # PyMC reads a slash as a folder
 
     @property
     def columns(self) -> set[str]:

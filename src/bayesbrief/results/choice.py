@@ -9,7 +9,7 @@ from bayesbrief.results.residuals import ResidualPlot, Scatter
 type Shape = Literal["line", "categories", "polynomial", "spline", "transformed", "offset"]
 type Basis = Literal["probability", "loo"]
 type Sureness = Literal["very_sure", "sure", "fairly_sure", "not_sure"]
-type Adequacy = Literal["pattern", "uneven", "spread", "few", "fits"]
+type Adequacy = Literal["pattern", "uneven", "spread", "shape", "few", "fits"]
 
 
 class Choice(Frozen):
@@ -54,6 +54,8 @@ class ModelFit(Frozen):
     """The mean absolute error of the prediction for a row that was left out."""
     coverage: float
     """The share of the observations inside the model's central 90%."""
+    shape_gap: float
+    """The most by which the share of observations below one of the model's quantiles is off."""
     observations: float
     """That the checks of fit rest on."""
     curve: list[tuple[float, float, float, float]]

@@ -89,12 +89,13 @@ class Replicates:
 
     @property
     def coverage(self) -> float:
-        """A value that ties with simulated ones counts in part, so 90% is expected of whole numbers too."""
-        below, up_to = self._ranks
-        overlap = up_to.clip(*CENTRAL) - below.clip(*CENTRAL)
-        is_inside = (CENTRAL[0] <= below) & (below <= CENTRAL[1])
-        shares = np.divide(overlap, up_to - below, out=is_inside.astype(float), where=up_to > below)
-        return float(np.average(shares, weights=self.weights))
+        low, high = map(self._share_below, CENTRAL)
+        return high - low
+
+    @property
+    def shape_gap(self) -> float:
+        """Kolmogorov's distance between the ranks and an even spread."""
+        return max(abs(self._share_below(rank) - rank) for rank in np.linspace(*CENTRAL, 19))
 
     @property
     def shows_points(self) -> bool:
@@ -129,6 +130,12 @@ class Replicates:
     @cached_property
     def _ranks(self) -> tuple[np.ndarray, np.ndarray]:
         return np.mean(self.simulated < self.y, axis=0), np.mean(self.simulated <= self.y, axis=0)
+
+    def _share_below(self, rank: float) -> float:
+        """A value that ties with simulated ones counts in part (Czado, Gneiting and Held 2009)."""
+        below, up_to = self._ranks
+        shares = np.divide(rank - below, up_to - below, out=(below < rank).astype(float), where=up_to > below)
+        return float(np.average(shares.clip(0, 1), weights=self.weights))
 
     def _own_terms(self) -> np.ndarray:
         columns = [np.ones((len(self.cells), 1))]

@@ -91,6 +91,7 @@ def _model_fit(member: Member, own: Replicates, column: str | None) -> ModelFit:
         parameters=member.candidate.target.function.dimension,
         typical_miss=own.typical_miss if own.shows_points else None,
         coverage=own.coverage,
+        shape_gap=own.shape_gap,
         observations=own.weights.sum(),
         curve=curve(own.columns[column], own.expected, own.simulated) if column else [],
         predicted=scatter(own.expected, own.y, own.weights, own.shows_points),

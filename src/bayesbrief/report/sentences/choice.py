@@ -26,6 +26,10 @@ PREDICTS_BETTER = (
     "Yet {other} predicts new {rows} clearly better. Probabilities depend on the priors, and very wide ones count "
     "against a model; check those of {other}."
 )
+UNRELIABLE = (
+    "The score of {best} is too generous for {count} of the {rows}, which it could not be fitted without. "
+    "Setting `criteria: kfold` adds a safer score to the appendix."
+)
 
 WHICH = "Which is best?"
 WHICH_SHORT: Slot = {"tied_models": "A tie", "": "{best}"}
@@ -48,11 +52,12 @@ SURE_REASON: Slot = {
     },
 }
 DOES_IT_FIT = "Does it fit?"
-FIT_SHORT = {"pattern": "No", "uneven": "Not quite", "spread": "Not quite", "fits": "Yes", "few": "Hard to say"}
+FIT_SHORT: Slot = {"pattern": "No", "fits": "Yes", "few": "Hard to say", "": "Not quite"}
 FIT_REASON = {
     "pattern": "{best} runs too high in some stretches and too low in others.",
     "uneven": "{best} follows the trend, but its errors are larger in some stretches than in others.",
     "spread": "The range that {best} gives for 9 {rows} in 10 holds {coverage} of the real ones.",
+    "shape": "The real values are scattered in another shape than {best} expects. Another family may suit them.",
     "fits": "The errors of {best} show no pattern, and are as large as it expects.",
     "few": "With so few {rows}, only a gross misfit would show. None does.",
 }

@@ -38,6 +38,8 @@ def how_they_differ(voice: ChoiceVoice) -> list[str]:
         sentences.append(say(choice.MISSES, one=miss(voice, one), other=miss(voice, other)))
     if ranking.predicts_better:
         sentences.append(say(choice.PREDICTS_BETTER, other=voice.quoted(ranking.predicts_better), rows=values["rows"]))
+    if ranking.basis == "loo" and (count := voice.row_of(best).loo_unreliable):
+        sentences.append(say(choice.UNRELIABLE, best=values["best"], rows=values["rows"], count=count))
     return sentences
 
 
@@ -62,7 +64,7 @@ def three_answers(voice: ChoiceVoice) -> list[Answer]:
     assert ranking.adequacy
     coverage = chance(ranking.fit_of(ranking.order[0]).coverage)
     reason = say(choice.FIT_REASON, ranking.adequacy, coverage=coverage, **values)
-    return [*answers, Answer(choice.DOES_IT_FIT, choice.FIT_SHORT[ranking.adequacy], reason)]
+    return [*answers, Answer(choice.DOES_IT_FIT, say(choice.FIT_SHORT, ranking.adequacy), reason)]
 
 
 def what_follows(voice: ChoiceVoice) -> str:
