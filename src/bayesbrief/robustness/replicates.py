@@ -37,6 +37,7 @@ class Replicates:
     simulated: np.ndarray  # draws x cells
     expected: np.ndarray
     expected_without: np.ndarray  # had that observation been left out
+    ranks_without: np.ndarray  # likewise, among the replicates
 
     @classmethod
     def of(cls, member: Member, draft: "Draft", seed: int) -> Self:
@@ -52,16 +53,16 @@ class Replicates:
         log_lik = np.vstack([pointwise[:, cells] for _, pointwise in target.batches(points)])
         ratios = np.exp(log_lik.min(axis=0) - log_lik)
         ratios = ratios.clip(max=np.sqrt(DRAWS) * ratios.mean(axis=0))  # truncated, as by Ionides (2008)
-        y = np.searchsorted(rows.answers, rows.y) if draft.thresholds else rows.y
-        expected, without = centres.mean(axis=0), np.average(centres, axis=0, weights=ratios)
+        y = (np.searchsorted(rows.answers, rows.y) if draft.thresholds else rows.y)[cells]
         return cls(
             draft,
             cells,
-            y[cells] / trials,
+            y / trials,
             rows.weights[cells],
             simulated / trials,
-            expected / trials,
-            without / trials,
+            expected=centres.mean(axis=0) / trials,
+            expected_without=np.average(centres, axis=0, weights=ratios) / trials,
+            ranks_without=np.average(simulated < y, axis=0, weights=ratios),
         )
 
     @cached_property
@@ -107,7 +108,8 @@ class Replicates:
         """Each observation's rank among its replicates has mean 1/2 under the model, whatever the family.
 
         A pattern is a coarse or a fine spline in the ranks, beyond what the model's own terms could take up. An uneven
-        spread is a coarse one in their distances from 1/2, which ties would distort in whole numbers.
+        spread is a coarse one in their distances from 1/2, which ties would distort in whole numbers. Those ranks leave
+        the observation out, since a flexible model passes close to the few at its ends.
         """
         ranks, own_terms = np.mean(self._ranks, axis=0) - 0.5, self._own_terms()
         level, has_ties = BEND_P / max(len(self.axes), 1), not self.draft.spec.is_density
@@ -116,7 +118,7 @@ class Replicates:
             coarse = _hats(values, spline_knots(values, self.weights))
             fine = _hats(values, Tally.of(values, self.weights).quantile(FINE_KNOTS))
             bends = [LackOfFit.test(ranks, self.weights, own_terms, spline) for spline in (coarse, fine)]
-            spread = LackOfFit.test(np.abs(ranks), self.weights, own_terms[:, :1], coarse)
+            spread = LackOfFit.test(np.abs(self.ranks_without - 0.5), self.weights, own_terms[:, :1], coarse)
             found.append(
                 ResidualPlot(
                     column=name,
