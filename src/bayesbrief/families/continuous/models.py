@@ -12,6 +12,7 @@ import pytensor.tensor as pt
 
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.tally import robust_sd
+from bayesbrief.designs.clusters.structure import spreads_could_matter
 from bayesbrief.designs.design import Given
 from bayesbrief.designs.groups import unit_contrasts
 from bayesbrief.designs.linear import (
@@ -75,6 +76,8 @@ def continuous_models(setup: Setup, points: Points | None = None) -> ModelSet:
 def _can_tell_spreads(linear: LinearDesign) -> bool:
     """Covariates that can fit a group all but exactly, as subjects do in a crossover, leave it no spread to show."""
     sample, covariates = linear.sample, linear.points.covariates
+    if sample.clusters is not None and not spreads_could_matter(sample):
+        return False
     if sample.group_count == 1 or not covariates.size:
         return sample.group_count > 1
     ranks = np.linalg.matrix_rank(covariates - covariates[:, :1], rtol=1e-8)
