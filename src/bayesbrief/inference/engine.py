@@ -50,7 +50,8 @@ class Engine:
         try:
             with np.errstate(all="ignore"):  # a posterior that is out of reach shows up in the checks
                 modes = _modes(target.log_density, target.starts, target)
-                return sample_importance(target.log_density, modes, self._effort_for(target), self.seed)
+                plateaus = target.function.plateaus(modes[0])
+                return sample_importance(target.log_density, modes, self._effort_for(target), self.seed, plateaus)
         except np.linalg.LinAlgError:
             return _failed(target, "collapsed")
 

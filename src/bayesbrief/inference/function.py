@@ -20,6 +20,8 @@ from pytensor.graph.rewriting.basic import MergeOptimizer, in2out
 from pytensor.tensor.rewriting import basic
 from pytensor.tensor.rewriting.math import local_pow_specialize
 
+from bayesbrief.inference import modes
+
 type Data = Mapping[str, np.ndarray]
 
 SHIFT, LEVEL_SHIFT = "shift", "level_shift"  # the data through which random effects enter a linear predictor
@@ -77,6 +79,10 @@ class ModelFunction:
     def for_sum(self, weights: np.ndarray) -> "ModelFunction":
         """One that may share out the density between the prior and the cells as it likes, given their weights."""
         return self
+
+    def plateaus(self, mode: modes.Mode) -> list[modes.Mode]:
+        """Regions away from the main mode that hold some mass without being peaks."""
+        return []
 
     def prior_terms(self, points: np.ndarray, data: Data) -> dict[str, np.ndarray]:
         return dict(zip(self.parameters, self._without_likelihood(points, data), strict=False))

@@ -1,5 +1,6 @@
 """The fast engine: adaptive importance sampling from a mixture placed on every mode."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -35,10 +36,12 @@ FULL = Effort(draws=8192, most_draws=65536, log_ml_error=0.0025, adaptation_draw
 QUICK = Effort(draws=1024, most_draws=8192, log_ml_error=0.04, adaptation_draws=512, adaptations=1, efficiency=0.3)
 
 
-def sample_importance(log_density: LogDensity, modes: list[Mode], effort: Effort, seed: int) -> Fit:
-    mixture = _adapt(log_density, modes, effort, seed)
+def sample_importance(
+    log_density: LogDensity, modes: list[Mode], effort: Effort, seed: int, plateaus: Sequence[Mode] = ()
+) -> Fit:
+    mixture = _adapt(log_density, [*modes, *plateaus], effort, seed)
     fit = _weigh(log_density, mixture, effort, seed, may_give_up=effort.adaptations > 1)
-    if fit.problem and effort.adaptations > 1:  # the many draws have found a neglected tail
+    if fit.problem and effort != QUICK:  # the many draws have found a neglected tail
         wider = mixture.with_component_at(fit.points[fit.log_weights.argmax()])
         fit = _weigh(log_density, wider.refit(fit.points, normalised(fit.log_weights), 5), effort, seed + 1)
     return replace(fit, diagnostics=fit.diagnostics | {"modes": len(modes)})

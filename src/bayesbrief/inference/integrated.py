@@ -16,12 +16,13 @@ from numpy.polynomial.hermite_e import hermegauss
 from bayesbrief.inference.function import LEVEL_SHIFT, SHIFT, Data, ModelFunction, Parameter
 from bayesbrief.inference.hierarchy import Hierarchy
 from bayesbrief.inference.latent import Solution
+from bayesbrief.inference.modes import Mode
 from bayesbrief.inference.target import CELLS_PER_CALL, Target
 from bayesbrief.inference.weights import log_sum_exp
 
 STENCIL = np.array([-1.0, 0, 1])[:, None, None]
 WIDEST_STENCIL, LEAST_PRECISION = 2.5, 1e-9
-FURTHEST_SCORE = 7
+FURTHEST_SCORE, PLATEAU_REACH = 7, 7
 LARGEST_TERM = 1e13  # beyond it the terms of the integral cancel to rounding noise
 
 
@@ -88,6 +89,17 @@ class IntegratedFunction(ModelFunction):
 
     def for_sum(self, weights: np.ndarray) -> Self:
         return replace(self, is_split=False) if self.hierarchy.crossed and (weights == 1).all() else self
+
+    def plateaus(self, mode: Mode) -> list[Mode]:
+        """Where an SD is too small to tell from 0, the posterior follows the prior."""
+        found = []
+        for column in range(self.rows.function.dimension, self.dimension):
+            centre, covariance = mode.centre.copy(), 1.5 * mode.covariance
+            if centre[column] - PLATEAU_REACH * np.sqrt(mode.covariance[column, column]) < -1:
+                covariance[column, :] = covariance[:, column] = 0
+                centre[column], covariance[column, column] = min(centre[column], 0) - 1, 0.5
+                found.append(Mode(centre, covariance, mode.log_mass - 3))
+        return found
 
     def log_densities(self, points: np.ndarray, data: Data) -> tuple[np.ndarray, np.ndarray]:
         """With crossed effects a cluster's term is its own given the other effects' means; the prior has the rest."""

@@ -98,12 +98,13 @@ def hierarchy(
         own_group = group[cell] if lies_within(factors[0], group) and lies_within(codes, group) else None
         prior: tuple[Literal[1, 2], float] = (1, LEVEL_SCALE) if link.is_identity else (2, LINK_LEVEL_SCALE)
         components.append(Component(f"level_sd_{index}", codes[cell], np.ones(len(cell)), own_group, *prior, dilution))
+    dilution = widens_prior * (1.0 if link.is_identity else logistic)
     for each in varying:
         level, multiplier = (
             number_cells(factors[each.factor], arm)[cell],
             x[cell] if each.is_slope else np.ones(len(cell)),
         )
-        components.append(Component(each.name, level, multiplier, None, 1, WIDEST_VARIATION, widens_prior * logistic))
+        components.append(Component(each.name, level, multiplier, None, 1, WIDEST_VARIATION, dilution))
     _refuse_too_many(components, factors[0][cell], sample.clustered_by)
     return Hierarchy(site, points.weights.ravel(), factors[0][cell], components, len(points.y))
 
