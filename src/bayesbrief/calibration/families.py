@@ -6,6 +6,7 @@ import pandas as pd
 from bayesbrief.calibration.fitting import fit_quickly
 from bayesbrief.calibration.scenarios import FAMILY_GRID, FamilyRun
 from bayesbrief.config.analysis import Analysis
+from bayesbrief.config.strict import RawSettings
 from bayesbrief.decision.judge import Judge
 from bayesbrief.errors import InputError
 from bayesbrief.families import FAMILIES
@@ -27,8 +28,15 @@ def family_runs(share: float, rng: np.random.Generator) -> list[FamilyRun]:
 def _run(family: Family, shift: float, size: int, rng: np.random.Generator) -> FamilyRun:
     base, shifted = (family.simulate(np.full(size, each), rng) for each in (0.0, shift))
     frame = pd.concat(pd.DataFrame(each.columns).assign(group=label) for label, each in (("A", base), ("B", shifted)))
-    analysis = Analysis.model_validate({"data": "simulated", "outcome": "y", "group": "group"} | base.keys)
+    truth = shifted.levels.mean() - base.levels.mean() if shift else 0.0
     no_answer = FamilyRun(family=type(family).__name__, shift=shift, size=size, claims=False, covers=None)
+    return answered(no_answer, frame, {"group": "group"} | base.keys, truth, rng)
+
+
+def answered(
+    no_answer: FamilyRun, frame: pd.DataFrame, keys: RawSettings, truth: float, rng: np.random.Generator
+) -> FamilyRun:
+    analysis = Analysis.model_validate({"data": "simulated", "outcome": "y"} | keys)
     try:
         prepared = prepare(table_from_frame(frame, analysis.read), analysis)
         evidence = fit_quickly(prepared.setup, rng).sound_evidence()
@@ -39,5 +47,4 @@ def _run(family: Family, shift: float, size: int, rng: np.random.Generator) -> F
     judged = Judge(has_focus=analysis.focus is not None)(evidence)
     if judged.verdict == "withheld":
         return no_answer
-    truth = shifted.levels.mean() - base.levels.mean() if shift else 0.0
     return no_answer | {"claims": judged.verdict in CLAIMS, "covers": bool(judged.hdi[0] <= truth <= judged.hdi[1])}
