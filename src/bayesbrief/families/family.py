@@ -186,6 +186,10 @@ class Family(ABC):
         """A variant that serves several kinds takes on the one that the settings name."""
         return self
 
+    @property
+    def takes_pairs(self) -> bool:
+        return "change" in self.relations
+
     def asked_for_by(self, analysis: Analysis) -> str:
         """The setting to name when it is refused."""
         return f"`kind: {self.name}`"

@@ -55,7 +55,7 @@ def prepare(whole: Table, analysis: Analysis, earlier: Inferred | None = None) -
 
     as_read = family_for(table, analysis, earlier)
     outcome = as_read.read(table, analysis, earlier)
-    outcome = replace(outcome, can_combine=as_read.combines_subjects, can_pair="change" in as_read.relations)
+    outcome = replace(outcome, can_combine=as_read.combines_subjects, can_pair=as_read.takes_pairs)
     arranged = arrange(table, analysis, outcome, earlier.baseline if earlier else None)
     setup = _checked_setup(as_read, arranged, analysis, earlier)
     complete = setup.sample
