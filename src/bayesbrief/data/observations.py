@@ -62,9 +62,18 @@ class Observations:
 
     @property
     def predictors(self) -> np.ndarray:
-        """The predictor, then the covariates, as columns."""
+        """The predictor, the covariates and the `slope_terms`, as columns."""
         given = [values for values in (self.x, self.covariates) if values is not None]
-        return np.column_stack([np.empty((len(self.y), 0)), *given])
+        return np.column_stack([*given, self.slope_terms])
+
+    @property
+    def slope_terms(self) -> np.ndarray:
+        """With both groups and a predictor, a column for each group after the first, which gives it its own slope."""
+        if self.x is None or self.group_count == 1:
+            return np.empty((len(self.y), 0))
+        centred = self.x - np.average(self.x, weights=self.weight)
+        standard = centred / (np.sqrt(np.average(centred**2, weights=self.weight)) or 1)
+        return standard[:, None] * (self.group[:, None] == np.arange(1, self.group_count))
 
     def covariate_block(self, index: int) -> np.ndarray:
         assert self.covariates is not None

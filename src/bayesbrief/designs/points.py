@@ -124,8 +124,10 @@ def _adjusted_blocks(
 
     # Cells must be narrow in what the likelihood sees, both with the effect and without it.
     slopes = pilot_fit(design, y, sample.weight, link)
-    fitted, slopes = design @ slopes, slopes[len(members) :]
-    design = np.column_stack([np.ones(len(y)), columns[:, sample.x is not None :]])
+    fitted, (_, slopes, own_slopes) = design @ slopes, np.split(slopes, np.cumsum([len(members), columns.shape[1]]))
+    slopes = np.tile(slopes, (len(members), 1))
+    slopes[1 : 1 + len(own_slopes), :1] += own_slopes[:, None]
+    design = without_effect_columns(sample, columns)
     without_effect = design @ pilot_fit(design, y, sample.weight, link)
     del design
     width = cell_width(sample.weight.sum())
@@ -143,11 +145,11 @@ def _adjusted_blocks(
             break
 
     blocks = []
-    for member in members:
+    for member, own in zip(members, slopes, strict=True):
         # With the residual as the first column, the other columns' points leave it unchanged.
-        rows = np.column_stack([y[member] - columns[member] @ slopes, columns[member]])
+        rows = np.column_stack([y[member] - columns[member] @ own, columns[member]])
         values, weights = merge_cells(rows, sample.weight[member], number_cells(cell[member]))
-        values[:, 0] += values[:, 1:] @ slopes
+        values[:, 0] += values[:, 1:] @ own
         if not link.is_identity:
             values[:, 0] = values[:, 0].round()
         blocks.append(merge_equal(values, weights))
@@ -169,19 +171,26 @@ def _clustered_blocks(sample: Observations, link: Link, y: np.ndarray, columns: 
 def _checked_design(
     sample: Observations, link: Link, y: np.ndarray, columns: np.ndarray
 ) -> tuple[list[np.ndarray], np.ndarray]:
-    """Each group's rows, and a column for each group followed by `columns`."""
+    """Each group's rows, and a column for each group followed by `columns` and any slopes of the groups' own."""
     members = [sample.group == index for index in range(sample.group_count)]
-    design = np.column_stack([*members, columns])
+    design = np.column_stack([*members, columns, sample.slope_terms])
     refuse_collinear(design, sample)
     if link.is_identity and np.abs(y - design @ least_squares(design, y, sample.weight)).max() < EXACT:
         raise InputError("The outcome follows exactly from the other columns, so there is no uncertainty to weigh.")
     return members, design
 
 
+def without_effect_columns(sample: Observations, columns: np.ndarray) -> np.ndarray:
+    """The design of the model with no effect, given the values of `Columns`."""
+    if sample.x is not None and sample.has_groups:
+        return np.column_stack([np.eye(sample.group_count)[sample.group], columns])
+    return np.column_stack([np.ones(len(columns)), columns[:, sample.x is not None :]])
+
+
 def refuse_collinear(design: np.ndarray, sample: Observations) -> None:
     """`design` has a column per group, then those of `Columns`."""
     if np.linalg.matrix_rank(design.T @ design, hermitian=True, rtol=1e-11) < design.shape[1]:
-        compared = "predictor" if sample.x is not None else "groups"
+        compared = "groups" if sample.x is None else "groups and the predictor" if sample.has_groups else "predictor"
         raise InputError(f"The {compared} never vary apart from the covariates, so their effects cannot be told apart.")
 
 
