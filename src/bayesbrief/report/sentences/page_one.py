@@ -78,6 +78,7 @@ AGAINST: Slot = {
     "median": "{baseline} (median {level})",
     "": "{baseline} (where it was {level})",
 }
+LEVELS: Slot = {"adjusted": ", at {own} against {other} after adjusting", "": ", at {own} against {other}"}
 EACH_STEP: Slot = {"unit": "each extra {amount} of {name}", "": "each step of {step} in {group}"}
 GAP_SEEN: Slot = {
     "median": "The two middle values are {seen} apart; the estimate draws on all the values.",

@@ -144,7 +144,8 @@ def _levels(voice: Voice, comparison: Comparison) -> dict[str, str]:
     own, other = voice.level(levels.group, hdi), voice.level(levels.baseline, hdi)
     agree = (levels.group - levels.baseline) * comparison.estimate > 0 and own != other
     briefly = other.partition(" ")[0]  # the unit has just been said
-    return {"own_level": own, "other_level": other, "levels": f", at {own} against {briefly}" if agree else ""}
+    both = say(page_one.LEVELS, "adjusted" if levels.is_adjusted else None, own=own, other=briefly)
+    return {"own_level": own, "other_level": other, "levels": both if agree else ""}
 
 
 def _each_step(voice: Voice, comparison: Comparison) -> str:
