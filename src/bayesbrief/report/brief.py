@@ -10,6 +10,7 @@ from bayesbrief.report.figures import checks, evidence
 from bayesbrief.report.figures.canvas import STYLE, Picture
 from bayesbrief.report.figures.difference import ForestRow, forest_figure, posterior_figure
 from bayesbrief.report.figures.observations import data_figure
+from bayesbrief.report.figures.residuals import residuals_figure
 from bayesbrief.report.kinds import voice_of
 from bayesbrief.report.pages import Document, render_document
 from bayesbrief.report.words import about_data, answers, explanations
@@ -58,6 +59,8 @@ def _figures(voice: Voice, featured: Comparison) -> dict[str, Picture]:
     if results.checks:
         if results.checks.predictive:
             figures["predictive"] = checks.predictive_figure(voice.unstepped, results.checks.predictive)
+        if results.checks.residuals:
+            figures["residuals"] = residuals_figure(voice, results.checks.residuals, voice.unstepped.per_unit)
         figures["updating"] = checks.updating_figure(voice, results.checks.updating, featured)
         figures["diagram"] = checks.diagram_figure(voice, results.checks.diagram)
     if results.levels:

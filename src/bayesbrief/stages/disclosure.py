@@ -48,6 +48,8 @@ def _without_single_values(results: Results, binned: Binned) -> Results:
     groups, checks, x, levels = results.plots.groups, results.checks, results.plots.x, results.levels
     if checks and not results.layout.predicts_shares:
         checks = checks.changed(predictive=list(map(_coarse, checks.predictive)))
+    if checks:
+        checks = checks.changed(residuals=[each.binned() for each in checks.residuals])
     if x and binned.bins:
         x, levels = _shortened_line(x, levels, binned.bins)
     return results.changed(
