@@ -14,6 +14,7 @@ class Settings(Wording):
 
     outcome: str | None
     subject: str | None
+    predictor: str | None = None
     before: str | None
     visit: Visit | None
     target: float | None

@@ -108,6 +108,7 @@ ESTIMANDS: dict[EstimandKey, str] = {
     "average": "average difference",
     "rate": "rate difference",
     "slope": "slope",
+    "slopes": "difference in slopes",
     "at_least": "difference in the share of answers",
     "median": "difference in medians",
     "time_without_event": "difference in restricted mean time",

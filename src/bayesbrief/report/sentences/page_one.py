@@ -108,6 +108,7 @@ EXISTENCE: dict[str, tuple[str, Slot]] = {
         {
             "target": "Results were {way} than the target, by more than chance explains.",
             "slope": "Results were {way} as {group} rose, by more than chance explains.",
+            "slopes": "The trend was {way} for {group}, by more than chance explains.",
             "": "Results were {way} for {group}, by more than chance explains.",
         },
     ),
@@ -116,6 +117,7 @@ EXISTENCE: dict[str, tuple[str, Slot]] = {
         {
             "target": "Results were {way} than the target in the typical case, and the opposite on average.",
             "slope": "Results were {way} as {group} rose in the typical case, and the opposite on average.",
+            "slopes": "The trend was {way} for {group} in the typical case, and the opposite on average.",
             "": "Results were {way} for {group} in the typical case, and the opposite on average.",
         },
     ),
@@ -125,6 +127,7 @@ EXISTENCE: dict[str, tuple[str, Slot]] = {
         {
             "target": "Results were {way} than the target, but chance could still explain that.",
             "slope": "Results were {way} as {group} rose, but chance could still explain that.",
+            "slopes": "The trend was {way} for {group}, but chance could still explain that.",
             "": "Results were {way} for {group}, but chance could still explain that.",
         },
     ),
@@ -133,6 +136,7 @@ EXISTENCE: dict[str, tuple[str, Slot]] = {
         {
             "target": "Results were {way} than the target, but barely.",
             "slope": "Results were {way} as {group} rose, but barely.",
+            "slopes": "The trend was {way} for {group}, but barely.",
             "": "Results were {way} for {group}, but barely.",
         },
     ),
@@ -212,6 +216,7 @@ FOLLOWS: Slot = {
     "is_no_worse": {
         "slope": "Higher values of {group} went with results that are no worse.",
         "target": "The result is no worse than the target.",
+        "slopes": "The trend for {group} is no worse than for {baseline}.",
         "": "{group} is no worse than {baseline}.",
     },
     "choose_on_cost": "Choose on cost or convenience: the results are as good as equal.",
@@ -219,11 +224,13 @@ FOLLOWS: Slot = {
     "is_better": {
         "slope": "Higher values of {group} went with better results. That alone does not show that they cause them.",
         "target": "The result is better than the target.",
+        "slopes": "The trend is better for {group} than for {baseline}. That says nothing of their levels.",
         "": "{group} is better than {baseline}.",
     },
     "is_worse": {
         "slope": "Higher values of {group} went with worse results. That alone does not show that they cause them.",
         "target": "The result is worse than the target.",
+        "slopes": "The trend is worse for {group} than for {baseline}. That says nothing of their levels.",
         "": "{group} is worse than {baseline}.",
     },
     "choose": "{group} is better: choose it over {baseline}.",
@@ -273,6 +280,7 @@ READ_AS: Slot = {
 }
 MEASURED_FROM: Slot = {
     "groups": "Differences are measured from {baseline}.",
+    "slopes": "Differences in trend are measured from {baseline}.",
     "change": "Differences are measured from {baseline}, within pairs.",
     "": "",
 }

@@ -125,7 +125,7 @@ def _values(voice: Voice, comparison: Comparison) -> dict[str, object]:
         "gap": _signed(voice, comparison.estimate, comparison.hdi),
         "span": _span(voice, comparison.hdi),
         "step": rough(voice.step),
-        "each_step": _each_step(voice, comparison),
+        "each_step": each_step(voice, comparison.group),
         "sample_size": voice.sample_size,
         "adjustment": voice.adjustment,
         "facts": voice.layout.facts,
@@ -148,16 +148,16 @@ def _levels(voice: Voice, comparison: Comparison) -> dict[str, str]:
     return {"own_level": own, "other_level": other, "levels": both if agree else ""}
 
 
-def _each_step(voice: Voice, comparison: Comparison) -> str:
+def each_step(voice: Voice, predictor: str) -> str:
     """A label such as `weight, in 1,000 lb` or `dose (mg)` says what a step is."""
-    step, named = rough(voice.step), _NAME_AND_UNIT.fullmatch(voice.name(comparison.group))
+    step, named = rough(voice.step), _NAME_AND_UNIT.fullmatch(voice.name(predictor))
     unit = (named[2] or named[3]) if named else ""
     amount = None
     if unit[:1].isdigit() and voice.step == 1:
         amount = unit
     elif unit.isalpha() and not (voice.step == 1 and unit.endswith("s")):
         amount = f"{step} {unit}"
-    values = {"amount": amount, "name": named and named[1], "step": step, "group": voice.quoted(comparison.group)}
+    values = {"amount": amount, "name": named and named[1], "step": step, "group": voice.quoted(predictor)}
     return say(page_one.EACH_STEP, "unit" if amount else None, **values)
 
 
@@ -179,7 +179,7 @@ def _span(voice: Voice, hdi: Interval) -> str:
 
 def _against(voice: Voice, comparison: Comparison) -> str | None:
     """The baseline with its level. A slope has neither."""
-    if voice.relation == "slope":
+    if voice.relation in ("slope", "slopes"):
         return None
     level = voice.level(comparison.levels.baseline, None if voice.relation == "target" else comparison.hdi)
     tags = voice.relation, "adjusted" if comparison.levels.is_adjusted else None, comparison.levels.statistic

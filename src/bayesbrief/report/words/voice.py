@@ -150,7 +150,7 @@ class Voice:
     @property
     def step(self) -> float:
         """How much of the predictor a slope is quoted for: 1, unless that is huge or tiny beside its range."""
-        shown = self.results.plots.x if self.relation == "slope" and self.is_stepped else None
+        shown = self.results.plots.x if self.is_stepped else None
         span = max(shown) - min(shown) if shown else 1
         return 1 if 1 <= span <= WIDEST_SPAN else 10.0 ** floor(log10(span / 2))
 
@@ -214,7 +214,7 @@ class Voice:
         terms = [self.quoted(name) for name in names if self.relation != "change"]
         if self.settings.models and self.results.comparisons[0].levels.is_adjusted:
             terms = ["the other columns in the models"]
-        if self.settings.visit and self.relation == "groups":
+        if self.settings.visit and self.relation != "change":
             terms.insert(0, "the earlier visit")
         return f", allowing for {listed(terms)}" if terms else ""
 
