@@ -130,7 +130,10 @@ def _bearing(member: Member, seen: _Seen | None, primary_has_plan: bool) -> Bear
 
 def _row(member: Member, seen: _Seen | None, found: Bearing | None, bears: Bears | None) -> Row:
     if not seen:
-        return Row(outcome=member.name, verdict="withheld", bears=bears)
+        results = member.analysed.results if member.analysed else None
+        return Row(
+            outcome=member.name, verdict=results.verdict if results and results.choice else "withheld", bears=bears
+        )
     each, analysed = seen.comparison, seen.analysed
     decision = {key: getattr(each, key) for key in Decision.model_fields}
     row = Row(outcome=member.name, comparison=seen.index, bears=bears, **decision | {"withheld_for": []})

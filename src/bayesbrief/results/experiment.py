@@ -36,7 +36,7 @@ class Row(Decision):
 
     outcome: str
     comparison: int | None = None
-    """Its number in the outcome's own results. Null, with the verdict `withheld`, if there is none."""
+    """Its number in the outcome's own results. Null if it failed, compares other groups or chooses between models."""
     estimate: Number = None
     hdi: Interval | None = None
     rope: Interval | None = None

@@ -99,7 +99,8 @@ def further_findings(decision: ExperimentResults, told: list[Told]) -> Iterator[
         voice, comparison = each.voice, each.comparison
         if voice and comparison and (found := answers.beyond_the_estimate(voice, comparison)):
             yield _on(each.outcome, found)
-    if unchecked := [each.outcome for each in told if each.entry.role is None and each.row.verdict == "withheld"]:
+    unchecked = [each.outcome for each in told if each.entry.role is None and each.row.verdict == "withheld"]
+    if unchecked and decision.leading.action:
         sentence = say(sentences.UNCHECKED, outcomes=listed(unchecked))
         yield sentence[0].upper() + sentence[1:]
 
