@@ -53,7 +53,7 @@ class Scores:
         if mean_square < 1e-12:
             return None
         directions = [level]
-        if sample.is_adjusted or sample.has_groups:
+        if sample.x is not None or sample.has_groups:  # otherwise the level itself is what is estimated
             stratum, others = np.zeros_like(group) if sample.x is None else group, (adjusted / level).T
             fits = (LeastSquares.fit(each / level, others, pull, stratum) for each in tested)
             tested = np.array([level * each.residuals for each in fits])
