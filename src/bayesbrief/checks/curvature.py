@@ -20,12 +20,15 @@ def check_curvature(sample: Observations, analysis: Analysis) -> list[Finding]:
     sample = sample.thinned(MOST_ROWS)
     y, x = (pd.Series(values).rank(pct=True).to_numpy() - 0.5 for values in (sample.y, sample.x))
     others = [] if sample.covariates is None else list((sample.covariates - sample.covariates.mean(axis=0)).T)
-    design = np.column_stack([np.ones(len(y)), *others, x, x**2])
+    levels = np.eye(sample.group_count)[sample.group]
+    design = np.column_stack([levels, *others, levels * x[:, None], x**2])
 
     def residuals(values: np.ndarray, columns: np.ndarray) -> np.ndarray:
         return values - columns @ least_squares(columns, values, sample.weight)
 
-    flat, straight, curved = (sample.weight @ residuals(y, design[:, :end]) ** 2 for end in (-2, -1, None))
+    flat, straight, curved = (
+        sample.weight @ residuals(y, design[:, :end]) ** 2 for end in (-1 - sample.group_count, -1, None)
+    )
     freedom = sample.weight.sum() - design.shape[1]
     if freedom < 1 or straight - curved <= max(flat - straight, LEAST_SHARE * flat, 1e-9):
         return []

@@ -103,7 +103,7 @@ def mean_squares(residuals: np.ndarray, weight: np.ndarray, label: np.ndarray, p
 
 
 def _adjusted_terms(sample: Observations) -> np.ndarray:
-    columns = sample.predictors.T
+    columns = sample.predictors.T[: -sample.slope_terms.shape[1] or None]  # the groups' own slopes are what is tested
     is_slope_tested = sample.x is not None and not sample.has_groups
     return _standardised(columns[1:] if is_slope_tested else columns)
 

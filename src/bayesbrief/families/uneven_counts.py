@@ -68,10 +68,11 @@ def variance_ratios(setup: Setup) -> np.ndarray:
 
 
 def cell_design(points: Points) -> np.ndarray:
-    """Cells x terms: a column per group, then the predictor and the covariates."""
+    """Cells x terms: a column per group, then the predictor, the covariates and any slopes of the groups' own."""
     groups, cells = points.y.shape
     members = np.repeat(np.eye(groups), cells, axis=0)
-    return np.hstack([members, *(each.reshape(len(members), -1) for each in (points.x, points.covariates))])
+    x, covariates = (each.reshape(len(members), -1) for each in (points.x, points.covariates))
+    return np.hstack([members, x, covariates, *([members[:, 1:] * x] if x.size else [])])
 
 
 def variance_shares(sample: Observations, points: Points, information: np.ndarray) -> np.ndarray:
