@@ -102,6 +102,11 @@ def test_a_name_alone_raises_nothing(rng, column, count):
     assert not alarms(frame) and not alarms(frame, target=0)
 
 
+def test_a_column_that_restates_the_outcome_is_no_cluster(rng):
+    hours = rng.binomial(9, np.repeat([0.4, 0.6], 400))
+    assert not alarms(two_groups(*(hours > 5).reshape(2, -1), slept=named(hours)))
+
+
 def test_many_columns_raise_no_more_false_alarms(rng):
     columns = {f"c{index}": named(rng.integers(10, size=200)) for index in range(40)}
     assert sum(bool(withholds(two_groups(*y, **columns))) for y in rng.normal(size=(30, 2, 100))) <= 1

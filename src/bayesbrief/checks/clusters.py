@@ -77,7 +77,8 @@ def _suspect(labels: Labels, scores: Scores, link: Link, given: list[Labels]) ->
         return Suspect(labels, design_effect(scores.of_the_mean(), labels.index))
     # Any trait that the groups share evenly would sharpen the estimate, but only these are left out by mistake.
     are_matched = _are_individuals(labels) or (labels.are_pairs and labels.sample.weight.max() == 1)
-    likeness = design_effect(scores.of_the_mean(), labels.index) if are_matched else NO_EFFECT
+    could_hide = are_matched and not labels.fix_the_outcome
+    likeness = design_effect(scores.of_the_mean(), labels.index) if could_hide else NO_EFFECT
     if not (link.is_identity or labels.sample.is_adjusted) and labels.crossing >= 0.5:
         scores = scores.less_common_ratio(labels.sample.y, link, labels.index)
     return Suspect(labels, design_effect(scores, labels.index), likeness)
@@ -95,8 +96,9 @@ def _best(found: list[Suspect]) -> Suspect:
 
 def _could_be_cluster(labels: Labels, table: Table, analysis: Analysis) -> bool:
     sample = labels.sample
-    if analysis.row_count and not analysis.sd and lies_within(labels.index, number_cells(sample.y)):
-        return False  # it numbers the rows of a table of frequencies, or names their values
+    is_frequencies = bool(analysis.row_count and not analysis.sd)
+    if labels.fix_the_outcome and (is_frequencies or not labels.look_sampled):
+        return False  # it restates the outcome, or numbers the rows of a table of frequencies
     # Where a unit's rows were combined, only a column that stays the same within units still labels them.
     units = [name for name in (analysis.subject, *analysis.cluster_columns) if name]
     combined = [name for name in units if name not in sample.clustered_by]

@@ -1,15 +1,22 @@
 """Which columns the mix of groups is checked across, and the setting that allows for each."""
 
+from dataclasses import replace
+
+import numpy as np
+
 from bayesbrief.checks.balance import check_drift, check_segments
 from bayesbrief.checks.cluster_advice import with_cluster
+from bayesbrief.checks.design_effect import design_effect
 from bayesbrief.checks.label_columns import Labels
 from bayesbrief.checks.scores import Scores
+from bayesbrief.checks.thresholds import FALSE_ALARM_RATE, TOLERABLE_INFLATION
 from bayesbrief.checks.time_columns import is_calendar, time_columns
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.codes import lies_within
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.rows import MOST_COVARIATE_LEVELS
-from bayesbrief.data.timeline import is_time_column
+from bayesbrief.data.timeline import is_time_column, read_order
+from bayesbrief.designs.lack_of_fit import linear_spline, spline_knots
 from bayesbrief.designs.link import Link
 from bayesbrief.results.finding import Finding, Setting
 from bayesbrief.sources.reading import Table
@@ -39,7 +46,7 @@ def check_mix(
     def advised(finding: Finding) -> Finding:
         labels = Labels.read(sample, table, str(finding.facts["column"]))
         fix: Setting = {"covariates": [*analysis.covariates, labels.column]}
-        if _are_too_many_codes(labels, link, table, analysis):
+        if labels.column != by and _are_too_many_codes(labels, link, table, analysis):
             fix = {"cluster": with_cluster(labels, given, analysis)}
         return finding.changed(fixes=[fix, *finding.fixes[1:]])
 
@@ -52,8 +59,13 @@ def is_time(table: Table, column: str, analysis: Analysis) -> bool:
 
 
 def _are_too_many_codes(labels: Labels, link: Link, table: Table, analysis: Analysis) -> bool:
-    """As a covariate, they could be neither categories nor a curve."""
+    """As a covariate, they could not be categories, and a curve would leave much of their effect."""
     if labels.count <= MOST_COVARIATE_LEVELS or analysis.models or is_time(table, str(labels.column), analysis):
         return False
-    scores = Scores.of(labels.sample, link, [])
-    return scores is not None and not labels.are_measurements(table, scores)
+    sample = labels.sample
+    numbers = np.nan_to_num(read_order(table, str(labels.column), "data")[sample.row])
+    curve = np.column_stack([numbers, linear_spline(numbers, spline_knots(numbers, sample.weight))])
+    if (scores := Scores.of(replace(sample, covariates=curve), link, [])) is None:
+        return False
+    left = design_effect(scores.of_the_mean(), labels.index)
+    return left.size > TOLERABLE_INFLATION and left.p_value < FALSE_ALARM_RATE

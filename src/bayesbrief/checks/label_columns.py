@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import stats
 
 from bayesbrief.checks.scores import Scores, tested_terms
+from bayesbrief.data.codes import lies_within
 from bayesbrief.data.column_names import is_identifier_name, names_units
 from bayesbrief.data.observations import Observations
 from bayesbrief.errors import InputError
@@ -88,6 +89,10 @@ class Labels:
     @property
     def are_named_units(self) -> bool:
         return self.column is not None and names_units(self.column)
+
+    @cached_property
+    def fix_the_outcome(self) -> bool:
+        return lies_within(self.index, self.sample.y)
 
     @property
     def look_sampled(self) -> bool:

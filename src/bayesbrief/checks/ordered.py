@@ -14,7 +14,7 @@ from bayesbrief.checks.visits import check_pooled_visits
 from bayesbrief.config.analysis import Analysis, percentile_of
 from bayesbrief.data.observations import Observations
 from bayesbrief.designs.arrange import Arranged
-from bayesbrief.designs.link import IDENTITY, Link
+from bayesbrief.designs.link import Link
 from bayesbrief.results.finding import Finding
 from bayesbrief.sources.reading import Table
 
@@ -28,7 +28,7 @@ def refuse_misread_table(table: Table, analysis: Analysis) -> None:
 
 
 def check_rows(
-    complete: Observations, kept_rows: pd.DataFrame | None, table: Table, analysis: Analysis, link: Link = IDENTITY
+    complete: Observations, kept_rows: pd.DataFrame | None, table: Table, analysis: Analysis, link: Link
 ) -> list[Finding]:
     """`kept_rows` is None where the file holds no single values."""
     suspect_values = [] if kept_rows is None else check_values(kept_rows, table, analysis)

@@ -265,7 +265,7 @@ WITHOUT_VALUES: dict[str, dict[str, str]] = {
 FAILED_CALCULATIONS = ("failed_fit", "misfit")
 FAILED_IN_MODEL = (
     "The calculation failed its checks: in the model {model}, {problem}. Look in the data for separate clusters or "
-    "many tied values, or try `engine: nuts`."
+    "many tied values."
 )
 FAILED = (
     "The calculation failed its checks: {problem}. Check the priors, and whether a skewed column should enter by its "
