@@ -36,7 +36,8 @@ def examples():
     for config in (ROOT / "config.yaml", *sorted(ROOT.glob("examples/*.yaml"))):
         for name, analysis in check_project(read_yaml(config)).analyses.items():
             if not analysis.prior.earlier and not any(model.is_hierarchical for model in analysis.models.values()):
-                yield f"example_{name}", analysis.stated | {"data": ROOT / analysis.data}
+                alone = {"role": None, "goal": "no_worse" if analysis.asks_no_worse else None}
+                yield f"example_{name}", analysis.stated | alone | {"data": ROOT / analysis.data}
 
 
 def kinds_by_designs():
