@@ -15,12 +15,6 @@ from bayesbrief.sources.reading.table import QUERY_RESULT
 from bayesbrief.stages.prepare import Prepared, prepare
 
 
-def load_files(
-    files: list[Path], sha256: str, analysis: Analysis, inferred: Inferred | None = None, last: DataSource | None = None
-) -> tuple[Prepared, DataSource]:
-    return load_table(read_files(files, sha256, analysis), files, sha256, analysis, inferred, last)
-
-
 def read_files(files: list[Path], sha256: str, analysis: Analysis, parsed: Parsed | None = None) -> Table:
     """With a query, `files` holds its saved result. `parsed` is shared by analyses of the same files."""
     parsed = {} if parsed is None else parsed
@@ -55,10 +49,6 @@ def load_table(
     changed_on = last.runs_to if last and is_unchanged else last_modified(files)
     names = [QUERY_RESULT] if analysis.query else [file.name for file in files]
     return prepared, describe_data(prepared, names, sha256, changed_on)
-
-
-def load_query(analysis: Analysis, frame: pd.DataFrame | None = None) -> tuple[Prepared, DataSource]:
-    return load_shared_query([analysis], frame)[0]
 
 
 def load_shared_query(

@@ -18,7 +18,7 @@ from bayesbrief.sources.query.request import Request
 from bayesbrief.sources.query.result import Result
 from bayesbrief.sources.query.snapshots import Snapshots
 from bayesbrief.sources.reading import limits, pieces
-from bayesbrief.stages.load import load_query
+from bayesbrief.stages.load import load_shared_query
 
 
 @pytest.fixture(autouse=True)
@@ -41,7 +41,7 @@ def rows(query, data="d.csv", **keys):
 
 def refused(query, data="d.csv", **keys):
     with pytest.raises(InputError) as caught:
-        load_query(analysis(query, data, **keys))
+        load_shared_query([analysis(query, data, **keys)])
     return caught.value
 
 
@@ -120,7 +120,7 @@ def test_selecting_everything_changes_nothing(save, file, trial, tmp_path):
     expected = essentials(prepared(tmp_path / file, **keys)[0])
     for query in ("select * from data", 'select "group", y, * exclude ("group", y), 1 from data;'):
         query = query if save is dated else query.replace('* exclude ("group", y), ', "")
-        assert essentials(load_query(analysis(query, file, **keys))[0]) == expected
+        assert essentials(load_shared_query([analysis(query, file, **keys)])[0][0]) == expected
 
 
 def test_named_columns_are_numbers_dates_and_flags_however_they_are_spelt(tmp_path):
@@ -182,7 +182,7 @@ def small_pieces(monkeypatch):
 def test_a_file_read_in_pieces_gives_the_same(save, trial, tmp_path, small_pieces):
     keys = save(trial, tmp_path / "d.csv") or {}
     expected = essentials(prepared(tmp_path / "d.csv", **keys)[0])
-    assert essentials(load_query(analysis('select "group", y from data', **keys))[0]) == expected
+    assert essentials(load_shared_query([analysis('select "group", y from data', **keys)])[0][0]) == expected
 
 
 def test_pieces_respect_quotes_and_number_rows_as_the_file_does(tmp_path, small_pieces):

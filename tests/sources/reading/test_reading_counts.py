@@ -7,7 +7,8 @@ from bayesbrief.config.analysis import Analysis
 from bayesbrief.errors import InputError
 from bayesbrief.results.data import Dropped
 from bayesbrief.sources.locate import hash_files
-from bayesbrief.stages.load import load_files
+from bayesbrief.stages.load import read_files
+from bayesbrief.stages.prepare import prepare
 
 
 @pytest.fixture
@@ -16,7 +17,8 @@ def load(tmp_path):
         paths = [tmp_path / f"day{number}.csv" for number in range(len(texts))]
         for text, path in zip(texts, paths, strict=True):
             path.write_text(text)
-        return load_files(paths, hash_files(paths), Analysis(data="*.csv", **keys))[0].rows
+        analysis = Analysis(data="*.csv", **keys)
+        return prepare(read_files(paths, hash_files(paths), analysis), analysis).rows
 
     return load_texts
 
