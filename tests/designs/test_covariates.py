@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import special, stats
+from scipy import special
 from support import advice, analysed, clustered, first, fitted, log_mls, prepared, refusal, two_groups
 
 
@@ -63,16 +63,14 @@ def stores(rng, count, leaning=0.5):
 def test_too_many_numbered_labels_stop_with_advice_that_works(rng, count):
     frame = stores(rng, count)
     (fix,) = advice(refusal(frame, covariates="k"))
-    changes = prepared(frame, **fix)[0].setup.sample.y
-    assert fix == {"subject": "k"} and abs(changes.mean()) < 3 * stats.sem(changes)
-    assert "(1|k)" in refusal(frame.assign(z=rng.normal(size=len(frame))), covariates=["k", "z"])
+    assert fix == {"cluster": "k"} and prepared(frame, covariates="k", **fix)[0].setup.sample.clustered_by == ("k",)
     assert "acts as labels" in refusal(frame.assign(y=frame.y > 0), covariates="k")
 
 
 def test_numbered_labels_within_the_groups_are_not_a_line(rng):
     frame = stores(rng, 40)
     frame["group"] = np.where(frame.k % 2, "A", "B")
-    assert advice(refusal(frame, covariates="k")) == [{"subject": "k"}]
+    assert advice(refusal(frame, covariates="k")) == [{"cluster": "k"}]
 
 
 def test_labels_that_cannot_sway_the_answer_pass(rng):

@@ -6,7 +6,6 @@ import numpy as np
 
 from bayesbrief.data.observations import Covariate, Observations
 from bayesbrief.data.rows import MOST_COVARIATE_LEVELS
-from bayesbrief.data.subjects import FEW_STRAYS, MOSTLY_PAIRED
 from bayesbrief.designs.lack_of_fit import LackOfFit, linear_spline, spline_knots, winsorised
 from bayesbrief.designs.least_squares import LeastSquares
 from bayesbrief.designs.level_effects import LEAST_SHARE, LevelEffects
@@ -106,25 +105,11 @@ def _refuse_unfitted_labels(sample: Observations, index: int, values: np.ndarray
     if not (effects.are_clear and effects.are_rough and fit.is_swayed_by(level)):
         return
     name = sample.adjusted[index].name
-    fix = f"Give each a level of its own, with `(1|{name})` in the formulas of `models`, in place of `covariates`."
-    if _could_be_subject(sample, level):
-        fix = f"Remove it from `covariates` and set `subject: {name}`."
     raise InputError(
         f"The covariate '{name}' acts as labels: its values have effects of their own, which no line or curve allows "
         f"for, and that sways the answer. Categories must number at most {MOST_COVARIATE_LEVELS} and cut across what "
-        f"is compared. {fix}"
+        f"is compared. Set `cluster: {name}`, which gives each an effect of its own."
     )
-
-
-def _could_be_subject(sample: Observations, level: np.ndarray) -> bool:
-    """Subjects must keep to one group and one value of the predictor, or form pairs that need no adjusting."""
-    if sample.x is not None:
-        return len(np.unique(np.column_stack([level, sample.x]), axis=0)) == level.max() + 1
-    is_in_group = np.zeros((level.max() + 1, sample.group_count), dtype=bool)
-    is_in_group[level, sample.group] = True
-    crossing = np.count_nonzero(is_in_group.sum(axis=1) > 1) / is_in_group.sum(axis=0).clip(1).min()
-    could_pair = sample.group_count == 2 and len(sample.adjusted) == 1
-    return bool(crossing <= FEW_STRAYS or (could_pair and crossing >= MOSTLY_PAIRED))
 
 
 def _log_shift(values: np.ndarray) -> float | None:
