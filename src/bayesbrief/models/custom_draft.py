@@ -58,6 +58,12 @@ class Draft:
         return [slot for slot in self.slots if not slot.is_offset]
 
     @property
+    def log_offsets(self) -> list[Slot]:
+        """Those that multiply the outcome."""
+        is_logged = self.links[self.parent].name == "log"
+        return [slot for slot in self.of_mean if slot.is_offset and is_logged]
+
+    @property
     def thresholds(self) -> int:
         return len(self.rows.answers) - 1 if self.spec.likelihood == "cumulative" else 0
 

@@ -72,7 +72,9 @@ class Contest(Frozen):
     failure: Finding | None
     fits: list[ModelFit]
     column: str | None
-    """The only one that the models use, if it holds numbers."""
+    """The only one that the models use, apart from `scaled_by`, if it holds numbers."""
+    scaled_by: list[str] = []
+    """The columns of an offset that all share. `data` and the curves are for its typical value."""
     data: Scatter | None
     """The outcome against that column."""
     answers: list[str]

@@ -54,4 +54,5 @@ def _edges(tally: Tally) -> np.ndarray:
     least = (high - low) / BARS or 1 / BARS
     steps = 10 ** np.floor(np.log10(least)) * np.array([1, 2, 5, 10])
     step = steps[steps >= least][0]
-    return step * np.arange(np.floor(low / step) - 1, np.floor(high / step) + 3)
+    first = 0 if 0 <= tally.values[0] <= low < step else np.floor(low / step) - 1
+    return step * np.arange(first, np.floor(high / step) + 3)

@@ -1,5 +1,7 @@
 """What one of the analyst's models has, and how two of them differ, for a reader who knows no formulas."""
 
+import re
+
 from bayesbrief.report.kinds.choice import ChoiceVoice
 from bayesbrief.report.sentences import choice
 from bayesbrief.report.sentences.catalogue import say
@@ -53,6 +55,8 @@ def _term(voice: ChoiceVoice, term: Term) -> str:
     (part,) = term.parts
     written = part.written[2:-1] if part.written.startswith("I(") else part.written
     written = written.replace(" ** 2", " squared").replace(" ** 3", " cubed")
+    for column in part.columns:
+        written = re.sub(rf"(?<!\w){re.escape(column)}(?![\w(])", voice.name(column).replace("\\", r"\\"), written)
     return say(choice.PARTS, part.shape, column=names[0], size=part.size, written=written)
 
 
