@@ -44,13 +44,16 @@ def unit_of_outcome(frame: pd.DataFrame, factors: Factors) -> str | None:
 
 
 def one_row_each(frame: pd.DataFrame, factors: Factors, name: str) -> pd.DataFrame:
-    """The predictor and the covariates are averaged. Clusters that cut across these are dropped."""
+    """In the group that most of its rows are in, with the predictor and the covariates averaged over those.
+
+    Clusters that cut across these are dropped.
+    """
     codes = factors[name]
-    if "group" in frame and not lies_within(codes, _codes(frame, ["group"])):
-        raise InputError(
-            f"The outcome is the same in all rows of each '{name}', even where the group changes, so the group "
-            f"cannot have moved it. To compare one row of each '{name}', keep that row with `where`."
-        )
+    if "group" in frame:
+        in_group = frame.groupby([codes, "group"], observed=True)["weight"].transform("sum")
+        commonest = in_group.reset_index(drop=True).groupby(codes).idxmax().to_numpy()
+        is_kept = frame["group"].to_numpy() == frame["group"].to_numpy()[commonest[codes]]
+        frame, codes = frame[is_kept], codes[is_kept]
     across = [role for role in frame if role.startswith(CLUSTER) or role == "subject"]
     across = [role for role in across if not lies_within(codes, _codes(frame, [role]))]
     averaged = {role: "mean" for role in frame if role == "x" or role.startswith(COVARIATE)}

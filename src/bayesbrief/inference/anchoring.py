@@ -15,19 +15,19 @@ from bayesbrief.inference.target import Target
 MOST_STEPS, LONGEST_STEP, SETTLED = 80, 1.0, 1e-4
 NUDGE = 0.02
 MOST_ROUNDS, ARRIVED = 5, 1.0
-NODES, NODE_ERROR = (3, 5, 7, 11, 17, 25), 0.01
+NODES, NODE_ERROR = (3, 5, 7, 11, 17, 25, 40), 0.01
 OFFSETS = 12
 
 
 def integrated(rows: Target, hierarchy: Hierarchy, is_normal: bool, is_curved: bool) -> Target:
     """`is_normal`: the log-likelihood is a parabola in the linear predictor. `is_curved`: the levels are not linear."""
-    function, weights = unanchored(rows, hierarchy, 0 if is_normal else NODES[1]), np.ones(hierarchy.cluster.max() + 1)
+    function, weights = unanchored(rows, hierarchy, 0 if is_normal else NODES[1]), hierarchy.copies
     point, covariance = function.anchor.point, np.zeros((function.dimension,) * 2)
     for _ in range(1 if is_normal else MOST_ROUNDS):
         function = function if is_normal else function.anchored(_anchor_at(function, point, rows.data))
         target = Target(function, rows.data, weights, point[None])
         with np.errstate(all="ignore"):
-            modes = find_modes(target.log_density, target.starts, 1 / np.sqrt(1 + len(weights)))
+            modes = find_modes(target.log_density, target.starts, 1 / np.sqrt(1 + weights.sum()))
         if not modes:
             return replace(target, work=function.work)
         step, point, covariance = modes[0].centre - point, modes[0].centre, modes[0].covariance
@@ -83,7 +83,7 @@ def _with_nodes_enough(function: IntegratedFunction, covariance: np.ndarray, dat
 
     def totals(nodes: int) -> np.ndarray:
         rest, pointwise = replace(function, nodes=nodes).log_densities(points, data)
-        return rest + pointwise.sum(axis=1)
+        return rest + pointwise @ function.hierarchy.copies
 
     best, allowed = totals(NODES[-1]), NODE_ERROR * np.append(1, np.full(len(upwards), np.exp(2)))
     enough = (nodes for nodes in NODES[:-1] if not (np.abs(totals(nodes) - best) > allowed).any())
@@ -93,7 +93,7 @@ def _with_nodes_enough(function: IntegratedFunction, covariance: np.ndarray, dat
 def _offsets(anchor: Anchor, hierarchy: Hierarchy) -> Offsets:
     """The means of equal slices of what the sites' effects may be, with each cluster counting once."""
     sizes = hierarchy.to_sites.sum(axis=1)
-    shares = sizes / (hierarchy.to_clusters @ sizes)[hierarchy.cluster]
+    shares = sizes * (hierarchy.copies / (hierarchy.to_clusters @ sizes))[hierarchy.cluster]
     scores = ndtri((np.arange(OFFSETS) + 0.5) / OFFSETS)
     possible = anchor.means[:, None] + anchor.sds[:, None] * scores / scores.std()
     pooled = Tally.of(possible.ravel(), shares.repeat(OFFSETS))

@@ -57,6 +57,8 @@ class Engine:
 
     def fall_back(self, target: Target) -> Fit:
         """NUTS, with chains started at every mode found."""
+        if target.work and target.weights.max() > 1:  # identical clusters are integrated once, which NUTS cannot copy
+            return replace(self, nuts="never", seed=self.seed + 1).fit(target)
         modes = _modes(target.log_density, target.starts, target)
         return sample_nuts(target, np.array([mode.centre for mode in modes]), self.seed)
 

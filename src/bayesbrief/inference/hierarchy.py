@@ -38,6 +38,8 @@ class Hierarchy:
     site: np.ndarray  # by cell
     weights: np.ndarray  # by cell
     cluster: np.ndarray  # by site: the unit that LOO leaves out
+    codes: np.ndarray  # by cluster: what the sample calls it
+    copies: np.ndarray  # by cluster: how many identical ones it stands for
     components: list[Component]
     groups: int
 

@@ -10,6 +10,7 @@ from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.evidence.reweighted import reweighted
 from bayesbrief.families.lending import with_others
 from bayesbrief.inference.engine import Engine
+from bayesbrief.inference.integrated import IntegratedFunction
 from bayesbrief.inference.weights import normalised
 from bayesbrief.models.candidate import ModelSet
 from bayesbrief.models.ensemble import Member
@@ -48,9 +49,11 @@ def _without_one_cluster(comparison: Comparison, locate: Callable[[int], str], e
     """The cluster is named by its first row, since its label may identify someone."""
     sample = with_others(comparison.setup).sample
     assert sample.cluster is not None
-    codes, cells = np.unique(sample.cluster), _most_influential(comparison, 1)
-    is_own = sample.cluster == codes[cells[0]]
-    if len(codes) < ROWS_PER_ONE_LEFT_OUT or not sample.take(~is_own).sizes.all():
+    cells = _most_influential(comparison, 1)
+    function = comparison.estimating.best.candidate.target.function
+    assert isinstance(function, IntegratedFunction)
+    is_own = sample.cluster == function.hierarchy.codes[cells[0]]
+    if function.hierarchy.copies.sum() < ROWS_PER_ONE_LEFT_OUT or not sample.take(~is_own).sizes.all():
         return []
     evidence, rows = _without(comparison, cells, engine).sound_evidence(), [locate(sample.row[is_own].min())]
     return [Variant(change="without_cluster", count=1, rows=rows, evidence=evidence)] if evidence else []

@@ -74,7 +74,11 @@ def prepare(whole: Table, analysis: Analysis, earlier: Inferred | None = None) -
     findings += [*absurd, *chosen, *reconsidered]
     if arranged.repeating:
         facts: dict[str, Fact] = {"column": arranged.repeating, "n": len(complete.y)}
-        findings.append(Finding(code="clustered", effect="note", case="one_outcome", facts=facts))
+        findings.append(
+            Finding(
+                code="clustered", effect="note", case="one_outcome" if complete.has_groups else "one_value", facts=facts
+            )
+        )
     findings += check_layout(arranged, complete, family.working(sample)[0], table, analysis)
     kept = {key: value for key, value in family.facts(setup).items() if key in ("at_least", "horizon")}
     baseline = complete.labels[0] if roles.group else None

@@ -13,6 +13,8 @@ from bayesbrief.inference.hierarchy import Hierarchy
 from bayesbrief.inference.target import Target
 from bayesbrief.models.candidate import Candidate
 
+VARYING_ODDS = 3.0  # a few clusters cannot show that an effect varies, yet a range that ignored it would be too narrow
+
 
 def with_clusters(
     candidates: list[Candidate], sample: Observations, points: Points, link: Link, widens_prior: bool
@@ -28,6 +30,7 @@ def with_clusters(
             name=f"{each.name}_varying" if varies else each.name,
             target=integrated(each.target, structure, is_normal, is_curved=not link.is_identity),
             priors=each.priors | _described(structure, varying, sample.clustered_by, link),
+            weight=each.weight * (VARYING_ODDS if varies else 1),
             varies_by_cluster=varies,
         )
         for varies, structure in structures.items()

@@ -15,7 +15,7 @@ from bayesbrief.errors import InputError
 from bayesbrief.inference.hierarchy import Component, Hierarchy
 
 LEVEL_SCALE, LINK_LEVEL_SCALE = 0.5, 1.0
-WIDEST_VARIATION = 0.25
+WIDEST_VARIATION = 0.35
 LOGISTIC_VARIANCE = np.pi**2 / 3
 FEWEST_COMPARING, UNEVEN = 2, 1.25
 MOST_SHARED_EFFECTS = 500
@@ -106,7 +106,11 @@ def hierarchy(
         )
         components.append(Component(each.name, level, multiplier, None, 1, WIDEST_VARIATION, dilution))
     _refuse_too_many(components, factors[0][cell], sample.clustered_by)
-    return Hierarchy(site, points.weights.ravel(), factors[0][cell], components, len(points.y))
+    kept = np.unique(sample.clusters[example, 0])
+    own_size = np.bincount(sample.clusters[:, 0], sample.weight)[kept]
+    copies = np.round(np.bincount(factors[0], points.weights.ravel()) / own_size)
+    weights = points.weights.ravel() / copies[factors[0]]
+    return Hierarchy(site, weights, factors[0][cell], kept, copies, components, len(points.y))
 
 
 def with_detectable_variation(varied: Hierarchy, information: np.ndarray) -> Hierarchy:
@@ -116,7 +120,13 @@ def with_detectable_variation(varied: Hierarchy, information: np.ndarray) -> Hie
     """
 
     def narrowed(each: Component) -> Component:
-        typical = np.median(np.bincount(each.level, information * each.multiplier**2))
+        by_level = np.bincount(each.level, information * each.multiplier**2)
+        typical = np.quantile(
+            by_level[each.level],
+            0.5,
+            weights=varied.copies[varied.cluster] / np.bincount(each.level)[each.level],
+            method="inverted_cdf",
+        )
         return replace(each, scale=float(f"{min(each.scale, typical**-0.5):.2g}"))
 
     return replace(varied, components=[c if c.name.startswith("level") else narrowed(c) for c in varied.components])

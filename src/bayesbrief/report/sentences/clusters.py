@@ -4,7 +4,9 @@ CLUSTER_NOTES = {
     "clustered": {
         "": "The data come from {n:,} different values of {column}, and the answer is for the average one.",
         "further": "It also allows for {n:,} different values of {column}.",
-        "one_outcome": "The outcome is the same in all rows of each {column}, so the {n:,} of them count once each.",
+        "one_value": "The outcome is the same in all rows of each {column}, so the {n:,} of them count once each.",
+        "one_outcome": "The outcome is the same in all rows of each {column}, so the {n:,} of them count once each, "
+        "in the group that most of their rows are in.",
     },
     "cluster_variation": {
         "varies": "The effect clearly varies from one {column} to the next.",
