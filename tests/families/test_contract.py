@@ -44,6 +44,14 @@ def study(family, design, rng, size):
             frame, keys = pd.DataFrame(family.simulate(SHIFT * x, rng).columns).assign(x=x), keys | {"predictor": "x"}
             below, above = family.simulate(SHIFT * np.array([-1e-4, 1e-4]), rng).levels
             return frame, keys, (above - below) / 2e-4, (frame.assign(x=-x), keys)
+        case "slopes":  # the lines cross at the predictor's mean, where both have the same level
+            x, side = np.tile(rng.permutation(np.linspace(-1, 1, size)), 2), np.repeat([-0.4, 1], size)
+            frame = pd.DataFrame(family.simulate(SHIFT * side * x, rng).columns).assign(
+                x=x, group=np.repeat(["A", "B"], size)
+            )
+            below, above = family.simulate(1.4 * SHIFT * np.array([-1e-4, 1e-4]), rng).levels
+            keys = keys | {"predictor": "x", "group": "group"}
+            return frame, keys, (above - below) / 2e-4, (frame, keys | {"baseline": "B"})
     pytest.fail(f"Say how to simulate the relation '{design.relation}'")
 
 

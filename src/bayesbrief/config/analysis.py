@@ -117,7 +117,7 @@ class Analysis(Wording):
     before: str | None = Field(None, description="Column with the earlier measurement.")
     visit: Visit | None = Field(None, description="Before and after, when each visit is a row of its own.")
     target: float | None = Field(None, description="Mean or rate that one sample is compared with.")
-    predictor: str | None = Field(None, description="Numeric column in place of `group`.")
+    predictor: str | None = Field(None, description="Numeric column with a slope; with `group`, slopes are compared.")
     covariates: OneOrMore[str] = Field([], description="Columns to adjust for.")
     categories: OneOrMore[str] = Field([], description="Covariates that are categories although written as numbers.")
     where: dict[str, Condition | OneOrMore[str]] = Field({}, description="Rows to keep, by column.")
@@ -174,6 +174,8 @@ class Analysis(Wording):
         if self.asks_no_worse and not (self.better and self.rope):
             asked = "role: guardrail" if self.role == "guardrail" else "goal: no_worse"
             raise ValueError(f"`{asked}` needs `better` and `rope`, which say what counts as harm")
+        if self.models and self.group and self.predictor:
+            raise ValueError("with `models`, set `group` or `predictor`, and name the interaction in `difference`")
         if self.cumulative and not given & {"trials", "row_count"}:
             raise ValueError("`cumulative` is for tables of counts, so it needs `trials` or `row_count`")
         if self.models and (unused := set(self.categories) - set(self.model_columns)):
@@ -288,7 +290,7 @@ _CONFLICTS = {
     "sd": {"group_columns", "subject", "before", "models"},
     "status": {"group_columns", "before", "visit", "trials"},
     "group_columns": {"group", "predictor", "target", "before", "visit", "trials", "models"},
-    "predictor": {"group", "target"},
+    "predictor": {"target"},
     "target": {"group", "before", "visit", "covariates"},
     "before": {"visit", "trials"},
     "trials": {"event", "row_count"},

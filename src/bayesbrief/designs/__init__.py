@@ -4,5 +4,6 @@ from bayesbrief.designs.groups import Groups
 from bayesbrief.designs.one_sample import OneSample
 from bayesbrief.designs.pairs import Pairs
 from bayesbrief.designs.regression import Regression
+from bayesbrief.designs.slopes import Slopes
 
-DESIGNS = (Groups, Pairs, OneSample, Regression)
+DESIGNS = (Groups, Pairs, OneSample, Slopes, Regression)

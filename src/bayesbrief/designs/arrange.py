@@ -24,7 +24,7 @@ from bayesbrief.data.rows import (
     split_trials,
 )
 from bayesbrief.data.snapshots import keep_latest_totals
-from bayesbrief.designs import Groups, OneSample, Pairs, Regression
+from bayesbrief.designs import Groups, OneSample, Pairs, Regression, Slopes
 from bayesbrief.designs.design import Design
 from bayesbrief.sources.reading import Table
 
@@ -86,7 +86,7 @@ def arrange(
     if repeating := clusters.unit_of_outcome(frame, factors):
         frame = clusters.one_row_each(frame, factors, repeating)
         factors = clusters.factors_of(frame, analysis, use == "clustered")
-    has_groups = isinstance(design, Groups)
+    has_groups = isinstance(design, Groups | Slopes)
     arrays = _arrays(frame, labels if has_groups else None)
     if factors:
         arrays |= {"clusters": np.column_stack(list(factors.values())), "arm": arrays["group"]}
@@ -108,7 +108,7 @@ def arrange(
 
 def _design_of(frame: pd.DataFrame, analysis: Analysis) -> Design:
     if "group" in frame:
-        return Groups()
+        return Slopes() if "x" in frame else Groups()
     if "x" in frame:
         return Regression()
     return Pairs() if "before" in frame else OneSample(analysis.target or 0.0)

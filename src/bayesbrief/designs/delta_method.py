@@ -47,7 +47,7 @@ def _plain_values(sample: Observations) -> np.ndarray:
 def _adjusted_values(sample: Observations) -> np.ndarray:
     """The fitted ratios, plus residuals of a size that gives Normal models the sandwich variance of the difference."""
     weight, group, exposure = sample.weight, sample.group, sample.response[EXPOSURE]
-    design = np.hstack([np.eye(sample.group_count)[group], Columns.of(sample).values])
+    design = np.hstack([np.eye(sample.group_count)[group], Columns.of(sample).values, sample.slope_terms])
     differences = compared_terms(sample, design.shape[1])
     influence = design @ np.linalg.pinv((design.T * weight * exposure) @ design, hermitian=True)
     coefficients = (weight * sample.response[AMOUNT]) @ influence
@@ -64,8 +64,8 @@ def _adjusted_values(sample: Observations) -> np.ndarray:
     sandwich = (weight * plain_left * residuals**2) @ np.sum((influence @ differences.T) ** 2, axis=1)
 
     # Levels are reported at the covariates' plain average, but a ratio of totals counts each unit by its exposure.
-    first = sample.group_count + (sample.x is not None)
-    shift = np.average(design[:, first:] @ coefficients[first:], weights=weight * exposure)
+    covariates = slice(sample.group_count + (sample.x is not None), design.shape[1] - sample.slope_terms.shape[1])
+    shift = np.average(design[:, covariates] @ coefficients[covariates], weights=weight * exposure)
     return ratios + shift + deviations * np.sqrt(sandwich / (implied or 1))
 
 

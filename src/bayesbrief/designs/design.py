@@ -46,6 +46,13 @@ class Design(ABC):
     def estimand(self, of_family: Estimand) -> Estimand:
         return of_family
 
+    def ratio_name(self, of_family: str) -> str:
+        return of_family
+
+    def compared_levels(self, levels: np.ndarray, x_shown: np.ndarray | None) -> np.ndarray:
+        """From draws x reported levels, one column for each side of the differences."""
+        return levels
+
     def level_names(self, sample: Observations) -> list[str]:
         return list(sample.labels)
 

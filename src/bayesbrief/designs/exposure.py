@@ -10,7 +10,14 @@ from bayesbrief.designs.clusters.cells import merge_within_clusters
 from bayesbrief.designs.compression import FEW_POINTS, cell_width, merge_cells, merge_equal, number_cells
 from bayesbrief.designs.link import LOG
 from bayesbrief.designs.pilot import pilot_fit
-from bayesbrief.designs.points import MOST_ADJUSTED_POINTS, Columns, Points, from_blocks, refuse_collinear
+from bayesbrief.designs.points import (
+    MOST_ADJUSTED_POINTS,
+    Columns,
+    Points,
+    from_blocks,
+    refuse_collinear,
+    without_effect_columns,
+)
 
 POISSON = replace(LOG, variance=LOG.derivative)
 WIDER = 4  # than cells of a Student-t model, whose log-likelihood bends far more than an exponential does
@@ -23,8 +30,10 @@ def at_average_exposure(events: np.ndarray, exposure: np.ndarray, weights: np.nd
 
 
 def compared_terms(sample: Observations, terms: int) -> np.ndarray:
-    """Differences x terms, where the terms are a level per group, the predictor and the covariates."""
+    """Differences x terms, where the terms are a level per group, then those of `predictors`."""
     columns = np.eye(terms)
+    if sample.has_groups and sample.x is not None:
+        return columns[1 - sample.group_count :]
     return columns[1 : sample.group_count] - columns[0] if sample.has_groups else columns[[int(sample.x is not None)]]
 
 
@@ -52,8 +61,8 @@ def _cells(sample: Observations, events: np.ndarray, members: list[np.ndarray], 
     exact, keys = events, [np.log(exposure)]
     if sample.is_adjusted:
         scaled = at_average_exposure(events, exposure, sample.weight)
-        designs = [*members, columns], [np.ones(len(events)), columns[:, sample.x is not None :]]
-        fitted, without_effect = (each @ pilot_fit(each, *scaled, POISSON) for each in map(np.column_stack, designs))
+        designs = np.column_stack([*members, columns, sample.slope_terms]), without_effect_columns(sample, columns)
+        fitted, without_effect = (each @ pilot_fit(each, *scaled, POISSON) for each in designs)
         keys = [keys[0] + fitted, fitted - without_effect]
         exact = (
             number_cells(np.log2(np.mean(columns**2, axis=1).clip(4)).astype(int), events) if columns.size else events

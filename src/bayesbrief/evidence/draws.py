@@ -59,7 +59,9 @@ def _tree(main: Quantities, each: list[Quantities], ensemble: Ensemble, coords: 
 def _resampled(estimate: Estimate, parameters: Quantities, groups: int, rng: np.random.Generator) -> Quantities:
     """In the user's units. `parameters` are those of the one model behind the estimate, if there is just one."""
     levels, weights = estimate.levels
-    difference = levels[:, 1:] - levels[:, :1] if groups > 2 else estimate.draws(estimate.units.difference)[0]
+    difference = estimate.draws(estimate.units.difference)[0]
+    if groups > 2:
+        difference = (levels[:, 1:groups] - levels[:, :1]) / estimate.units.run
     variables = parameters | {"level": levels, "difference": difference}
     with np.errstate(divide="ignore"):
         chosen = resample(np.log(weights), DRAWS, rng)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bayesbrief.designs.design import Design
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.evidence.estimate import Estimate
 from bayesbrief.inference.posterior import Posterior
@@ -32,18 +33,22 @@ def quoted_levels(comparison: Comparison) -> Levels:
     """An adjusted difference is quoted against the baseline's adjusted level, since it can exceed the observed one."""
     setup, sample = comparison.setup, comparison.setup.sample
     statistic = setup.family.quoted_statistic(setup, comparison.estimand)
-    is_adjusted = sample.covariates is not None or sample.has_further_columns or sample.clusters is not None
+    is_adjusted = sample.is_adjusted or sample.has_further_columns or sample.clusters is not None
     if sample.has_groups and is_adjusted and not comparison.problem:
-        baseline, group = (comparison.estimate.level(index).median for index in (0, 1))
+        estimate = comparison.estimate
+        levels, weights = estimate.levels
+        compared = setup.design.compared_levels(levels, estimate.units.x_shown)
+        baseline, group = (Posterior.of(each, weights, estimate.is_discrete).median for each in compared.T[:2])
         return Levels(statistic=statistic, baseline=baseline, group=group, is_adjusted=True)
     observed = [getattr(group, "level" if statistic == "own" else statistic) for group in setup.family.summaries(setup)]
     return Levels(statistic=statistic, baseline=setup.design.baseline_level(observed), group=observed[-1])
 
 
-def group_levels(estimate: Estimate) -> list[GroupLevel]:
+def group_levels(estimate: Estimate, design: Design) -> list[GroupLevel]:
     """For each reported level: its posterior, and the chances that it is the highest and the lowest."""
     levels, weights = estimate.levels
-    highest, lowest = (np.bincount(rank, weights, levels.shape[1]) for rank in (levels.argmax(1), levels.argmin(1)))
+    ranked = design.compared_levels(levels, estimate.units.x_shown)
+    highest, lowest = (np.bincount(rank, weights, levels.shape[1]) for rank in (ranked.argmax(1), ranked.argmin(1)))
     is_discrete = estimate.is_discrete
     return [
         GroupLevel(posterior=Posterior.of(level, weights, is_discrete).stored(), p_highest=top, p_lowest=bottom)

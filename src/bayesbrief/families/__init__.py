@@ -45,7 +45,7 @@ def suspicions(table: Table, analysis: Analysis, setup: Setup) -> list[Finding]:
 def non_zero_share(setup: Setup) -> Setup | None:
     """Where most amounts are zero, whether there is any amount at all is a question of its own."""
     sample = setup.sample
-    if not (setup.family.may_be_mostly_zero and sample.has_groups and is_mostly_zero(sample)):
+    if not (setup.family.may_be_mostly_zero and setup.design.relation == "groups" and is_mostly_zero(sample)):
         return None
     return setup.under(BINARY, Prior()).on(replace(sample, y=(sample.y != 0).astype(float)))
 

@@ -24,6 +24,7 @@ from bayesbrief.designs.points import Points
 from bayesbrief.errors import InputError
 from bayesbrief.estimands import RATE, Estimand
 from bayesbrief.families.lending import with_others
+from bayesbrief.families.slopes import likelihood_ratio_test, pictured_by_group
 from bayesbrief.inference.expected import expected_values
 from bayesbrief.inference.target import Target
 from bayesbrief.models.candidate import ModelSet, Quantities, Units
@@ -109,10 +110,18 @@ class Setup:
 
     def classical(self) -> Classical:
         if self.sample.clusters is None:
-            return self.family.classical(self)
+            needs_link = self.design.relation == "slopes" and not (
+                self.family.link.is_identity or self.choice.by_averages
+            )
+            return likelihood_ratio_test(self) if needs_link else self.family.classical(self)
         scores = self.family.scores(self)
         found = cluster_jackknife(scores or self.sample, self.design)
         return found.changed(estimate=None, ci95=None) if scores else found
+
+    def pictured(self) -> tuple[Dots, Binned, Chart | None]:
+        if self.design.relation == "slopes":
+            return pictured_by_group(self)
+        return *self.family.pictured(self), self.family.chart(self)
 
     def on(self, sample: Observations) -> Self:
         return replace(self, sample=sample, whole=None)
@@ -147,6 +156,12 @@ class Setup:
         check_cluster_counts(sample)
         if sample.x is not None and np.ptp(sample.x) == 0:
             raise InputError(f"The predictor is {sample.x[0]:g} in every row, so it can explain nothing.")
+        for index, label in enumerate(sample.labels if sample.has_groups else ()):
+            if sample.x is not None and not np.ptp(sample.x[sample.group == index]):
+                raise InputError(
+                    f"The predictor never varies in group '{label}', which therefore has no slope. Leave the group out "
+                    "with `where` or, to compare levels, list the predictor under `covariates`."
+                )
 
 
 @dataclass(frozen=True)
@@ -162,7 +177,7 @@ class Family(ABC):
     name: Kind
     link: Link
     likelihoods: tuple[str, ...]
-    relations: frozenset[Relation] = frozenset({"groups", "change", "target", "slope"})
+    relations: frozenset[Relation] = frozenset({"groups", "change", "target", "slope", "slopes"})
     scale: Scale = "outcome"
     picture: Picture = "dots"
     predicts: Literal["replicate", "expected"] = "replicate"  # what its predictive check is made from

@@ -31,7 +31,7 @@ SLICE_EDGES = ndtr(np.array([-np.inf, *np.arange(-3, 3.1, 0.5), np.inf]))  # of 
 
 class Summaries(Continuous):
     likelihoods = ("normal",)
-    relations = frozenset({"groups", "target", "slope"})
+    relations = frozenset({"groups", "target", "slope", "slopes"})
     picture = "summaries"
     voice = "summaries"
     may_be_mostly_zero = False

@@ -68,8 +68,11 @@ class Units:
     def difference(self, quantities: Quantities) -> np.ndarray:
         if "difference" in quantities:
             return quantities["difference"]
-        run = 1 if self.x_shown is None else self.x_shown[1] - self.x_shown[0]
-        return self.scale * (quantities["level"][:, 1] - quantities["level"][:, 0]) / run
+        return self.scale * (quantities["level"][:, 1] - quantities["level"][:, 0]) / self.run
+
+    @property
+    def run(self) -> float:
+        return 1 if self.x_shown is None else self.x_shown[1] - self.x_shown[0]
 
     @property
     def per_effect(self) -> float:

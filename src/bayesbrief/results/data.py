@@ -84,6 +84,8 @@ class GroupSummary(Frozen):
 class Dots(Frozen):
     groups: list[list[float]]
     pairs: list[tuple[float, float]] | None
+    pairs_by_group: list[list[tuple[float, float]]] | None = if_any()
+    """Where slopes are compared."""
 
 
 class Binned(Frozen):

@@ -11,13 +11,14 @@ from bayesbrief.results.effect_prior import EffectPrior
 from bayesbrief.results.finding import Fact, Finding
 from bayesbrief.results.models import Classical, FitChecks, GridMasses, Inclusion, LooGain, ModelRow, NestedPair
 
-type DesignName = Literal["groups", "paired", "one_sample", "regression"]
-type Relation = Literal["groups", "change", "target", "slope"]
+type DesignName = Literal["groups", "paired", "one_sample", "regression", "slopes"]
+type Relation = Literal["groups", "change", "target", "slope", "slopes"]
 type EstimandKey = Literal[
     "typical",
     "average",
     "rate",
     "slope",
+    "slopes",
     "at_least",
     "median",
     "time_without_event",
@@ -27,7 +28,9 @@ type EstimandKey = Literal[
 ]
 type Scale = Literal["outcome", "proportion"]
 type LinkName = Literal["identity", "logit", "log"]
-type Picture = Literal["dots", "bars", "line", "stacked", "log_dots", "survival", "rates", "percentiles", "summaries"]
+type Picture = Literal[
+    "dots", "bars", "line", "lines", "stacked", "log_dots", "survival", "rates", "percentiles", "summaries"
+]
 type Statistic = Literal["mean", "median", "own"]
 """`own` is the family's own measure of a group, such as a share of answers or a ratio of totals."""
 type VariantChange = Literal["likelihood", "default_priors", "without_rows", "without_cluster", "with_absurd_value"]

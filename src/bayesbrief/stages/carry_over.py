@@ -44,7 +44,8 @@ def _check_can_carry(prepared: Prepared, earlier: FitRecord, earlier_rows: Finge
         raise InputError(
             f"{source}, which must make one comparison with the built-in models and a Normal or default prior."
         )
-    if earlier.kind != setup.family.name or (earlier.x_shown is None) != (setup.sample.x is None):
+    has_slopes = earlier.x_shown is not None or setup.sample.x is not None
+    if earlier.kind != setup.family.name or (has_slopes and earlier.design != setup.design.name):
         raise InputError(
             f"{source}, whose effect is on another scale: both need the same `kind` and sort of comparison."
         )

@@ -8,7 +8,6 @@ import xarray as xr
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.tally import Tally, robust_sd
 from bayesbrief.decision.featured import featured
-from bayesbrief.estimands import SLOPE
 from bayesbrief.evidence import quantities
 from bayesbrief.evidence.cap import capped
 from bayesbrief.evidence.cluster_variation import cluster_notes
@@ -88,7 +87,7 @@ def fit_analysis(
     tested = featured(contrasts, setup.family.scale, analysis)
 
     x_shown, likelihoods = ensemble.models.units.x_shown, {each.likelihood for each in ensemble.models.candidates}
-    dots, binned = setup.family.pictured(setup)
+    dots, binned, chart = setup.pictured()
     record = FitRecord(
         kind=setup.family.name,
         design=setup.design.name,
@@ -101,7 +100,7 @@ def fit_analysis(
         groups_as_modelled=setup.family.summaries(setup),
         dots=dots,
         binned=binned,
-        chart=setup.family.chart(setup),
+        chart=chart,
         findings=findings,
         ignore=analysis.ignore,
         models=table.rows,
@@ -114,7 +113,7 @@ def fit_analysis(
         and likelihoods != {"normal"},
         savage_dickey=list(nested_pairs(weighed)),
         classical=setup.on(prepared.complete).classical(),
-        levels=quantities.group_levels(overall.estimate) if is_sound else [],
+        levels=quantities.group_levels(overall.estimate, setup.design) if is_sound else [],
         x_shown=None if x_shown is None else x_shown.tolist(),
         coefficients=quantities.coefficients(ensemble),
         grid=quantities.grid_masses(ensemble) if analysis.prior.grid else None,
@@ -158,6 +157,7 @@ def _contrast(
     evidence = comparison.evidence()
     if default and isinstance(evidence, Evidence):  # the analyst's prior may be too narrow to divide out
         evidence = evidence.changed(flat_prior=default.flat_prior)
+    ratio = None if comparison.problem else setup.family.ratio(setup, comparison.estimating)
     return Contrast(
         group=group,
         baseline=baseline,
@@ -165,11 +165,11 @@ def _contrast(
         evidence=evidence,
         prior_p_difference=weight_of_difference / sum(each.weight for each in candidates),
         levels=levels,
-        has_percentage=setup.family.has_true_zero(setup) and levels.baseline > 0 and comparison.estimand != SLOPE,
+        has_percentage=setup.family.has_true_zero(setup) and levels.baseline > 0 and sample.x is None,
         conventional_rope=setup.family.conventional_size(setup) / x_spread,
         quantities={} if comparison.problem else quantities.side_quantities(comparison),
         log_side_ratio=log_side_ratio(comparison.alternative, hypothesis, engine) if hypothesis else None,
         non_zero_share=refit(any_amount, engine) if any_amount else None,
-        ratio=None if comparison.problem else setup.family.ratio(setup, comparison.estimating),
+        ratio=ratio and ratio.changed(name=setup.design.ratio_name(ratio.name)),
         tail=refit(tail, engine) if tail else None,
     )

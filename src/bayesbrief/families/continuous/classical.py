@@ -27,6 +27,8 @@ def least_squares_results(setup: Setup) -> Classical:
     with np.errstate(divide="ignore", invalid="ignore"):
         test = welch(sample) if sample.group_count == 2 and not sample.is_adjusted else _least_squares(linear, moments)
     # BayesFactor gives each factor a prior of its own, and has no default for a curve.
+    if setup.design.relation == "slopes":
+        return test.changed(test="Least-squares test of equal slopes")
     if any(each.form not in ("line", "log") for each in sample.adjusted):
         return test
     log_bf10 = regression_log_bf10 if setup.design.relation == "slope" else jzs_log_bf10

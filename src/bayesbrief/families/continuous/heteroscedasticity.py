@@ -19,12 +19,12 @@ def temper_uneven_spread(setup: Setup) -> Chosen:
     few = sample.thinned(MOST_ROWS)
     weights = few.weight / few.weight.sum()
     squares = LeastSquares.fit(few.y, few.predictors, few.weight, few.group).residuals ** 2
-    x, covariates = few.predictors[:, 0], few.predictors[:, 1:]
-    leverage = (
-        LeastSquares.fit(x, covariates, few.weight, few.group).residuals ** 2
-        if covariates.size
-        else (x - weights @ x) ** 2
-    )
+    # A spread that differs between groups is the job of the models with separate spreads.
+    squares /= (np.bincount(few.group, few.weight * squares) / np.bincount(few.group, few.weight)).clip(1e-300)[
+        few.group
+    ]
+    covariates = np.empty((len(few.y), 0)) if few.covariates is None else few.covariates
+    leverage = LeastSquares.fit(few.predictors[:, 0], covariates, few.weight, few.group).residuals ** 2
     if not (squares.any() and leverage.any()):
         return setup, []
     capped = squares.clip(max=np.quantile(squares, CAPPED_AT))

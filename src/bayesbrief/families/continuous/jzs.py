@@ -22,7 +22,13 @@ class Moments:
     @classmethod
     def of(cls, design: LinearDesign) -> Self:
         blocks, weights = design.matrix("separate"), design.points.weights.ravel()
-        columns = np.column_stack([blocks["effect"], blocks["slopes"], design.points.y.ravel()])
+        columns = np.column_stack(
+            [
+                blocks["effect"],
+                *(blocks[name] for name in ("free_terms", "slopes") if name in blocks),
+                design.points.y.ravel(),
+            ]
+        )
         if "common" in blocks:
             columns = columns - np.average(columns, axis=0, weights=weights)
         return cls((columns.T * weights) @ columns, blocks["effect"].shape[1], weights.sum() - ("common" in blocks))

@@ -55,7 +55,7 @@ def continuous_models(setup: Setup, points: Points | None = None) -> ModelSet:
     priors = {
         "common": ("Common level", "flat"),
         "effect": (
-            "Slope" if setup.design.relation == "slope" else "Difference",
+            {"slope": "Slope", "slopes": "Difference in slopes"}.get(setup.design.relation, "Difference"),
             describe_normal_effect(linear) if is_informed else f"Cauchy(0, {linear.data['effect_scale']:.3g} × scale)",
         ),
         "slopes": ("Covariate slopes", f"Cauchy(0, {SLOPE_SCALE:.3g} × scale)"),

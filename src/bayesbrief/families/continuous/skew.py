@@ -32,7 +32,7 @@ def temper_skew(setup: Setup) -> Chosen:
     if not own / shared > max(TOLERABLE_RATIO, 1 + NOISE / np.sqrt(sample.weight.sum())):
         return setup, []
     # A slope shares its scale, and one sample has its own. Between groups, models of both sorts share the weight.
-    ratio = {"groups": np.sqrt(shared * own), "slope": shared}.get(setup.design.relation, own)
+    ratio = {"groups": np.sqrt(shared * own), "slope": shared, "slopes": shared}.get(setup.design.relation, own)
     if ratio <= TOLERABLE_RATIO:
         return setup, []
     power = setup.choice.power_of_average / min(ratio, HIGHEST_RATIO)

@@ -37,7 +37,7 @@ class Ordinal(Family):
     link = LOGIT
     ratio_name = "cumulative odds ratio"
     likelihoods = (LIKELIHOOD,)
-    relations = frozenset({"groups", "slope"})
+    relations = frozenset({"groups", "slope", "slopes"})
     scale = "proportion"
     picture = "stacked"
     voice = "ordinal"

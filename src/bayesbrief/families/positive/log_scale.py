@@ -34,8 +34,7 @@ class LogUnits(Units):
 
     def difference(self, quantities: Quantities) -> np.ndarray:
         levels = self.levels(quantities)
-        run = 1 if self.x_shown is None else self.x_shown[1] - self.x_shown[0]
-        return (levels[:, 1] - levels[:, 0]) / run
+        return (levels[:, 1] - levels[:, 0]) / self.run
 
 
 def amounts(logs: np.ndarray) -> np.ndarray:

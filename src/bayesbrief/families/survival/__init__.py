@@ -50,7 +50,7 @@ class TimeToEvent(Family):
     name = "time"
     link = LOG
     likelihoods = (LIKELIHOOD,)
-    relations = frozenset({"groups", "slope"})
+    relations = frozenset({"groups", "slope", "slopes"})
     picture = "survival"
     voice = "survival"
     ratio_name = "hazard ratio"

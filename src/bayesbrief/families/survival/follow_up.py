@@ -53,7 +53,7 @@ def changing_effect(setup: Setup) -> Finding | None:
     hazards, weights = ensemble.only(_varies).draws(lambda drawn: np.exp(drawn["log_hazard"][:, :2]))
     # Whatever the covariates, the side that has built up less hazard has the higher curve.
     p_ahead = weights @ ((hazards[:, 0] - hazards[:, 1]) @ clock.exposure(readings).T > 0)
-    if min(p_ahead.max(), 1 - p_ahead.min()) < CLEARLY_AHEAD:
+    if min(p_ahead.max(), 1 - p_ahead.min()) < CLEARLY_AHEAD or setup.design.relation == "slopes":
         return Finding(code="effect_varies", effect="note", case="time")
     if not sample.has_groups:
         return Finding(code="crossing_curves", case="slope")

@@ -118,6 +118,8 @@ def difference_label(voice: Voice, comparison: Comparison) -> str:
     if voice.relation == "slope":
         return f"Change{unit} per step of {rough(voice.step)} in {fit(voice.name(comparison.group), 24)}"
     baseline = "the target" if voice.relation == "target" else f"“{fit(voice.name(comparison.baseline or ''), 24)}”"
+    if voice.relation == "slopes":
+        return f"Difference in trend from {baseline}{unit}, per step of {rough(voice.step)}"
     return f"Difference from {baseline}{unit}"
 
 

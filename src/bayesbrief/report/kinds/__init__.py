@@ -4,6 +4,7 @@ from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 
+from bayesbrief.report.words.slopes import SlopesVoice
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.analysis import Results
 
@@ -14,4 +15,10 @@ def voices() -> dict[str, type[Voice]]:
 
 
 def voice_of(results: Results) -> Voice:
-    return voices()[results.layout.voice](results) if results.layout.voice else Voice(results)
+    return _voice_class(results.layout.voice, results.layout.relation == "slopes")(results)
+
+
+@cache
+def _voice_class(name: str | None, compares_slopes: bool) -> type[Voice]:
+    kind = voices()[name] if name else Voice
+    return type(f"{kind.__name__}OfSlopes", (SlopesVoice, kind), {}) if compares_slopes else kind

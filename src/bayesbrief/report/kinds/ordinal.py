@@ -36,7 +36,7 @@ _LEVELS: Slot = {
     "adjusted": "After adjusting, the share is {own} for {group} and {other} for {baseline}.",
     "": "In the data, the share is {own} for {group} and {other} for {baseline}.",
 }
-_WHERE = {"groups": "for '{group}'", "slope": "as the predictor rose"}
+_WHERE = {"groups": "for '{group}'", "slope": "as the predictor rose", "slopes": "for '{group}' as the predictor rose"}
 
 
 def _by_relation(sentences: dict[str, str], ending: str = "", prefix: str = "") -> dict[str, str]:

@@ -4,8 +4,20 @@ from bayesbrief.report.sentences.catalogue import Slot
 
 # By whether a model's means are equal or separate, then by relation.
 MEANS: Slot = {
-    "equal": {"groups": "Same {centre}", "change": "No change", "target": "On target", "slope": "No link"},
-    "separate": {"groups": "Different {centre}", "change": "A change", "target": "Off target", "slope": "A link"},
+    "equal": {
+        "groups": "Same {centre}",
+        "change": "No change",
+        "target": "On target",
+        "slope": "No link",
+        "slopes": "Same slope",
+    },
+    "separate": {
+        "groups": "Different {centre}",
+        "change": "A change",
+        "target": "Off target",
+        "slope": "A link",
+        "slopes": "Different slope",
+    },
 }
 SPREADS = {"equal": "same spread", "separate": "different spread"}
 
