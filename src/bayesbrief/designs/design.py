@@ -36,10 +36,6 @@ class Design(ABC):
     def sides(self, sample: Observations, analysis: Analysis) -> tuple[str, str | None]:
         """The names of what is compared and of its baseline."""
 
-    def contrasts(self, sample: Observations) -> list[Observations]:
-        """The observations behind each difference that gets a verdict."""
-        return [sample.against_baseline(index) for index in range(1, max(2, sample.group_count))]
-
     def is_choice(self, analysis: Analysis) -> bool:
         return False
 

@@ -1,7 +1,7 @@
 """Whether the answer would change: with other assumptions, other rows or more of them."""
 
 from bayesbrief.results.base import Frozen, Interval, Number, if_any
-from bayesbrief.results.comparison import Judgement
+from bayesbrief.results.comparison import Estimate, Judgement
 from bayesbrief.results.fit import VariantChange
 from bayesbrief.results.verdict import Verdict
 
@@ -23,13 +23,25 @@ class JudgedLook(Judgement):
 
 
 class SegmentEstimate(Frozen):
-    """Segments are exploratory, so they get no verdict."""
+    """A segment gets no verdict, but harm in one is named."""
 
     label: str | None
     """None for the rows that have no label, until the report has named them."""
     n: int
     estimate: float | None
     hdi: Interval | None
+    log_bf10: Number = None
+    """After the discount for the number of segments and comparisons."""
+    pooled: Estimate | None = None
+    """Drawn towards the other segments, as far as chance could explain the gaps between them."""
+    is_harmed: bool = False
+
+
+class Interaction(Frozen):
+    """Whether the difference depends on the segment."""
+
+    log_bf10: Number
+    is_claimed: bool
 
 
 class RopeVerdict(Frozen):

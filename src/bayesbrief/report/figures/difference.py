@@ -1,7 +1,7 @@
 """The size of the difference against the band that is too small to matter."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -41,6 +41,7 @@ class ForestRow(NamedTuple):
     estimate: float | None
     hdi: Interval | None
     is_clear: bool = False
+    alone: Interval | None = None  # the range before pooling
 
 
 def posterior_figure(voice: Voice, comparison: Comparison) -> Picture:
@@ -79,7 +80,7 @@ def forest_figure(voice: Voice, rows: Sequence[ForestRow], comparison: Compariso
     characters, left = label_room(labels, 16 if width <= WIDTH else 34)
     canvas = Canvas(width, min(1.25 + 0.24 * len(rows), 7) if width > WIDTH else HEIGHT, left, top=0.24, bottom=0.58)
     axes = canvas.panel()
-    ends = [end for row in rows if row.hdi for end in row.hdi]
+    ends = [end for row in rows if row.hdi for end in (*row.hdi, *(row.alone or ()))]
     axes.set_xlim(padded(*np.array([*ends, *comparison.rope, 0]) * voice.per_unit))
     row_labels(axes, labels, characters)
     draw_band(axes, voice, comparison)
@@ -95,12 +96,24 @@ def forest_figure(voice: Voice, rows: Sequence[ForestRow], comparison: Compariso
                 color=GREY,
             )
             continue
+        if row.alone:
+            axes.plot(np.array(row.alone) * voice.per_unit, [position + 0.24] * 2, color=GREY, linewidth=0.7)
         axes.plot(np.array(row.hdi) * voice.per_unit, [position] * 2, color=BLUE, linewidth=2)
         fill = BLUE if row.is_clear else "white"
         axes.plot(row.estimate * voice.per_unit, position, "o", color=BLUE, markerfacecolor=fill, markersize=5)
     _difference_axis(axes, voice, comparison)
     spans = "; ".join(f"{row.label}: {voice.interval(row.hdi)}" for row in rows if row.hdi)
     return canvas.picture(f"Likely range of the {voice.difference}. {spans}. {_band_in_words(voice, comparison)}")
+
+
+def segments_figure(voice: Voice, comparison: Comparison) -> Picture:
+    rows = []
+    for each in voice.results.segments:
+        row = ForestRow(f"{voice.name(each.label or '', 24)} ({each.n:,})", each.estimate, each.hdi, each.is_harmed)
+        if each.pooled:
+            row = row._replace(estimate=each.pooled.estimate, hdi=cast(Interval, each.pooled.hdi), alone=each.hdi)
+        rows.append(row)
+    return forest_figure(voice, rows, comparison, width=5.6)
 
 
 def draw_band(axes: Axes, voice: Voice, comparison: Comparison) -> None:
