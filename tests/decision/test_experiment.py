@@ -66,7 +66,7 @@ def decided(fits, primary, *others, **keys):
     ("primary", "others", "action", "named"),
     [
         (GAIN, [("guardrail", SAFE), (None, OPEN), ("secondary", LOSS)], "adopt", "ruled out for y1"),
-        (GAIN, [(None, WITHHELD), (None, FAILED), ("secondary", FAILED)], "adopt", "y0 is better"),
+        (GAIN, [(None, WITHHELD), (None, FAILED), ("secondary", FAILED)], "adopt", "y1 and “y2” could not be checked"),
         (GAIN, [("guardrail", LOSS)], "trade_off", "y1 is worse"),
         (GAIN, [("guardrail", OPEN), (None, LOSS)], "trade_off", "y2 is worse"),
         (GAIN, [("guardrail", OPEN)], "wait", "not ruled out for y1"),

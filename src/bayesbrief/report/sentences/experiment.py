@@ -17,13 +17,13 @@ LABEL: Slot = {
     "": "No recommendation",
 }
 HEADLINE: Slot = {
-    "adopt": "Choose {group} over {baseline}: {primary}{guarded}.",
+    "adopt": "Choose {group} over {baseline}: {primary}{guarded}.{unchecked}",
     "trade_off": {
         "alone": "{group} is a trade-off against {baseline}: {primary}.",
         "": "{group} is a trade-off against {baseline}: {primary}, but {others}.",
     },
     "keep": "Keep {baseline}: with {group}, {others}.",
-    "either": "Either {group} or {baseline} will do: {primary}{guarded}.",
+    "either": "Either {group} or {baseline} will do: {primary}{guarded}.{unchecked}",
     "wait": {
         "finished": {
             "passes": "Not settled: with {group}, {primary}, but {others}. {bet} is the better bet.",
@@ -83,7 +83,7 @@ BAR: Slot = {"margin": "Harm starts at {margin}", "": "Matters from {margin}"}
 NO_BAR = "No bar is set"
 RANGE = "{low} to {high}"
 LIFT = "{lift} relative ({range})"
-UNCHECKED = "{outcomes} could not be checked for harm."
+UNCHECKED = " But {outcomes} could not be checked for harm."
 DISCOUNTED = (
     "With {count} secondary outcomes, one could look good by luck, so each needs stronger evidence here than in its "
     "own report. They have no say in the decision."

@@ -99,10 +99,6 @@ def further_findings(decision: ExperimentResults, told: list[Told]) -> Iterator[
         voice, comparison = each.voice, each.comparison
         if voice and comparison and (found := answers.beyond_the_estimate(voice, comparison)):
             yield _on(each.outcome, found)
-    unchecked = [each.outcome for each in told if each.entry.role is None and each.row.verdict == "withheld"]
-    if unchecked and decision.leading.action:
-        sentence = say(sentences.UNCHECKED, outcomes=listed(unchecked))
-        yield sentence[0].upper() + sentence[1:]
 
 
 def cautions(told: list[Told]) -> list[str]:
@@ -138,6 +134,7 @@ def _arm(decision: ExperimentResults, arm: Arm, told: list[Told]) -> Arm:
     if primary.case == "mixed":
         in_the_way = [each for each in in_the_way if each is not primary]
     guardrails = [each.outcome for each in told if each.entry.role == "guardrail"]
+    unchecked = [each.outcome for each in told if each.entry.role is None and each.row.verdict == "withheld"]
     tags = (
         arm.action,
         "finished" if decision.finished else None,
@@ -149,6 +146,7 @@ def _arm(decision: ExperimentResults, arm: Arm, told: list[Told]) -> Arm:
         "primary_headline": primary.voice.results.headline if primary.voice else "",
         "others": _clauses(in_the_way),
         "guarded": say(sentences.GUARDED, outcomes=listed(guardrails)) if guardrails else "",
+        "unchecked": say(sentences.UNCHECKED, outcomes=listed(unchecked)) if unchecked else "",
         "bet": names["group" if arm.risk and arm.risk.favours_group else "baseline"],
     }
     return arm.changed(
