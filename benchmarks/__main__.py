@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks import features, queries, targets
+from benchmarks import clusters, features, queries, targets
 from benchmarks.bench import Bench
 from benchmarks.measure import CORES
 
@@ -16,7 +16,7 @@ def absolute(path: str) -> Path:
 
 parser = argparse.ArgumentParser("python -m benchmarks", description="Time whole commands and print a Markdown table.")
 parser.add_argument("--seed", type=int, required=True, help="seed of the simulated inputs")
-parser.add_argument("--peers", type=absolute, help="folder with bambi_model.py and jags_ladder.R")
+parser.add_argument("--peers", type=absolute, help="folder with the peers' scripts")
 parser.add_argument("--cookie-cats", type=absolute, help="the Cookie Cats A/B test, as CSV")
 parser.add_argument("--repeats", type=int, default=3, help="the median of this many runs counts, for short commands")
 SUITES = {
@@ -28,6 +28,8 @@ SUITES = {
     "features": features.features,
     "interfaces": features.interfaces,
     "outcomes": features.outcomes,
+    "clusters": clusters.clustered,
+    "many-clusters": clusters.many_clusters,
 }
 parser.add_argument("--only", nargs="+", choices=list(SUITES), default=list(SUITES))
 options = parser.parse_args()
