@@ -121,7 +121,7 @@ class Analysis(Wording):
     covariates: OneOrMore[str] = Field([], description="Columns to adjust for.")
     categories: OneOrMore[str] = Field([], description="Covariates that are categories although written as numbers.")
     where: dict[str, Condition | OneOrMore[str]] = Field({}, description="Rows to keep, by column.")
-    by: str | None = Field(None, description="Column of segments, shown as exploratory.")
+    by: str | None = Field(None, description="Column of segments: does the difference depend on them?")
     order_by: str | None = Field(None, description="Column that orders rows in time.")
     cumulative: bool = Field(False, description="Rows are running totals by `order_by`; the last counts.")
     allocation: dict[str, PositiveFloat] = Field({}, description="Planned split between the groups.")

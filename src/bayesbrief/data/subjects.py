@@ -34,8 +34,9 @@ def use_of_subjects(rows: Rows, analysis: Analysis, outcome: Outcome) -> Subject
             rows.drop(in_several, "several_groups", analysis.subject)
         elif not (is_plain and outcome.can_pair):
             return "clustered"
-    is_compared_within = "x" in frame and not (analysis.visit or analysis.per_subject or analysis.per == ROWS)
-    if not outcome.can_combine or (is_compared_within and (by_subject["x"].nunique() > 1).mean() > MOSTLY_PAIRED):
+    must_combine = analysis.visit or analysis.per_subject or analysis.per == ROWS
+    varying = ((by_subject[role].nunique() > 1).mean() for role in ("x", "segment") if role in frame)
+    if not outcome.can_combine or (not must_combine and max(varying, default=0) > MOSTLY_PAIRED):
         return "clustered"
     return "paired" if is_paired else "averaged"
 

@@ -151,6 +151,8 @@ class Segment(Frozen):
     """None for the rows that have no label."""
     n: int
     evidence: Evidence | None
+    pooled: StoredPosterior | None = None
+    """The difference, drawn towards the other segments'."""
 
 
 class Robustness(Frozen):
@@ -161,6 +163,7 @@ class Robustness(Frozen):
     variants: list[Variant] = []
     looks: list[Look] = []
     segments: list[Segment] = []
+    log_bf_interaction: Number = None
     checks: FitChecks | None = None
 
 

@@ -1,16 +1,15 @@
-"""The evidence at earlier points in time, and within segments."""
+"""The evidence at earlier points in time."""
 
 from collections.abc import Callable
 
 import numpy as np
 
-from bayesbrief.checks.extremes import set_aside_absurd
 from bayesbrief.data.tally import Tally
 from bayesbrief.data.timeline import as_day
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.families.family import Setup
 from bayesbrief.inference.engine import Engine
-from bayesbrief.results.fit import Evidence, Look, Segment
+from bayesbrief.results.fit import Look
 from bayesbrief.robustness.refit import refit
 
 LOOKS = 8
@@ -31,27 +30,3 @@ def earlier_looks(
             n = int(so_far.sample.weight.sum())
             looks.append(Look(n=n, until=as_day(end) if are_dates else None, evidence=evidence))
     return looks
-
-
-def by_segment(comparison: Comparison, labels: list[str], engine: Engine) -> list[Segment]:
-    sample, segments = comparison.setup.sample, []
-    if sample.segment is None:
-        return []
-    focus = comparison.setup.options.focus or "typical"
-    focused = comparison.setup.with_focus("average" if comparison.is_about_average else focus)
-    for index in np.unique(sample.segment):
-        part = sample.take(sample.segment == index)
-        evidence = _segment_evidence(focused.on(part), engine) if part.sizes.all() else None
-        segments.append(
-            Segment(label=labels[index] if index >= 0 else None, n=int(part.weight.sum()), evidence=evidence)
-        )
-    return segments
-
-
-def _segment_evidence(setup: Setup, engine: Engine) -> Evidence | None:
-    """A segment is judged on the overall estimand, but its own ties and typos can differ from the whole's."""
-    sample, _ = set_aside_absurd(setup.sample, setup.family.working(setup.sample)[0], str)
-    own, _ = setup.family.choose(setup.on(sample))
-    own, _ = setup.family.reconsider(own)
-    can_answer = own.choice.likelihoods == setup.family.likelihoods or setup.options.focus == "average"
-    return refit(own, engine) if can_answer else None

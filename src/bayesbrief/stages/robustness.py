@@ -16,7 +16,8 @@ from bayesbrief.robustness.assumptions import across_likelihoods, across_prior_w
 from bayesbrief.robustness.checks import fit_checks
 from bayesbrief.robustness.influence import without_influential
 from bayesbrief.robustness.refit import refit
-from bayesbrief.robustness.subsets import by_segment, earlier_looks
+from bayesbrief.robustness.segments import by_segment
+from bayesbrief.robustness.subsets import earlier_looks
 from bayesbrief.stages.prepare import Prepared
 
 
@@ -45,12 +46,14 @@ def check_robustness(
     complete = in_contrast(prepared.complete) if has_absurd else setup
     if complete.sample.weight.sum() > setup.sample.weight.sum() and (evidence := refit(complete, engine)):
         variants.append(Variant(change="with_absurd_value", evidence=evidence))
+    segmented = by_segment(comparison, prepared.segments, engine)
     return Robustness(
         contrast=contrast,
         prior_widths=across_prior_widths(comparison, engine),
         variants=variants,
         looks=_looks(comparison, prepared, analysis.order_by, in_contrast, engine) if analysis.order_by else [],
-        segments=by_segment(comparison, prepared.segments, engine),
+        segments=segmented.segments,
+        log_bf_interaction=segmented.log_bf10,
         checks=fit_checks(comparison, engine, analysis.predictor),
     )
 

@@ -1,0 +1,40 @@
+"""What may be said of the segments: whether the difference depends on them, and where there is harm."""
+
+from dataclasses import replace
+
+from bayesbrief.decision.action import is_claimed
+from bayesbrief.decision.judge import Judge, log_multiplicity_odds
+from bayesbrief.inference.posterior import Posterior
+from bayesbrief.results.comparison import Estimate
+from bayesbrief.results.fit import FitRecord, Segment
+from bayesbrief.results.sensitivity import Interaction, SegmentEstimate
+
+
+def judge_segments(fit: FitRecord, judge: Judge) -> list[SegmentEstimate]:
+    """Every segment of every comparison is a chance of a false alarm, though only the leading one's are fitted."""
+    segments = fit.robustness.segments
+    chances = len(fit.contrasts) * max(1, sum(each.evidence is not None for each in segments))
+    discounting = replace(judge, log_prior_odds=log_multiplicity_odds(chances))
+    return [_judged(segment, discounting) for segment in segments]
+
+
+def judge_interaction(fit: FitRecord, judge: Judge) -> Interaction:
+    log_bf10 = fit.robustness.log_bf_interaction
+    is_strong = log_bf10 is not None and log_bf10 >= judge.log_odds_needed
+    return Interaction(log_bf10=log_bf10, is_claimed=is_strong and not judge.data_problems)
+
+
+def _judged(segment: Segment, judge: Judge) -> SegmentEstimate:
+    if not segment.evidence:
+        return SegmentEstimate(label=segment.label, n=segment.n, estimate=None, hdi=None)
+    judged, pooled = judge(segment.evidence), segment.pooled and Posterior.from_stored(segment.pooled)
+    is_worse = bool(judge.good_side) and is_claimed(judged, -judge.good_side)
+    return SegmentEstimate(
+        label=segment.label,
+        n=segment.n,
+        estimate=judged.estimate,
+        hdi=judged.hdi,
+        log_bf10=judged.log_bf10,
+        pooled=pooled and Estimate(estimate=pooled.median, hdi=pooled.hdi(judge.hdi_prob)),
+        is_harmed=is_worse and not judge.rules_out_harm(segment.evidence),
+    )
