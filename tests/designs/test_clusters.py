@@ -131,6 +131,7 @@ def test_clusters_that_cannot_answer_are_refused(rng):
     assert "forms no clusters" in refusal(frame.assign(site=1), cluster="site")
 
 
+ORDINAL, SEIZURES = {"kind": "ordinal"}, {"kind": "count", "covariates": ["lbase", "lage", "V4"]}
 NOT_AT_START = {"where": {"month": {"not": 0}}, "categories": "centre", "event": "good"}
 
 
@@ -146,10 +147,11 @@ NOT_AT_START = {"where": {"month": {"not": 0}}, "categories": "centre", "event":
         ("rabbit", 0, 0, {"outcome": "BPchange", "group": "Treatment", "categories": "Dose", "cluster": "Animal"}),
         ("respiratory", 0, 0, {"outcome": "status", "group": "treatment", "cluster": "subject", **NOT_AT_START}),
         ("meta_bcg_long", 0, 0, {"outcome": "cases", "trials": "total", "group": "arm", "subject": "trial"}),
-        ("wine", 2, 0, {"outcome": "rating", "kind": "ordinal", "group": "temp", "covariates": "contact", "cluster": "judge"}),
-        ("epil", 0, 0, {"outcome": "y", "kind": "count", "group": "trt", "covariates": ["lbase", "lage", "V4"], "cluster": "subject"}),
+        ("wine", 2, 0, {"outcome": "rating", "group": "temp", "covariates": "contact", "cluster": "judge", **ORDINAL}),
+        ("epil", 0, 0, {"outcome": "y", "group": "trt", "cluster": "subject", **SEIZURES}),
+        ("chickweight", 1, 1, {"outcome": "weight", "group": "Diet", "predictor": "Time", "cluster": "Chick"}),
     ],
-)  # fmt: skip
+)
 def test_the_estimate_is_close_to_that_of_r(study, reference, contrast, keys):
     expected = json.loads(shared("reference/studies/expected.json").read_text())[study]["references"][reference]
     setup = prepared(shared(f"reference/studies/{study}.csv"), **keys)[0].setup.contrast(contrast)

@@ -15,7 +15,7 @@ POPULATION = 4096
 
 
 def clustered_run(family: Family, layout: str, clusters: int, shift: float, rng: np.random.Generator) -> FamilyRun:
-    """`layout` is `between` where whole clusters get a group. Otherwise rows do, with an effect `constant` or `varying`."""
+    """In the layout `between`, whole clusters get a group. In `constant` and `varying`, rows do."""
     sizes = np.geomspace(FEWEST_ROWS, MOST_ROWS, 1000)[rng.integers(1000, size=clusters)].astype(int)
     cluster = np.repeat(np.arange(clusters), sizes)
     side = (cluster if layout == "between" else np.arange(len(cluster))) % 2 - 0.5

@@ -24,7 +24,7 @@ class Component:
     dilution: float  # times its variance, what it adds to the variance that the prior on the effect is measured in
 
     def sd(self, score: Any, library: Any = np) -> Any:
-        """The prior's quantile at a Normal score. Unlike a logarithm, a score has no long tail where the SD may be 0."""
+        """The prior's quantile at a Normal score. Unlike its logarithm, its score has no long tail towards 0."""
         above = (special if library is np else library).erfc(score / np.sqrt(2)) / 2
         if self.freedom == 1:
             return self.scale / library.tan(np.pi / 2 * above)

@@ -11,7 +11,7 @@ from bayesbrief.inference.target import Target
 
 
 def joint_model(target: Target, function: IntegratedFunction) -> pm.Model:
-    """Its variable `point` has the integrated model's posterior. Copies of a cluster would need effects of their own."""
+    """Its variable `point` has the integrated model's posterior. No cluster may have copies."""
     hierarchy, plain = function.hierarchy, function.rows.function
     with pm.Model() as model:
         point = pm.Flat("point", shape=function.dimension)

@@ -8,6 +8,7 @@ import numpy as np
 from bayesbrief.inference.function import Data, ModelFunction
 
 CELLS_PER_CALL = 150_000  # draws x rows held at once; small enough to stay in the processor's cache
+WORK_PER_PASS, FEWEST_DRAWS = 3_000_000, 256
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,10 @@ class Target:
         size = max(64 if self.work else at_least, CELLS_PER_CALL // len(self.weights))
         for first in range(0, len(points), size):
             yield self.function.log_densities(points[first : first + size], self.data)
+
+    def affordable(self, draws: int) -> int:
+        """For one of the passes over the likelihood that follow a fit."""
+        return min(draws, max(FEWEST_DRAWS, WORK_PER_PASS // self.work)) if self.work else draws
 
     def quantities(self, points: np.ndarray) -> dict[str, np.ndarray]:
         return self.derive(self.function.quantities(points, self.data))

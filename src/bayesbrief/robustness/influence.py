@@ -63,7 +63,7 @@ def _most_influential(comparison: Comparison, count: int) -> np.ndarray:
     """Leaving a row out moves a posterior mean by about minus its covariance with that row's log-likelihood."""
     member, units = comparison.estimating.best, comparison.estimating.models.units
     target = member.candidate.target
-    points, log_weights = member.fit.leading(DRAWS)
+    points, log_weights = member.fit.leading(target.affordable(DRAWS))
     matters = log_weights > log_weights.max() - 20
     points, weights = points[matters], normalised(log_weights[matters])
     difference = units.difference(target.quantities(points))
@@ -94,7 +94,7 @@ def _without(comparison: Comparison, cells: np.ndarray, engine: Engine) -> Compa
         def log_ratio(points: np.ndarray) -> np.ndarray:
             return -power * np.concatenate([pointwise[:, own].sum(axis=1) for _, pointwise in old.batches(points)])
 
-        return reweighted(member, replace(old, weights=weights), log_ratio, DRAWS, engine)
+        return reweighted(member, replace(old, weights=weights), log_ratio, old.affordable(DRAWS), engine)
 
     return with_each_member(comparison, change)
 
