@@ -129,13 +129,13 @@ def _candidate(draft: Draft, priors: dict[Slot, Prior], analysis: Analysis, repo
     with blamed_on(draft.name, spec, rows.aliases):
         built = draft.built(priors)
         predictions = _predictions(draft, analysis, reported) if reported else None
+        model = freeze_dims_and_data(built.backend.model)
+        coefficients = dict(_coefficient(slot, draft.thresholds) for slot in draft.free)
+        variables = [*coefficients, *(predictions.variables if predictions else [])]
+        target = _with_start(ModelFunction(model, {variable: model[variable] for variable in variables}), rows.weights)
     comparing = [slot for slot in draft.of_mean if slot.compares]
     has_difference = bool(predictions.contrast if predictions and analysis.difference else comparing)
 
-    model = freeze_dims_and_data(built.backend.model)
-    coefficients = dict(_coefficient(slot, draft.thresholds) for slot in draft.free)
-    variables = [*coefficients, *(predictions.variables if predictions else [])]
-    target = _with_start(ModelFunction(model, {variable: model[variable] for variable in variables}), rows.weights)
     if not spec.is_hierarchical and analysis.group:
         target = _with_group_starts(target, rows.frame[COMPARED].cat.codes.to_numpy())
     role = analysis.group or analysis.predictor or ""

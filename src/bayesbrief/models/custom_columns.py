@@ -19,11 +19,15 @@ def formula_columns(sample: Observations, analysis: Analysis, has_contrast: bool
     terms = {}
     for name, spec in analysis.models.items():
         with blamed_on(name, spec, aliases), np.errstate(all="ignore"):
-            for term in formulae.model_description(aliases.formulas(spec.formula)[0]).common_terms:
-                is_tested = has_contrast and compares(term.name, aliases.has_groups)
-                if term.name != "Intercept" and term.name not in terms and not is_tested:
-                    design = formulae.design_matrices(f"{OUTCOME} ~ {term.name}", frame, extra_namespace=FUNCTIONS)
-                    terms[term.name] = design.common.design_matrix.astype(float)
+            formula = aliases.formulas(spec.formula)[0]
+            described = [term.name for term in formulae.model_description(formula).common_terms]
+            if not (named := [term for term in described if term != "Intercept"]):
+                continue
+            without_clusters = f"{OUTCOME} ~ {' + '.join(named if 'Intercept' in described else ['0', *named])}"
+            design = formulae.design_matrices(without_clusters, frame, extra_namespace=FUNCTIONS).common
+            for term in design.terms:
+                if not (has_contrast and compares(term, aliases.has_groups)):
+                    terms[term] = design[term].astype(float)
     given = np.column_stack([np.eye(sample.group_count)[sample.group], sample.predictors])
     usable = [columns for columns in terms.values() if np.isfinite(columns).all()]  # the models will refuse the rest
     return _new_columns(np.hstack([given, *usable]), given.shape[1])

@@ -14,6 +14,8 @@ MOST_PANELS, PANEL_WIDTH, GAP = 3, 2.3, 0.04
 
 def residuals_figure(voice: Voice, residuals: Sequence[ResidualPlot], per_unit: float) -> Picture:
     """Those with a pattern come first."""
+    if voice.settings.models and "at_least" in voice.layout.facts:  # steps on a scale of answers are no percentages
+        per_unit = 1
     shown = sorted(residuals, key=lambda each: not each.has_pattern)[:MOST_PANELS]
     canvas = Canvas(max(3.3, PANEL_WIDTH * len(shown)), 1.6, left=0.5, top=0.22)
     errors = [per_unit * error for each in shown for _, error in each.scatter.points or each.scatter.bins]
