@@ -40,7 +40,7 @@ class Criteria:
 
 
 def compute_criteria(target: Target, fit: Fit, engine: Engine) -> Criteria:
-    count = int(np.clip(1_000_000 // len(target.weights), 1000, 4000))
+    count = target.affordable(int(np.clip(1_000_000 // len(target.weights), 1000, 4000)))
     points = fit.points[resample(fit.log_weights, count, np.random.default_rng(engine.seed))]
     cells = np.flatnonzero(target.weights)
     weights = target.weights[cells]
