@@ -102,6 +102,14 @@ def test_a_busy_page_one_is_still_one_page(paper):
     assert width == pytest.approx({"A4": 595.3, "Letter": 612}[paper], abs=0.1)
 
 
+def test_page_one_is_set_smaller_only_when_it_would_overflow(smart_drug):
+    settings = smart_drug.typed.settings.model_copy(update={"data_note": "A note that goes on and on. " * 70 + "End."})
+    document = render_brief(smart_drug.typed.changed(settings=settings), ReportStyle()).document
+    first, second, *_ = pdf_pages(io.BytesIO(document.pdf))
+    assert "End." in first and "rows used" in first and second.startswith("How the explanations compare")
+    assert ".page-one h1" in document.html and ".page-one h1" not in smart_drug.brief.document.html
+
+
 def test_a_withheld_report_shows_no_estimate_on_page_one(rng):
     frame = two_groups(rng.normal(size=20), rng.normal(2, 1, 20))
     result = analysed(pd.concat([frame, frame]))
