@@ -46,7 +46,7 @@ def nested_pairs(ensemble: Ensemble) -> Iterator[NestedPair]:
 def savage_dickey(member: Member, parameter: str) -> tuple[float, float]:
     """The log Bayes factor against `parameter` = 0, and its error: infinite when 0 is too far out to judge."""
     target = member.candidate.target
-    points, log_weights = member.fit.leading(DRAWS)
+    points, log_weights = member.fit.leading(target.affordable(DRAWS))
     if effective_size(log_weights) < FEWEST_EFFECTIVE:  # a failed fit, whose draws have no covariance
         return np.nan, np.inf
     columns = target.function.parameters[parameter].columns
