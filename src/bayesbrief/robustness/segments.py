@@ -14,7 +14,7 @@ from bayesbrief.evidence.partial_pooling import pool
 from bayesbrief.families.family import Setup
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.posterior import PROBABILITIES, Posterior
-from bayesbrief.inference.weights import normalised
+from bayesbrief.inference.weights import effective_size, normalised
 from bayesbrief.results.fit import Segment
 from bayesbrief.robustness.assumptions import widened
 from bayesbrief.robustness.refit import refitted
@@ -22,6 +22,7 @@ from bayesbrief.robustness.shared_clusters import error_correlations
 
 WIDENING = 5
 SMALL_SEGMENT = 60  # rows; a larger one knows its own spread well enough
+FEWEST_NEAR = 50  # effective draws
 GOLDEN = (np.sqrt(5) - 1) / 2
 
 
@@ -146,8 +147,11 @@ def _has_effect(fit: Comparison) -> bool:
 
 def _as_difference(draws: _Draws, effects: np.ndarray, pooled: Posterior) -> Posterior:
     """Moves the draws near the pooled effect onto it, along the local line. The doubt about the level stays in."""
-    reach = max(pooled.normal_sd, abs(pooled.median - Posterior.of(effects, draws.weights).median) / 2)
-    weights = normalised(np.log(draws.weights) - ((effects - pooled.median) / reach) ** 2 / 2)
+    for reach in pooled.normal_sd * 1.5 ** np.arange(20):
+        log_weights = np.log(draws.weights) - ((effects - pooled.median) / reach) ** 2 / 2
+        if effective_size(log_weights) >= FEWEST_NEAR:
+            break
+    weights = normalised(log_weights)
     offsets = effects - weights @ effects
     slope = weights @ (offsets * draws.differences) / (weights @ offsets**2)
     left = Posterior.of(draws.differences - slope * effects, weights)
