@@ -8,12 +8,12 @@ from bayesbrief.config.project import ReportStyle
 from bayesbrief.report.choice import render_choice
 from bayesbrief.report.figures import checks, evidence
 from bayesbrief.report.figures.canvas import STYLE, Picture
-from bayesbrief.report.figures.difference import ForestRow, forest_figure, posterior_figure
+from bayesbrief.report.figures.difference import ForestRow, forest_figure, posterior_figure, segments_figure
 from bayesbrief.report.figures.observations import data_figure
 from bayesbrief.report.figures.residuals import residuals_figure
 from bayesbrief.report.kinds import voice_of
 from bayesbrief.report.pages import Document, render_document
-from bayesbrief.report.words import about_data, answers, explanations
+from bayesbrief.report.words import about_data, answers, explanations, segments
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.analysis import Results
 from bayesbrief.results.comparison import Comparison
@@ -50,6 +50,7 @@ def render_brief(results: Results, style: ReportStyle) -> Brief:
         answers=answers,
         about_data=about_data,
         explanations=explanations,
+        segments=segments,
     )
     return Brief(document, figures)
 
@@ -81,11 +82,7 @@ def _figures(voice: Voice, featured: Comparison) -> dict[str, Picture]:
         if len(points) > 1:
             figures[f"{name}_size"], figures[f"{name}_evidence"] = evidence.over_time_figures(voice, points, featured)
     if results.segments:
-        rows = [
-            ForestRow(f"{voice.name(each.label or '', 24)} ({each.n:,})", each.estimate, each.hdi)
-            for each in results.segments
-        ]
-        figures["segments"] = forest_figure(voice, rows, featured, width=5.6)
+        figures["segments"] = segments_figure(voice, featured)
     if results.plots.grid:
         figures["grid"] = checks.grid_figure(voice, results.plots.grid, featured)
     return figures

@@ -16,7 +16,7 @@ from bayesbrief.results.failure import Failure
 from bayesbrief.results.finding import Finding
 from bayesbrief.results.fit import DesignName, Layout
 from bayesbrief.results.models import Classical, FitChecks, GridMasses, Inclusion, LooGain, ModelRow, NestedPair
-from bayesbrief.results.sensitivity import Forecast, JudgedLook, ModelFit, SegmentEstimate, Sensitivity
+from bayesbrief.results.sensitivity import Forecast, Interaction, JudgedLook, ModelFit, SegmentEstimate, Sensitivity
 from bayesbrief.results.settings import Settings
 from bayesbrief.results.verdict import Disagreement, Standing, Verdict
 
@@ -98,6 +98,7 @@ class Results(Frozen):
     forecast: Forecast | None
     looks: list[JudgedLook]
     segments: list[SegmentEstimate]
+    interaction: Interaction | None = if_any()
     levels: list[Level]
     checks: FitChecks | None
     fit_check: ModelFit | None = None

@@ -15,6 +15,7 @@ class Settings(Wording):
     outcome: str | None
     subject: str | None
     predictor: str | None = None
+    by: str | None = None
     before: str | None
     visit: Visit | None
     target: float | None

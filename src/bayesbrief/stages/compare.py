@@ -11,16 +11,16 @@ from bayesbrief.decision.findings import cross_check, old_data, unsettled
 from bayesbrief.decision.judge import Judge
 from bayesbrief.decision.model_checks import disagreements, model_fit, with_ties
 from bayesbrief.decision.outlook import across_ropes
+from bayesbrief.decision.segments import judge_interaction, judge_segments
 from bayesbrief.errors import InputError
 from bayesbrief.results.analysis import Coefficient, Level, Plots, Results
 from bayesbrief.results.comparison import AnyComparison
 from bayesbrief.results.finding import Finding
-from bayesbrief.results.fit import CoefficientRow, Evidence, FitRecord, GroupLevel, Segment
+from bayesbrief.results.fit import CoefficientRow, Evidence, FitRecord, GroupLevel
 from bayesbrief.results.sensitivity import (
     JudgedLook,
     JudgedVariant,
     JudgedWidth,
-    SegmentEstimate,
     Sensitivity,
 )
 from bayesbrief.results.settings import Settings
@@ -71,7 +71,8 @@ def compare(name: str, fit: FitRecord, analysis: Analysis, today: date, further:
         sensitivity=_sensitivity(fit, featured, judge),
         forecast=None if analysis.finished else forecast_for(fit, decided.featured, featured, judge),
         looks=[JudgedLook(n=look.n, until=look.until, **dict(judge(look.evidence))) for look in robustness.looks],
-        segments=[_segment(segment, judge) for segment in robustness.segments],
+        segments=judge_segments(fit, judge),
+        interaction=judge_interaction(fit, judge) if analysis.by else None,
         levels=[_level(level, analysis.hdi_prob) for level in fit.levels],
         checks=robustness.checks,
         fit_check=model_fit(fit),
@@ -100,13 +101,6 @@ def _sensitivity(fit: FitRecord, featured: AnyComparison, judge: Judge) -> Sensi
         ],
         ropes=across_ropes(evidence, judge, featured.rope) if isinstance(evidence, Evidence) else None,
     )
-
-
-def _segment(segment: Segment, judge: Judge) -> SegmentEstimate:
-    if not segment.evidence:
-        return SegmentEstimate(label=segment.label, n=segment.n, estimate=None, hdi=None)
-    judged = judge(segment.evidence)
-    return SegmentEstimate(label=segment.label, n=segment.n, estimate=judged.estimate, hdi=judged.hdi)
 
 
 def _level(level: GroupLevel, hdi_prob: float) -> Level:

@@ -15,6 +15,7 @@ from bayesbrief.report.words.headline import (
     tail_sentence,
 )
 from bayesbrief.report.words.numbers import chance, counted, listed, odds, rough
+from bayesbrief.report.words.segments import depends_sentence, harm_sentence
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.comparison import AnyComparison, Comparison, Decision, Judgement
 from bayesbrief.results.verdict import CLAIMS, Certainty, Existence, Size
@@ -128,6 +129,8 @@ def further_findings(voice: Voice, comparison: AnyComparison) -> list[str]:
         findings.append(average_sentence(voice, comparison.average))
     if comparison.non_zero_share and not voice.is_rate:
         findings.append(_non_zero(voice, comparison, comparison.non_zero_share))
+    if depends := depends_sentence(voice):
+        findings.append(depends)
     if voice.several:
         findings += [_each_group(voice), *_front_runner(voice)]
     return findings
@@ -135,7 +138,7 @@ def further_findings(voice: Voice, comparison: AnyComparison) -> list[str]:
 
 def beyond_the_estimate(voice: Voice, comparison: Comparison) -> list[str]:
     """What a decision page must add to an outcome's row."""
-    findings = [stakes.impact_sentence(voice, comparison)]
+    findings = [stakes.impact_sentence(voice, comparison), harm_sentence(voice, comparison)]
     if comparison.tail and comparison.tail_differs:
         findings.append(tail_sentence(voice, comparison, comparison.tail))
     if comparison.average and comparison.averages_differ:

@@ -1,0 +1,53 @@
+"""What the pages say about segments."""
+
+from bayesbrief.report.sentences import segments
+from bayesbrief.report.sentences.catalogue import say
+from bayesbrief.report.words.headline import direction
+from bayesbrief.report.words.numbers import listed, odds
+from bayesbrief.report.words.voice import Voice
+from bayesbrief.results.comparison import Compared
+
+EVEN_LOG_ODDS = 0.1
+MOST_NAMED = 4
+
+
+def interaction_sentences(voice: Voice) -> str:
+    interaction, lead = voice.results.interaction, voice.results.comparisons[voice.results.lead]
+    if not interaction or (log_bf10 := interaction.log_bf10) is None:
+        return say(segments.WEIGHING, "unknown", **_names(voice))
+    favoured = "neither" if abs(log_bf10) < EVEN_LOG_ODDS else "some" if log_bf10 > 0 else "none"
+    weighing = say(
+        segments.WEIGHING, "claimed" if interaction.is_claimed else favoured, odds=odds(log_bf10), **_names(voice)
+    )
+    return f"{weighing} {say(segments.SCALE, ratio=lead.ratio.name)}" if lead.ratio else weighing
+
+
+def harm_sentence(voice: Voice, comparison: Compared) -> str | None:
+    """Only the comparison that page one leads with has segments."""
+    if comparison.group != voice.results.comparisons[voice.results.lead].group:
+        return None
+    harmed = [(each.label, each.estimate or 0, each.hdi) for each in voice.results.segments if each.is_harmed]
+    named = [
+        say(segments.HARMED, label=voice.quoted(label or ""), gap=voice.gap(estimate, hdi), way=direction(estimate))
+        for label, estimate, hdi in sorted(harmed, key=lambda each: -abs(each[1]))
+    ]
+    if not named:
+        return None
+    return say(
+        segments.HARM, voice.relation, where=listed(named, MOST_NAMED), **voice.names(comparison) | _names(voice)
+    )
+
+
+def depends_sentence(voice: Voice) -> str | None:
+    results = voice.results
+    if not (results.interaction and results.interaction.is_claimed):
+        return None
+    pooled = [(each.pooled.estimate or 0, each.label or "", each.hdi) for each in results.segments if each.pooled]
+    (low, lowest, like), (high, highest, _) = min(pooled), max(pooled)
+    low_words, high_words = (f"{voice.gap(each, like)} {direction(each)}" for each in (low, high))
+    ends = {"low": low_words, "high": high_words, "lowest": voice.quoted(lowest), "highest": voice.quoted(highest)}
+    return say(segments.DEPENDS, **ends, **_names(voice))
+
+
+def _names(voice: Voice) -> dict[str, str]:
+    return {"column": voice.quoted(voice.settings.by or ""), "difference": voice.difference}
