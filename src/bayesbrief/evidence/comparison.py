@@ -11,7 +11,7 @@ from bayesbrief.config.prior import Prior
 from bayesbrief.estimands import Estimand
 from bayesbrief.evidence.cap import Tested, capped
 from bayesbrief.evidence.estimate import Estimate
-from bayesbrief.evidence.flat_prior import flat_prior_interval
+from bayesbrief.evidence.flat_prior import interval_without_prior
 from bayesbrief.families.family import Setup
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.fit import Fit
@@ -108,16 +108,15 @@ class Comparison:
         if self.problem:
             return self.problem
         setup, average = self.setup, None
-        if self.for_average:
-            estimate = Estimate.of(self._estimating_average(self.for_average))
-            average = self._weighed(estimate, self._log_bf_of_average(), self._tested_average)
+        if averaging := self.for_average and self._estimating_average(self.for_average):
+            average = self._weighed(Estimate.of(averaging), self._log_bf_of_average(), self._tested_average)
         is_average = average is not None and self.is_about_average
         return Evidence(
             main=average if is_average else self._weighed(self.estimate, self.log_bf10, self.tested),
             average=average,
             prior_free=setup.family.prior_free_interval(setup),
             medians=setup.family.medians(setup) if self.estimand.statistic == "median" else None,
-            flat_prior=None if self.is_direct else flat_prior_interval(self.estimating),
+            flat_prior=None if self.is_direct else interval_without_prior(setup, self.estimating, averaging),
         )
 
     def sound_evidence(self) -> Evidence | None:
