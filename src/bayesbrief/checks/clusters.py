@@ -125,6 +125,8 @@ def _rows_of_trials(sample: Observations, link: Link, table: Table, columns: lis
     shared = None if rows is strata or strata.count == 1 else strata.index
     is_enough = rows.count >= MANY_UNITS or (strata.count == 1 and rows.are_enough())
     scores = Scores.of(sample, link, [], shared) if is_enough else None
+    if scores and sample.segment is not None:  # a difference that depends on the segment has a test of its own
+        scores = scores.within(number_cells(sample.segment, sample.group))
     return [_suspect(rows, scores, link, [])] if scores else []
 
 

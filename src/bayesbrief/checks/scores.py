@@ -84,6 +84,10 @@ class Scores:
         gaps = (means - overall) * np.sqrt(squares[0] / squares[1].clip(1e-300))
         return replace(self, residuals=self.residuals - gaps[group] * (width / np.average(width, weights=weight) - 1))
 
+    def within(self, cell: np.ndarray) -> Self:
+        """With each cell's mean residual taken out."""
+        return replace(self, residuals=_less_means(self.residuals, self.weight, cell, np.ones(cell.max() + 1)))
+
     def of_the_mean(self) -> Self:
         """The design effect of a mean shows how alike the rows of a label are."""
         return replace(self, terms=np.ones((1, len(self.weight))))
