@@ -66,6 +66,14 @@ def test_pairs_withhold(rng, column, keys):
     assert not withholds(frame, categories=column)
 
 
+def test_codes_with_gaps_show_by_keeping_to_one_group(rng):
+    unit = rng.integers(30, size=600)
+    y = 1e10 + rng.normal(size=30)[unit] + rng.normal(size=600)
+    assert followed(pd.DataFrame({"group": unit % 2, "y": y, "zz": rng.permutation(9000)[unit]}))[1] == {
+        "cluster": "zz"
+    }
+
+
 def test_an_identifier_that_repeats_harmlessly_only_warns(rng):
     frame = two_groups(*rng.normal(size=(2, 500)), user_id=[*range(998), 0, 1])
     assert alarms(frame)["repeated_identifier"].message.startswith("2 rows repeat") and not withholds(frame)
@@ -195,6 +203,13 @@ def test_stores_show_across_many_small_rows_of_trials(rng):
     store = np.arange(1200) % 20
     frame = rates(rng, rng.beta(20, 180, 20)[store], trials=30, store=store)
     assert followed(frame, trials="n") == ("repeated_identifier", {"cluster": "store"})
+
+
+def test_segments_with_differences_of_their_own_are_not_overdispersed(rng):
+    segment = np.arange(20) // 2
+    chances = np.linspace(0.02, 0.3, 10)[segment] * np.where(np.arange(20) % 2, rng.uniform(1.2, 2.5, 10)[segment], 1)
+    frame = rates(rng, chances, trials=50_000, country=named(segment))
+    assert withholds(frame, trials="n") == ["overdispersed"] and not withholds(frame, trials="n", by="country")
 
 
 def test_a_balanced_breakdown_is_not_overdispersed():

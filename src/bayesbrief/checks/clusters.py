@@ -16,7 +16,7 @@ from bayesbrief.data.codes import lies_within
 from bayesbrief.data.column_names import names_individuals
 from bayesbrief.data.observations import Observations
 from bayesbrief.designs.compression import number_cells
-from bayesbrief.designs.link import Link
+from bayesbrief.designs.link import IDENTITY, Link
 from bayesbrief.results.finding import Finding
 from bayesbrief.sources.reading import Table
 
@@ -126,7 +126,8 @@ def _rows_of_trials(sample: Observations, link: Link, table: Table, columns: lis
     is_enough = rows.count >= MANY_UNITS or (strata.count == 1 and rows.are_enough())
     scores = Scores.of(sample, link, [], shared) if is_enough else None
     if scores and sample.segment is not None:  # a difference that depends on the segment has a test of its own
-        scores = scores.within(number_cells(sample.segment, sample.group))
+        # The cells' means include what one ratio would predict, which must not be taken out twice.
+        scores, link = scores.within(number_cells(sample.segment, sample.group)), IDENTITY
     return [_suspect(rows, scores, link, [])] if scores else []
 
 

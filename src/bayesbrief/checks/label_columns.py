@@ -121,7 +121,7 @@ class Labels:
             return False
         is_numbering = np.nanmax(numbers) - np.nanmin(numbers) < MOST_SPAN * self.count
         is_comparable = self.count >= MANY_LABELS or self.sizes.max() <= 2 * np.median(self.sizes)
-        if not (self.is_planned or self.are_named_units or (is_numbering and is_comparable)):
+        if not (self.is_planned or self.are_named_units or (is_comparable and (is_numbering or self.are_assigned))):
             return True
         weighted = scores.weight * scores.residuals
         totals = [np.bincount(self.index, weighted * each)[: self.count] for each in (1, scores.terms[0])]

@@ -14,6 +14,7 @@ MOST_TERMS = 5  # mixtures of this many contrasts stand for those of more groups
 PRIOR_GROUP_SIZE, PRIOR_EVENTS = 2, 10
 UNCLIPPED = 0.95
 LEAST_VARIANCE = 1e-6
+ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +128,7 @@ def _pearson_residuals(sample: Observations, link: Link, columns: np.ndarray) ->
         mean = link.inverse((design @ pilot_fit(design, y, weight, link)).clip(-link.highest, link.highest))
         spread = np.sqrt(link.variance(mean).clip(LEAST_VARIANCE))
         residuals, precision = (y - mean) / spread, link.derivative(mean) / spread
-    if np.abs(residuals).max() <= 1e-9 * np.abs(y).max():
+    if np.abs(residuals).max() <= ROUNDING * np.abs(y).max():
         return np.zeros(len(y)), precision
     values, counts = np.unique(y, return_counts=True)
     is_unusual = y != values[counts.argmax()]  # so that rare events, and the few who spend, are not clipped away
