@@ -61,6 +61,15 @@ def test_the_interval_without_a_prior_is_welchs_even_under_a_narrow_prior(rng):
     assert found.hdi[1] < found.rope[1] and not found.rules_out_harm
 
 
+def test_a_small_skewed_arm_gets_the_reach_that_the_bootstrap_t_gives_it(rng):
+    baseline, small = (stats.lognorm.ppf((np.arange(n) + 0.5) / n, 0.7) for n in (3000, 150))
+    resampled = rng.choice(small, (20000, 150))
+    t = (resampled.mean(axis=1) - small.mean()) / stats.sem(resampled, axis=1)
+    error = np.hypot(stats.sem(baseline), stats.sem(small))
+    _, high = fitted(two_groups(baseline, small), focus="average").evidence().flat_prior
+    assert (high - small.mean() + baseline.mean()) / error == pytest.approx(-np.quantile(t, 0.025), abs=0.12)
+
+
 def test_the_simulation_grants_it_only_where_the_plain_test_nearly_does(rng):
     scenario = SCENARIOS["Rate of 10%, 2 points, 5,000 a group"]
     scores = [first_grants(scenario, rng)["no_worse"].z for _ in range(120)]
