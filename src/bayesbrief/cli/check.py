@@ -9,6 +9,7 @@ from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.project import check_project
 from bayesbrief.config.yaml_text import read_yaml
 from bayesbrief.errors import InputError, in_full
+from bayesbrief.families.own import is_model_choice
 from bayesbrief.report.words.findings import message
 from bayesbrief.stages.prepare import Prepared
 from bayesbrief.workflow.fitting import load
@@ -45,7 +46,7 @@ def _prepare(name: str, analysis: Analysis, plan: Plan) -> Prepared:
 def _describe(name: str, prepared: Prepared, analysis: Analysis) -> None:
     sample, rows, setup = prepared.complete, prepared.rows, prepared.setup
     sizes = ", ".join(f"{label} {tally.n:,.0f}" for label, tally in zip(sample.labels, sample.observed, strict=True))
-    design = setup.design.name.replace("_", " ")
+    design = "model choice" if is_model_choice(analysis) else setup.design.name.replace("_", " ")
     print(f"{name}: ok. {rows.used:,} of {rows.read:,} rows; {setup.family.name}, {design} ({sizes}).")
     for finding in prepared.findings:
         effect = "ignored" if finding.code in analysis.ignore else EFFECTS[finding.effect]
