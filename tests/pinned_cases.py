@@ -132,7 +132,9 @@ def digest(name):
     for each in results["comparisons"]:
         numbers = rounded(each["estimate"], *each["hdi"], each["log_bf10"])
         lines.append(f"{each['group']}: {each['verdict']} {each['estimand']} {numbers}")
-    lines += [f"{each['name']}: {each['probability']:.2f}, LOO {each['elpd_loo']:.1f}" for each in results["models"]]
+    for each in results["models"]:
+        probability = "null" if each["probability"] is None else f"{each['probability']:.2f}"
+        lines.append(f"{each['name']}: {probability}, LOO {each['elpd_loo']:.1f}")
     page_one = re.sub(r"<svg.*?</svg>", "", page.partition("<section")[0], flags=re.S)
     blocks = (
         html.unescape(re.sub(r"<[^>]+>", "", block)) for block in re.split(r"</(?:p|h\d|figcaption|header)>", page_one)

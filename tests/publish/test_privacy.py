@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from support import Study, analysed, pdf_pages, two_groups
 
-from bayesbrief.data.binned import _bin_means
+from bayesbrief.data.binned import bin_means
 from bayesbrief.errors import forwardable, in_full
 from bayesbrief.workflow.workers import describe
 
@@ -100,5 +100,5 @@ def test_no_single_value_is_shown_when_values_are_hidden(rng, size, keys):
 
 def test_bins_are_weighted_means_of_rows_with_neighbouring_predictors():
     x, events = np.repeat([1.0, 2.0, 3.0], 2), np.tile([1.0, 0.0], 3)
-    bins = _bin_means(x, events, np.array([10.0, 90, 30, 70, 80, 20]))
+    bins = bin_means(x, events, np.array([10.0, 90, 30, 70, 80, 20]))
     assert bins == pytest.approx(np.array([[1, 0.1], [2, 0.3], [3, 0.8]]))
