@@ -51,6 +51,8 @@ def counts(*groups):
 
 
 def with_defaults(keys):
+    if {"outcome", "models"} <= keys.keys():  # written in full, perhaps with nothing to contrast
+        return keys
     compares = {"group", "group_columns", "predictor", "target", "before"} & keys.keys()
     return ({} if "group_columns" in keys else {"outcome": "y"}) | ({} if compares else {"group": "group"}) | keys
 
