@@ -77,9 +77,10 @@ class Engine:
 
     def _effort_for(self, target: Target) -> Effort:
         if target.work:
-            draws = min(self.effort.draws, 2 ** int(np.clip(np.log2(WORK / target.work), 9, 12)))
+            doublings = (7, 10) if target.is_far_behind else (9, 12)
+            draws = min(self.effort.draws, 2 ** int(np.clip(np.log2(WORK / target.work), *doublings)))
             error = max(self.effort.log_ml_error, INTEGRATED_ERROR * np.sqrt(1024 / draws))
-            return Effort(draws, max(8 * draws, 8192), error, max(256, draws // 4), 1, QUICK.efficiency)
+            return Effort(draws, max(8 * draws, 8192), error, max(min(256, draws), draws // 4), 1, QUICK.efficiency)
         if len(target.weights) <= FEW_CELLS or target.weights.sum() <= FEW_OBSERVATIONS:
             return replace(self.effort, draws=2 * self.effort.draws) if self.effort == FULL else self.effort
         if len(target.weights) < MANY_CELLS:

@@ -8,7 +8,7 @@ import numpy as np
 from bayesbrief.inference.function import Data, ModelFunction
 
 CELLS_PER_CALL = 150_000  # draws x rows held at once; small enough to stay in the processor's cache
-WORK_PER_PASS, FEWEST_DRAWS = 3_000_000, 256
+WORK_PER_PASS, FEWEST_DRAWS = 3_000_000, 128
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Target:
     solve: Callable[["Target", int], Exact] | None = None  # a closed form, given the target and a seed
     derive: Callable[[dict[str, np.ndarray]], dict[str, np.ndarray]] = dict  # a last step for the reported quantities
     work: int = 0  # how many numbers a draw takes, where each cell is an integral over many
+    is_far_behind: bool = False  # another model fits so much better that this one only fills a row of the tables
 
     def log_density(self, points: np.ndarray) -> np.ndarray:
         batches = replace(self, function=self.function.for_sum(self.weights)).batches(points)

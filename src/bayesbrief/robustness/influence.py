@@ -21,6 +21,7 @@ from bayesbrief.robustness.reweighting import with_each_member
 LEFT_OUT = (1, 3)
 DRAWS = 1024
 ROWS_PER_ONE_LEFT_OUT = 4
+MOST_CLUSTERS = 1000
 
 
 def without_influential(comparison: Comparison, locate: Callable[[int], str], engine: Engine) -> list[Variant]:
@@ -49,11 +50,13 @@ def _without_one_cluster(comparison: Comparison, locate: Callable[[int], str], e
     """The cluster is named by its first row, since its label may identify someone."""
     sample = with_others(comparison.setup).sample
     assert sample.cluster is not None
-    cells = _most_influential(comparison, 1)
     function = comparison.estimating.best.candidate.target.function
     assert isinstance(function, IntegratedFunction)
+    if not ROWS_PER_ONE_LEFT_OUT <= function.hierarchy.copies.sum() <= MOST_CLUSTERS:
+        return []
+    cells = _most_influential(comparison, 1)
     is_own = sample.cluster == function.hierarchy.codes[cells[0]]
-    if function.hierarchy.copies.sum() < ROWS_PER_ONE_LEFT_OUT or not sample.take(~is_own).sizes.all():
+    if not sample.take(~is_own).sizes.all():
         return []
     evidence, rows = _without(comparison, cells, engine).sound_evidence(), [locate(sample.row[is_own].min())]
     return [Variant(change="without_cluster", count=1, rows=rows, evidence=evidence)] if evidence else []

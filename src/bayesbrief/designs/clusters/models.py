@@ -13,6 +13,7 @@ from bayesbrief.inference.hierarchy import Hierarchy
 from bayesbrief.inference.target import Target
 from bayesbrief.models.candidate import Candidate
 
+FAR_BEHIND = 40
 VARYING_ODDS = 3.0  # a few clusters cannot show that an effect varies, yet a range that ignored it would be too narrow
 
 
@@ -24,7 +25,7 @@ def with_clusters(
         varied = hierarchy(sample, points, link, varying, widens_prior)
         structures[True] = with_detectable_variation(varied, _information(candidates[0].target, varied, link))
     is_normal = link.is_identity and not points.response
-    return [
+    clustered = [
         replace(
             each,
             name=f"{each.name}_varying" if varies else each.name,
@@ -35,6 +36,11 @@ def with_clusters(
         )
         for varies, structure in structures.items()
         for each in candidates
+    ]
+    peaks = np.array([each.target.log_density(each.target.starts)[0] for each in clustered])
+    return [
+        replace(each, target=replace(each.target, is_far_behind=bool(peak < peaks.max() - FAR_BEHIND)))
+        for each, peak in zip(clustered, peaks, strict=True)
     ]
 
 
