@@ -107,8 +107,8 @@ class Replicates:
     def residuals(self) -> list[ResidualPlot]:
         """Each observation's rank among its replicates has mean 1/2 under the model, whatever the family.
 
-        A pattern is a coarse or a fine spline in the ranks, beyond what the model's own terms could take up. An uneven
-        spread is a coarse one in their distances from 1/2, which ties would distort in whole numbers. Those ranks leave
+        A pattern is a parabola or a spline in the ranks, beyond what the model's own terms could take up. An uneven
+        spread is a spline in their distances from 1/2, which ties would distort in whole numbers. Those ranks leave
         the observation out, since a flexible model passes close to the few at its ends.
         """
         ranks, own_terms = np.mean(self._ranks, axis=0) - 0.5, self._own_terms()
@@ -117,7 +117,9 @@ class Replicates:
         for name, values in self.axes.items():
             coarse = _hats(values, spline_knots(values, self.weights))
             fine = _hats(values, Tally.of(values, self.weights).quantile(FINE_KNOTS))
-            bends = [LackOfFit.test(ranks, self.weights, own_terms, spline) for spline in (coarse, fine)]
+            bends = [
+                LackOfFit.test(ranks, self.weights, own_terms, curve) for curve in (_parabola(values), coarse, fine)
+            ]
             spread = LackOfFit.test(np.abs(self.ranks_without - 0.5), self.weights, own_terms[:, :1], coarse)
             found.append(
                 ResidualPlot(
@@ -148,6 +150,13 @@ class Replicates:
             elif slot.varies and slot.term.data.shape[1] <= MOST_CLUSTER_COLUMNS:
                 columns.append(slot.term.data[self.cells].toarray())
         return np.hstack(columns)
+
+
+def _parabola(values: np.ndarray) -> np.ndarray:
+    """The commonest bend, which a test of its own finds in fewer rows. Far values are drawn in."""
+    centred = values - np.median(values)
+    drawn_in = centred.clip(*(1.5 * np.quantile(centred, CENTRAL)))
+    return np.column_stack([drawn_in, drawn_in**2])
 
 
 def _hats(values: np.ndarray, knots: np.ndarray) -> np.ndarray:
