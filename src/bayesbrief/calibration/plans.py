@@ -13,9 +13,9 @@ import numpy as np
 import pandas as pd
 
 from bayesbrief.calibration.pipeline import judge_arms, percentage
-from bayesbrief.decision.foresight import settling
 from bayesbrief.planning.request import Request
 from bayesbrief.results.study_size import Need, SizePlan
+from bayesbrief.results.verdict import SETTLED
 
 type Draw = Callable[[np.random.Generator, float, int], np.ndarray]
 """So many values whose level lies so far from the baseline's."""
@@ -90,10 +90,9 @@ def planned(case: Case, rng: np.random.Generator) -> SizePlan:
 def settles(case: Case, need: Need, arms: int, runs: int, rng: np.random.Generator) -> Iterator[bool]:
     assert need.per_arm
     effects = [0, *[need.effect] * (arms - 1)]
-    wanted = settling(case.request.settings.get("goal") == "no_worse")
     for _ in range(runs):
         judged = judge_arms([case.draw(rng, effect, need.per_arm) for effect in effects], case.request.settings, rng)
-        yield judged is not None and judged.verdict in wanted
+        yield judged is not None and judged.verdict in SETTLED
 
 
 def main(share: float) -> None:

@@ -47,16 +47,11 @@ class Foreseen:
                 prior_free=further,
                 log_odds_needed=judge.log_odds_needed,
                 no_worse_side=side,
+                harm_is_open=judge.asks_no_worse and not side,
             ).verdict
             for hdi, log_bf10, size_hdi, further, side in results
         )
-        wanted = settling(judge.asks_no_worse)
-        return {verdict: times / count for verdict, times in verdicts.items() if verdict in wanted}
-
-
-def settling(asks_no_worse: bool) -> set[str]:
-    """Where harm is to be ruled out, the verdict stays `negligible` only while some interval still allows it."""
-    return set(SETTLED) - {"negligible"} if asks_no_worse else set(SETTLED)
+        return {verdict: times / count for verdict, times in verdicts.items() if verdict in SETTLED}
 
 
 def around(centres: np.ndarray, reach: float | np.ndarray) -> np.ndarray:
