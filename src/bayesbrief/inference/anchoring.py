@@ -17,20 +17,25 @@ NUDGE = 0.02
 MOST_ROUNDS, ARRIVED = 5, 1.0
 NODES, NODE_ERROR = (3, 5, 7, 11, 17, 25, 40), 0.01
 OFFSETS = 12
+FEW_CLUSTERS, WIDE_SCORE = 500, 1.5
 
 
 def integrated(rows: Target, hierarchy: Hierarchy, is_normal: bool, is_curved: bool) -> Target:
     """`is_normal`: the log-likelihood is a parabola in the linear predictor. `is_curved`: the levels are not linear."""
     function, weights = unanchored(rows, hierarchy, 0 if is_normal else NODES[1]), hierarchy.copies
     point, covariance = function.anchor.point, np.zeros((function.dimension,) * 2)
+    starts = point[None]
+    if len(hierarchy.components) > 1 and len(weights) <= FEW_CLUSTERS:  # a few odd clusters can make a second peak
+        starts = np.vstack([point, np.append(point[:-1], WIDE_SCORE)])
     for _ in range(1 if is_normal else MOST_ROUNDS):
         function = function if is_normal else function.anchored(_anchor_at(function, point, rows.data))
-        target = Target(function, rows.data, weights, point[None])
+        target = Target(function, rows.data, weights, starts)
         with np.errstate(all="ignore"):
             modes = find_modes(target.log_density, target.starts, 1 / np.sqrt(1 + weights.sum()))
         if not modes:
             return replace(target, work=function.work)
         step, point, covariance = modes[0].centre - point, modes[0].centre, modes[0].covariance
+        starts = np.array([mode.centre for mode in modes])
         if step @ np.linalg.lstsq(covariance, step)[0] < ARRIVED * len(step):
             break
     anchor = _anchor_at(function, point, rows.data)
@@ -39,7 +44,7 @@ def integrated(rows: Target, hierarchy: Hierarchy, is_normal: bool, is_curved: b
     else:
         function = _with_nodes_enough(function.anchored(anchor), covariance, rows.data)
     function = replace(function, offsets=_offsets(anchor, hierarchy) if is_curved else None)
-    return Target(function, rows.data, weights, point[None], work=function.work)
+    return Target(function, rows.data, weights, starts, work=function.work)
 
 
 def unanchored(rows: Target, hierarchy: Hierarchy, nodes: int = 0) -> IntegratedFunction:
