@@ -13,6 +13,9 @@ type Measure = Literal[
     "detection",
     "false_claims_by_family",
     "coverage_by_family",
+    "false_claims_in_clusters",
+    "coverage_in_clusters",
+    "coverage_in_few_clusters",
 ]
 
 
