@@ -83,9 +83,13 @@ def test_a_covariate_in_the_pilot_saves_the_share_of_variance_that_it_explains(p
 def test_a_pilot_that_would_withhold_a_verdict_gives_no_plan(pilot, rng):
     customers = np.repeat(np.arange(100), 4)
     columns = {"y": rng.normal(size=100)[customers] + rng.normal(size=400), "customer_id": customers}
-    with pytest.raises(InputError, match="subject: customer_id"):
+    with pytest.raises(InputError, match="cluster: customer_id"):
         pilot({"rope": "0.1"}, **columns).plan()
-    assert pilot({"rope": "0.1", "subject": "customer_id"}, **columns).plan().pilot_size == 100
+    by_subject, by_cluster = (
+        pilot({"rope": "0.1", key: "customer_id"}, **columns).plan() for key in ("subject", "cluster")
+    )
+    assert (by_subject.pilot_size, by_cluster.pilot_size) == (100, 400)
+    assert rows(by_cluster)["rope"] == pytest.approx(4 * rows(by_subject)["rope"], rel=0.1)
 
 
 def test_studies_of_the_planned_size_settle_as_often_as_planned(rng):

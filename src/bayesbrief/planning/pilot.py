@@ -68,14 +68,17 @@ def _read(analysis: Analysis) -> Table:
 
 
 def _dealt(table: Table, analysis: Analysis) -> Table:
-    """A subject's rows stay together."""
-    units = table.hashes(analysis.subject, "subject") if analysis.subject else np.arange(len(table))
+    """The rows of a cluster, the outermost if they are nested, stay together; or else those of a subject."""
+    key, column = ("cluster", analysis.cluster_columns[0]) if analysis.cluster else ("subject", analysis.subject)
+    units = table.hashes(column, key) if column else np.arange(len(table))
     distinct, unit = np.unique(units, return_inverse=True)
     if len(distinct) < 2:
-        raise InputError("The pilot has only one row or subject. Give --rate, or --mean and --sd, in its place.")
+        raise InputError(
+            "The pilot has only one row, subject or cluster. Give --rate, or --mean and --sd, in its place."
+        )
     arms = np.random.default_rng(analysis.seed).permutation(len(distinct)) % 2
-    column = Column.from_arrow(pa.chunked_array([np.array(["half 1", "half 2"])[arms[unit]]]))
-    return replace(table, cells=table.cells | {DEALT: column})
+    labels = Column.from_arrow(pa.chunked_array([np.array(["half 1", "half 2"])[arms[unit]]]))
+    return replace(table, cells=table.cells | {DEALT: labels})
 
 
 def _basis(comparison: Comparison, is_dealt: bool) -> Basis:

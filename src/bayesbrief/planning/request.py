@@ -66,8 +66,8 @@ class Request:
             raise InputError("Give --rope, the smallest difference that matters, or else --effect.")
         if analysis.models or analysis.outcomes or analysis.prior != Prior(effect_scale=analysis.prior.effect_scale):
             raise InputError("A plan is for one outcome and the built-in models; `prior` can only set `effect_scale`.")
-        if dealt and (tied := self.settings.keys() & {"cumulative", "cluster"}):
-            raise InputError(f"With `{min(tied)}`, rows cannot be dealt to arms at random. Give --group.")
+        if dealt and analysis.cumulative:
+            raise InputError("Running totals cannot be dealt to arms at random. Give --group.")
         return analysis
 
     def _stated_basis(self) -> Basis:
