@@ -6,7 +6,7 @@ import pytest
 from support import pdf_pages
 
 from bayesbrief.calibration import simulation
-from bayesbrief.calibration.scenarios import FAMILY_PARTS, LOOK_PARTS, METHODS, SCENARIOS, Scenario
+from bayesbrief.calibration.scenarios import CLUSTER_PARTS, FAMILY_PARTS, LOOK_PARTS, METHODS, SCENARIOS, Scenario
 from bayesbrief.calibration.summary import summarise
 from bayesbrief.config.project import ReportStyle
 from bayesbrief.report.study import render_study, worded_study
@@ -40,16 +40,17 @@ def test_the_summary_finds_the_worst_scenario_and_renders(rng):
     rates = [
         {"family": "Count", "shift": i % 2, "claims": i < 2, "covers": i >= 10 if i < 90 else None} for i in range(100)
     ]
-    parts += [{"part": part, "runs": rates} for part in FAMILY_PARTS]
+    parts += [{"part": part, "runs": rates} for part in (*FAMILY_PARTS, *CLUSTER_PARTS)]
     parts.append({"part": "ranks", "runs": [{"nu": rank} for rank in rng.random(200)]})
     study = worded_study(summarise(parts, "full", date.today()))
     symmetric, *others = study.targets
     assert (symmetric.scenario, symmetric.value) == ("ratings_shift0_n60v20_ratio3", 0.03)
     assert symmetric.error == pytest.approx(np.sqrt(0.03 * 0.97 / 1000))
-    assert [target.is_met for target in study.targets] == [False, True, True, True, True, True, False, False, False]
-    assert [target.value for target in study.targets[-2:]] == pytest.approx([1 / 50, 80 / 90])
-    assert study.power[0].detects["welch"].value == pytest.approx(0.5, abs=0.08) and others[-3].value == 1
-    assert "5 of 9 targets are met" in pdf_pages(io.BytesIO(render_study(study, ReportStyle()).pdf))[0]
+    assert [target.is_met for target in study.targets] == [False, *[True] * 5, *[False] * 6]
+    assert [target.value for target in study.targets[-2:]] == pytest.approx([80 / 90, 80 / 90])
+    assert [target.value for target in study.targets[-5:-2]] == pytest.approx([1 / 50, 80 / 90, 1 / 50])
+    assert study.power[0].detects["welch"].value == pytest.approx(0.5, abs=0.08) and others[-6].value == 1
+    assert "5 of 12 targets are met" in pdf_pages(io.BytesIO(render_study(study, ReportStyle()).pdf))[0]
 
 
 def test_the_study_is_outside_the_default_target(study):

@@ -73,4 +73,10 @@ SCENARIOS = {each.name: each for each in (Scenario(*settings) for settings in (*
 LOOK_PARTS = [f"looks{number}" for number in range(4)]
 FAMILY_GRID = {(0, 60): 500, (0, 300): 500, (0.5, 60): 250, (0.5, 300): 250}  # runs, by shift and rows per group
 FAMILY_PARTS = [f"families{number}" for number in range(10)]
-PARTS = [*FAMILY_PARTS, *LOOK_PARTS, "ranks", *SCENARIOS]
+CLUSTER_PARTS = {
+    f"clusters{count}{layout}": (layout, count)
+    for count in (100, 20, 6)
+    for layout in ("varying", "constant", "between")
+}
+CLUSTER_RUNS = 360
+PARTS = [*CLUSTER_PARTS, *FAMILY_PARTS, *LOOK_PARTS, "ranks", *SCENARIOS]

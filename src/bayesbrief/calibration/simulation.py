@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
+from bayesbrief.calibration.clustered import clustered_runs
 from bayesbrief.calibration.families import family_runs
 from bayesbrief.calibration.fitting import fit_quickly, quick_engine
 from bayesbrief.calibration.scenarios import (
+    CLUSTER_PARTS,
     FAMILY_PARTS,
     LOOK_PARTS,
     METHODS,
@@ -49,6 +51,8 @@ def simulate_part(part: str, size: str) -> Part:
         runs = [compare_methods(SCENARIOS[part], rng) for _ in range(round(share * SCENARIOS[part].runs))]
     elif part in LOOK_PARTS:
         runs = [{"claims": ever_claims(rng)} for _ in range(round(share * 1000 / len(LOOK_PARTS)))]
+    elif part in CLUSTER_PARTS:
+        runs = clustered_runs(part, share, rng)
     elif part in FAMILY_PARTS:
         runs = family_runs(share / len(FAMILY_PARTS), rng)
     else:

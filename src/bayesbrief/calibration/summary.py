@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from datetime import date
+from itertools import chain
 
 import numpy as np
 from scipy import stats
 
 from bayesbrief.calibration.scenarios import (
+    CLUSTER_PARTS,
     FAMILY_PARTS,
     LOOK_PARTS,
     METHODS,
@@ -30,11 +32,12 @@ def summarise(parts: list[Part], size: str, today: date) -> Study:
     power = [_power(each, runs) for each in SCENARIOS.values() if each.measures_power and each.shift == POWER_SHIFT]
     looks = _rate([run["claims"] for part in LOOK_PARTS for run in runs[part]])
     families = _families([run for part in FAMILY_PARTS for run in runs[part]])
+    clustered = {part: _families(runs[part]) for part in CLUSTER_PARTS}
     return Study(
         size=size,
         produced=today.isoformat(),
-        targets=[*_targets(scenarios, power, looks), *_family_targets(families)],
-        families=families,
+        targets=[*_targets(scenarios, power, looks), *_family_targets(families), *_cluster_targets(clustered)],
+        families=[*families, *chain(*clustered.values())],
         scenarios=scenarios,
         power=power,
         ranks=[_ranks(name, [run[name] for run in runs["ranks"]]) for name in runs["ranks"][0]],
@@ -60,6 +63,17 @@ def _families(runs: list[FamilyRun]) -> list[FamilyRates]:
 def _family_targets(families: list[FamilyRates]) -> Iterator[Target]:
     yield _target("false_claims_by_family", {each.family: each.false_claims for each in families}, None, 0.01)
     yield _target("coverage_by_family", {each.family: each.covers for each in families}, 0.93, 0.98)
+
+
+def _cluster_targets(parts: dict[str, list[FamilyRates]]) -> Iterator[Target]:
+    """With six clusters a range must allow for variation that it cannot see, so its coverage has no ceiling."""
+    few, many = (
+        [each for part, rates in parts.items() if (CLUSTER_PARTS[part][1] < 20) == is_few for each in rates]
+        for is_few in (True, False)
+    )
+    yield _target("false_claims_in_clusters", {each.family: each.false_claims for each in few + many}, None, 0.015)
+    yield _target("coverage_in_clusters", {each.family: each.covers for each in many}, 0.92, 0.98)
+    yield _target("coverage_in_few_clusters", {each.family: each.covers for each in few}, 0.92, None)
 
 
 def _ranks(quantity: str, ranks: list[float]) -> Ranks:
