@@ -49,7 +49,7 @@ analyses:
     covariates: [wt]
     criteria: [wbic, kfold]
 
-  shop: # several outcomes, each with a report of its own, and exploratory segments
+  shop: # several outcomes, each with a report of its own, and segments
     data: data/synthetic_shop.csv
     data_note: Synthetic data.
     group: page

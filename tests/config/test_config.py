@@ -45,7 +45,7 @@ def test_labels_are_read_as_written(label):
         ("rope: .", "`rope` is '.': write a number"),
         ("rope: [1, 2]", "either side of 0"),
         ("rope: -1", "above 0"),
-        ("predictor: x", "`predictor` cannot be combined with `group`"),
+        ("target: 3", "`target` cannot be combined with `group`"),
         ("prior: {effect_centre: 1}", "needs both"),
         ("prior: {from: b}", "'b', which is not an analysis"),
         ("prior: {from: a}", "circle"),

@@ -37,7 +37,8 @@ def cluster_notes(comparison: Comparison) -> list[Finding]:
     facts: dict[str, Fact] = {"column": sample.clustered_by[varying[0].factor], "log_bf": log_bf}
     case = "varies" if log_bf >= LOG_CLEAR else "unclear" if log_bf > 0 else "no_sign"
     varied = comparison.estimating.only(varies_by_cluster)
-    if case == "varies" and varied.members and sample.group_count <= 2:
+    compares_slopes = sample.has_groups and sample.x is not None  # what varies is then a slope, not the gap in slopes
+    if case == "varies" and varied.members and sample.group_count <= 2 and not compares_slopes:
 
         def reversed_share(drawn: Quantities) -> np.ndarray:
             """Each of two groups has an effect of its own in a cluster, so their difference has twice the variance."""
