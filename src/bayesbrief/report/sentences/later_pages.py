@@ -96,6 +96,9 @@ CALIBRATION_TARGETS: Slot = {
     "coverage": "Coverage, symmetric data",
     "coverage_of_average": "Coverage of the average, skewed data",
     "false_claims_by_family": "False claims, each kind of outcome",
+    "false_claims_in_clusters": "False claims, with 6, 20 and 100 clusters",
+    "coverage_in_clusters": "Coverage of the 95% HDI, with 20 and 100 clusters",
+    "coverage_in_few_clusters": "Coverage of the 95% HDI, with 6 clusters",
     "coverage_by_family": "Coverage, each kind of outcome",
     "detection": "Detection against Welch's, {shape}",
 }
