@@ -47,6 +47,7 @@ def _sums(values: np.ndarray) -> dict[int, float]:
         end = int(ends[0])
         runs = {tuple(run) for run in rest[: end + 1, has_parts[end]].T.tolist() if run[-1]}
         # Changes of both signs cancel out, so their sum is no more unusual than they are.
-        chance = math.prod(step_between(run) / abs(run[-1]) for run in runs if max(map(abs, run)) == abs(run[-1]))
+        telling = [run for run in runs if max(map(abs, run)) == abs(run[-1]) >= sum(map(abs, run[:-1])) / 2]
+        chance = math.prod(step_between(run) / abs(run[-1]) for run in telling)
         found[start + end] = min(1.0, PLACES_TRIED * chance)
         start += end + 1
