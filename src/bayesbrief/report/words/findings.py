@@ -8,6 +8,7 @@ import yaml
 
 from bayesbrief.report.kinds import voices
 from bayesbrief.report.sentences.clusters import CLUSTER_NOTES
+from bayesbrief.report.words.nouns import noun, plural
 from bayesbrief.results.data import Dropped
 from bayesbrief.results.finding import Finding
 
@@ -308,6 +309,8 @@ class _Values(Formatter):
     def format_field(self, value: Any, spec: str) -> str:
         if spec == "cap":
             return value[0].upper() + value[1:]
+        if spec in ("noun", "plural"):
+            return noun(value) if spec == "noun" else plural(value)
         if spec == "slashes":
             return " / ".join(value)
         if spec == "percentages":
