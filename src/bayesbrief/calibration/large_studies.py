@@ -36,7 +36,7 @@ def _spending(rng: np.random.Generator, size: tuple[int, int]) -> np.ndarray:
 
 OUTCOMES = {
     "Yes or no, 10%": NullOutcome(lambda rng, size: (rng.random(size) < 0.1).astype(int), {}, 4000),
-    "Normal": NullOutcome(lambda rng, size: rng.normal(50, 10, size).round(1), {}, 1500),
+    "Normal": NullOutcome(lambda rng, size: rng.normal(50, 10, size).round(1), {}, 4000),
     "Counts": NullOutcome(lambda rng, size: rng.negative_binomial(2, 0.4, size), {"kind": "count"}, 1500),
     "Spending, 95% zeros": NullOutcome(_spending, {}, 1500),
 }
