@@ -70,11 +70,12 @@ def test_page_one_stands_alone(smart_drug):
 def test_the_rest_can_be_audited(smart_drug):
     pdf, text = smart_drug.brief.document.pdf, " ".join(pages(smart_drug))
     sections = [item.title for item in PdfReader(io.BytesIO(pdf)).outline[1] if not isinstance(item, list)]
-    assert sections[-4:] == [
+    assert sections[-5:] == [
         "How the explanations compare",
         "Would the answer change?",
         "Does the model fit?",
         "Appendix for the statistician",
+        "Glossary",
     ]
     results = smart_drug.results
     for fact in (
@@ -160,7 +161,7 @@ def test_the_index_puts_problems_first(smart_drug):
     failed = Failure(name="zzz", error="zzz: no such file", produced="2026-01-02")
     warned = smart_drug.typed.changed(name="yyy", alarms=[Finding(code="old_data", message="Old.")])
     (page,) = pdf_pages(io.BytesIO(render_index([smart_drug.typed, warned, failed], ReportStyle(), date.today()).pdf))
-    assert page.index("zzz") < page.index("yyy") < page.index("analysis ·") and "2 need attention" in page
+    assert page.index("zzz") < page.index("yyy") < page.index("analysis ·") and "2 Needs fixing" in page
 
 
 MEASURE = """<iframe style="width: 375px; height: 800px" onload="
@@ -169,7 +170,8 @@ MEASURE = """<iframe style="width: 375px; height: 800px" onload="
     overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
     title: page.title,
     requests: this.contentWindow.performance.getEntriesByType('resource').length,
-    figures: [...page.querySelectorAll('figure svg')].map(svg => [svg.getBoundingClientRect().width, svg.ariaLabel]),
+    figures: [...page.querySelectorAll('figure svg')].filter(svg => svg.checkVisibility())
+      .map(svg => [svg.getBoundingClientRect().width, svg.ariaLabel]),
   })" srcdoc="{page}"></iframe>"""
 
 

@@ -18,6 +18,7 @@ from bayesbrief.results.analysis import Published, Results
 from bayesbrief.results.comparison import Comparison
 from bayesbrief.results.experiment import ExperimentResults, OutcomeEntry
 from bayesbrief.results.failure import Failure
+from bayesbrief.results.verdict import OPEN
 
 COLUMNS = (
     *("analysis", "status", "produced", "group", "baseline", "estimand", "verdict", "estimate", "hdi_low", "hdi_high"),
@@ -33,6 +34,7 @@ FLAGS = FAILED, WITHHELD, HAS_ALARMS, MOVED_DECISION, MOVED, _ = (
     None,
 )
 """The most urgent first."""
+GROUPS = ("fix", "changed", "answered", "open")
 
 
 @dataclass(frozen=True)
@@ -43,10 +45,21 @@ class IndexEntry:
     label: str = ""
     outcomes: Sequence[tuple[OutcomeEntry, str]] = ()
     """Of an experiment, each with its result in words."""
+    is_open: bool = False
 
     @property
     def link(self) -> str:
         return quote(self.results.name)
+
+    @property
+    def title(self) -> str:
+        return self.results.name if isinstance(self.results, Failure) else self.results.question
+
+    @property
+    def group(self) -> str:
+        if self.flag:
+            return "changed" if self.flag in (MOVED, MOVED_DECISION) else "fix"
+        return "open" if self.is_open else "answered"
 
 
 def render_index(published: Sequence[Published], style: ReportStyle, today: date) -> Document:
@@ -60,8 +73,9 @@ def render_index(published: Sequence[Published], style: ReportStyle, today: date
             if isinstance(each, Results) and each.part_of:
                 del unlisted[each.name]
     entries += map(_entry, unlisted.values())
-    entries.sort(key=lambda entry: (FLAGS.index(entry.flag), entry.results.name.casefold()))
-    return _render_come_what_may("index.html", style, entries=entries, today=today.isoformat())
+    entries.sort(key=lambda entry: (FLAGS.index(entry.flag), entry.title.casefold()))
+    groups = {group: [entry for entry in entries if entry.group == group] for group in GROUPS}
+    return _render_come_what_may("index.html", style, entries=entries, groups=groups, today=today.isoformat())
 
 
 def render_failure(failure: Failure, style: ReportStyle) -> Document:
@@ -145,7 +159,11 @@ def _entry(results: Results | Failure) -> IndexEntry:
         return IndexEntry(results, WITHHELD, label=label)
     plot = interval_plot(voice_of(results), featured) if isinstance(featured, Comparison) else None
     moved = MOVED if results.changes and results.changes.verdict_moved else None
-    return IndexEntry(results, HAS_ALARMS if results.alarms else moved, plot, label)
+    return IndexEntry(results, HAS_ALARMS if results.alarms else moved, plot, label, is_open=_is_open(results))
+
+
+def _is_open(results: Results) -> bool:
+    return results.verdict in (*OPEN, "tied_models")
 
 
 def _experiment_entry(decision: ExperimentResults, members: Sequence[Results | Failure]) -> IndexEntry:
@@ -153,7 +171,8 @@ def _experiment_entry(decision: ExperimentResults, members: Sequence[Results | F
     flags = [each.flag for each in map(_entry, members) if each.flag != MOVED]
     flags.append(MOVED_DECISION if decision.changes and decision.changes.moved else None)
     arm = decision.leading
+    is_open = arm.action == "wait" if arm.action else decision.verdict in OPEN
     failed = {each.name for each in members if isinstance(each, Failure)}
     standings = [FAILED if row.outcome in failed else row.standing for row in arm.rows]
     outcomes = list(zip(decision.outcomes, standings, strict=True))
-    return IndexEntry(decision, min(flags, key=FLAGS.index), label=arm.label, outcomes=outcomes)
+    return IndexEntry(decision, min(flags, key=FLAGS.index), label=arm.label, outcomes=outcomes, is_open=is_open)

@@ -3,8 +3,11 @@
 import base64
 import logging
 import mimetypes
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -16,23 +19,44 @@ from weasyprint.urls import FatalURLFetchingError, URLFetcher
 
 from bayesbrief.config.project import ReportStyle
 from bayesbrief.errors import InputError
+from bayesbrief.report.navigation import CONTENTS, own_words, standing_alone, with_anchors, with_terms_linked
 from bayesbrief.report.sentences.outcomes import ESTIMANDS
 from bayesbrief.report.sentences.page_one import VERDICT_WORDS
 from bayesbrief.report.words import numbers
 from bayesbrief.resources import TEMPLATES
+from bayesbrief.results.analysis import Results
+from bayesbrief.results.experiment import ExperimentResults
 
 FONT_FILES = {400: "fonts/Inter-Regular.otf", 600: "fonts/Inter-SemiBold.otf"}
 LARGEST_LOGO = 5_000_000
 PAGE_ONE_SCALES = (1, 0.92, 0.84, 0.76)
 END_OF_PAGE_ONE = "end-of-page-one"
+FILES = "<!--files-->"
+SCREEN_ONLY = re.compile(r"<!--screen-->.*?<!--/screen-->", re.S)
+FIGURE = re.compile(
+    r'(?P<opening><svg role="img"[^>]* viewBox="0 0 (?P<width>[\d.]+) (?P<height>[\d.]+)" xmlns=[^>]*>'
+    r"<title>[^<]*</title>).*?</svg>",
+    re.S,
+)
 FILTERS = ("chance", "counted", "day", "factor", "listed", "odds", "rough", "strength")
 
 
 @dataclass(frozen=True)
 class Document:
-    html: str
+    page: str
+    """With its links to other reports, and a place for those to its own files."""
     pdf: bytes
     lacks_glyphs: bool
+
+    @property
+    def html(self) -> str:
+        """For a page that is saved or shown alone."""
+        return standing_alone(self.page).replace(FILES, "")
+
+    def html_in_folder(self, name: str, figures: Iterable[str] = (), has_index: bool = True) -> str:
+        """For a page that is published as NAME.html, beside its PDF, its JSON and other reports."""
+        links = _environment(None).get_template("files.html").render(name=name, figures=figures, has_index=has_index)
+        return self.page.replace(FILES, links)
 
 
 def render_document(template: str, style: ReportStyle, **context: Any) -> Document:
@@ -41,17 +65,36 @@ def render_document(template: str, style: ReportStyle, **context: Any) -> Docume
     logging.getLogger("weasyprint").addHandler(missing)
     try:
         for scale in PAGE_ONE_SCALES:
-            html = _html(template, style, page_one_scale=scale, **context)
-            # The PDF's fonts are loaded once per process, which saves parsing them out of every page.
-            page = weasyprint.HTML(string=html.replace(_font_faces(), ""), url_fetcher=_fetcher())
-            laid_out = page.render(font_config=_fonts(), dpi=300)
+            html = _navigable(_html(template, style, page_one_scale=scale, **context), context.get("results"))
+            laid_out = weasyprint.HTML(string=_for_print(html), url_fetcher=_fetcher()).render(
+                font_config=_fonts(), dpi=300
+            )
             if not any(END_OF_PAGE_ONE in later.anchors for later in laid_out.pages[1:]):
                 break
-        return Document(html, laid_out.write_pdf(dpi=300), missing.were_seen)
+        return Document(html, laid_out.write_pdf(dpi=300, pdf_tags=True), missing.were_seen)
     except FatalURLFetchingError as error:
         raise InputError(f"A template or the logo refers to an outside file, which is never read: {error}") from None
     finally:
         logging.getLogger("weasyprint").removeHandler(missing)
+
+
+def _navigable(page: str, results: Results | ExperimentResults | None) -> str:
+    page, headings = with_anchors(with_terms_linked(page, own_words(results) if results else ()))
+    contents = _environment(None).get_template("contents.html").render(headings=headings)
+    return page.replace(CONTENTS, contents, 1).replace(CONTENTS, "")
+
+
+def _for_print(page: str) -> str:
+    """A PDF gets forwarded alone. Its fonts are loaded once per process, which saves parsing them out of every page."""
+    page = SCREEN_ONLY.sub("", page.replace(_font_faces(), ""))
+    return standing_alone(FIGURE.sub(_as_one_image, page))
+
+
+def _as_one_image(figure: re.Match[str]) -> str:
+    """Still vectors, but no longer thousands of elements to parse as HTML and match against the styles."""
+    source = base64.b64encode(figure[0].encode()).decode()
+    image = f'<image width="{figure["width"]}" height="{figure["height"]}" href="data:image/svg+xml;base64,{source}"/>'
+    return f"{figure['opening']}{image}</svg>"
 
 
 def _html(template: str, style: ReportStyle, **context: Any) -> str:
@@ -94,7 +137,8 @@ def _environment(overrides: Path | None) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {name: getattr(numbers, name) for name in FILTERS} | {"fixed": _fixed, "svg": _inline_svg}
+    environment.filters |= {name: getattr(numbers, name) for name in FILTERS}
+    environment.filters |= {"fixed": _fixed, "svg": _inline_svg, "labelled": _labelled_cells}
     environment.globals |= {"verdict_words": VERDICT_WORDS, "estimands": ESTIMANDS, "font_faces": _font_faces()}
     return environment
 
@@ -121,8 +165,22 @@ def _fixed(value: float | None, decimals: int = 1) -> str:
 
 
 def _inline_svg(picture: Any) -> Markup:
-    """Inline, so that the page's font applies. Matplotlib has already escaped the figure's text."""
-    return Markup('<svg role="img" aria-label="{}"').format(picture.alt) + Markup(picture.svg.removeprefix("<svg"))
+    """Inline, so that the page's font and colours apply. Matplotlib has already escaped the figure's text."""
+
+    def inline(svg: str, attributes: str = "") -> Markup:
+        opening = Markup('<svg role="img" aria-label="{}"').format(picture.alt)
+        return opening + Markup(attributes + svg.removeprefix("<svg"))
+
+    if not picture.narrow:
+        return inline(picture.svg)
+    narrow = inline(picture.narrow, ' class="on-phone" display="none"')
+    return inline(picture.svg, ' class="off-phone"') + Markup("<!--screen-->{}<!--/screen-->").format(narrow)
+
+
+def _labelled_cells(rows: str, headings: Iterable[str]) -> Markup:
+    """Each cell carries its column's heading, which a phone shows above it."""
+    labels = cycle(headings)
+    return Markup(re.sub(r"<td\b", lambda _: f'<td data-label="{Markup.escape(next(labels))}"', rows))
 
 
 def _logo(path: Path | None) -> str | None:

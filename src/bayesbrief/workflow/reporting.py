@@ -55,7 +55,7 @@ def report_experiment(
         document = render_decision(decision, outcomes, style)
         if not repeats_last_decision(decision, past):
             history.add_entry(decision, document.pdf)
-        reports.publish_report(decision, document.pdf, document.html, {})
+        reports.publish_report(decision, document.pdf, document.html_in_folder(name), {})
         if not (failures or problems):
             write_atomically(Path(output), document.pdf)
     return problems
@@ -77,7 +77,8 @@ def _publish(results: Results, fit: Path, style: ReportStyle) -> bytes:
     if not repeats_last_run(results, history.analysis_entries(results.name)):
         history.add_entry(results, document.pdf, fit.with_suffix(".npz").read_bytes())
     figures = {key: each.svg for key, each in brief.figures.items()}
-    for path in reports.publish_report(results, document.pdf, document.html, figures):
+    page = document.html_in_folder(results.name, figures)
+    for path in reports.publish_report(results, document.pdf, page, figures):
         say_left_alone(path)
     return document.pdf
 
@@ -95,11 +96,11 @@ def _noting(name: str, problems: dict[str, str]) -> Iterator[None]:
 def index(project: Project, failures: Mapping[str, Failure], retired: list[str], today: date) -> None:
     for failure in failures.values():
         notice = render_failure(failure, project.style)
-        reports.publish_report(failure, notice.pdf, notice.html, {})
+        reports.publish_report(failure, notice.pdf, notice.html_in_folder(failure.name), {})
     for name in retired:
         reports.withdraw(name)
         kept = " history/ keeps it." if history.entries(name) else ""
         say(f"Withdrew the report of '{name}', which is no longer in the config.{kept}")
     published = [failures.get(name) or reports.read_published(name) for name in project.report_names]
     document = render_index(published, project.style, today)
-    reports.publish_overview(document.pdf, document.html, summary_csv(published))
+    reports.publish_overview(document.pdf, document.html_in_folder("index", has_index=False), summary_csv(published))

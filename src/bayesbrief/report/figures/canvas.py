@@ -1,25 +1,24 @@
 """The house style, and turning a drawing into SVG."""
 
-import io
-import re
 import textwrap
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import matplotlib
 from matplotlib import font_manager
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from bayesbrief.report.figures.narrow import ROW_LABEL, TICK_LABEL, make_narrow
+from bayesbrief.report.figures.svg import to_svg
 from bayesbrief.report.words.numbers import rough
 from bayesbrief.report.words.voice import shorten
 from bayesbrief.resources import TEMPLATES
 
 # Blue and orange stay apart for colour-blind readers, and differ in lightness for greyscale.
+# templates/screen.css replaces each of these, and white, in the dark theme.
 INK, BLUE, PALE_BLUE, ORANGE, SAND, GREY, PALE = (
     "#1b2733",
     "#17507e",
@@ -30,6 +29,8 @@ INK, BLUE, PALE_BLUE, ORANGE, SAND, GREY, PALE = (
     "#dde2e7",
 )
 SMALL = 7.5
+WIDEST_ON_A_PHONE = 3.5
+LONGEST_ALT = 2000
 INCHES_PER_CHARACTER = 0.06
 
 for _font in (TEMPLATES / "fonts").glob("*.otf"):
@@ -52,6 +53,8 @@ STYLE: Any = {
 class Picture:
     svg: str
     alt: str
+    narrow: str | None = None
+    """What a phone shows in place of a wide `svg`."""
 
 
 class Canvas:
@@ -71,32 +74,15 @@ class Canvas:
         axes.set_axis_off()
         return axes
 
-    def picture(self, alt: str) -> Picture:
-        text = io.StringIO()
-        # Labels in other scripts are set by the reader's fonts; only their widths are estimated here.
-        with (
-            warnings.catch_warnings(action="ignore", category=UserWarning),
-            matplotlib.rc_context({"svg.hashsalt": alt}),
-        ):
-            FigureCanvasSVG(self.figure).print_svg(text, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
-        return Picture(_compact(text.getvalue()), alt)
-
-
-def _compact(svg: str) -> str:
-    """Without the groups that only name matplotlib's artists. They are half of what WeasyPrint would lay out."""
-    is_idle = []
-
-    def drop_if_idle(tag: re.Match[str]) -> str:
-        if tag[0] != "</g>":
-            is_idle.append(bool(re.fullmatch(r'<g( id="\w+")?/?>', tag[0])))
-        return "" if (is_idle.pop() if tag[0].endswith(("</g>", "/>")) else is_idle[-1]) else tag[0]
-
-    svg = re.sub(r"</g>|<g\b[^>]*>", drop_if_idle, svg[svg.index("<svg") :])
-    # As attributes, styles are not run through the page's cascade as well.
-    svg = re.sub(
-        r' style="([^"<>]*)"(?=[^<]*>)', lambda style: re.sub(r"([\w-]+): ([^;]*);?", r' \1="\2"', style[1]), svg
-    )
-    return re.sub(r">\s+<", "><", re.sub(r"<style.*?</style>", "", svg))
+    def picture(self, alt: str, narrow: "Canvas | None" = None) -> Picture:
+        """`alt` states what the figure finds. `narrow` is for a drawing that rearranging would not fit to a phone."""
+        alt = shorten(alt, LONGEST_ALT)
+        svg = to_svg(self.figure, alt)
+        if narrow is None and self.width > WIDEST_ON_A_PHONE:
+            with warnings.catch_warnings(action="ignore", category=UserWarning):  # as in `to_svg`
+                make_narrow(self.figure)
+            narrow = self
+        return Picture(svg, alt, to_svg(narrow.figure, alt) if narrow else None)
 
 
 def write(
@@ -128,7 +114,7 @@ def x_axis(
         clip_on=False,
     )
     for position, text in ticks.items():
-        write(axes, position, 0, text, on=along, shift=(0, -5), ha="center", va="top", color=GREY)
+        write(axes, position, 0, text, on=along, shift=(0, -5), ha="center", va="top", color=GREY, label=TICK_LABEL)
     room = int(axes.get_position().width * axes.figure.bbox_inches.width / INCHES_PER_CHARACTER) + 4  # type: ignore[union-attr]
     write(axes, 0.5, 0, shorten(label, room), on="axes fraction", shift=(0, -17), ha="center", va="top", color=GREY)
 
@@ -152,7 +138,8 @@ def row_labels(axes: Axes, labels: Sequence[str], characters: int) -> None:
         # Line by line, since matplotlib would align several by its own widths, which are wrong for other scripts.
         for number, text in enumerate(wrapped):
             shift = -4, 1.2 * size * ((len(wrapped) - 1) / 2 - number)
-            write(axes, 0, row, text, on=axes.get_yaxis_transform(), shift=shift, ha="right", va="center", size=size)
+            style: dict[str, Any] = {"ha": "right", "va": "center", "size": size, "label": ROW_LABEL}
+            write(axes, 0, row, text, on=axes.get_yaxis_transform(), shift=shift, **style)
 
 
 def fit(label: str, characters: int) -> str:

@@ -4,6 +4,7 @@ import textwrap
 from typing import Any
 
 import numpy as np
+from matplotlib.colors import LinearSegmentedColormap, to_rgba
 
 from bayesbrief.report.figures.canvas import (
     BLUE,
@@ -21,11 +22,17 @@ from bayesbrief.report.figures.canvas import (
 )
 from bayesbrief.report.figures.difference import difference_label
 from bayesbrief.report.figures.evidence import HALF, WIDE
+from bayesbrief.report.figures.narrow import NARROW
+from bayesbrief.report.sentences import figures as alts
+from bayesbrief.report.sentences.catalogue import say
 from bayesbrief.report.words.numbers import rough
 from bayesbrief.report.words.voice import Voice, shorten
 from bayesbrief.results.comparison import Comparison
 from bayesbrief.results.models import Diagram, GridMasses, Node, PredictiveRange, Updating
 
+SHADES = LinearSegmentedColormap.from_list(
+    "shades", [to_rgba(BLUE, 0.04), to_rgba(BLUE)]
+)  # by opacity, to suit either theme
 SERIES = {
     "prior": ("Model, before the data", GREY),
     "posterior": ("Model, after the data", BLUE),
@@ -37,7 +44,7 @@ def predictive_figure(voice: Voice, groups: list[PredictiveRange]) -> Picture:
     labels = [voice.name(group.label or "") for group in groups]
     characters, left = label_room([*labels, " "], 9)
     canvas = Canvas(HALF, 2.3, left, top=0.1)
-    axes = canvas.panel(0, 0.6)
+    axes = canvas.panel(0, 0.54)
     by_series = np.array([[group.prior, group.posterior, group.observed] for group in groups]).swapaxes(0, 1)
     ranges = dict(zip(SERIES, by_series * voice.per_unit, strict=True))
     low, high = padded(*ranges["observed"].ravel(), *ranges["posterior"].ravel())
@@ -50,11 +57,22 @@ def predictive_figure(voice: Voice, groups: list[PredictiveRange]) -> Picture:
         axes.hlines(rows, quantiles[1], quantiles[3], color=colour, linewidth=5)
         axes.plot(quantiles[2], rows, "o", color=colour, markerfacecolor="white", markersize=4)
         for row in rows:
-            write(axes, 1, row, words, on=axes.get_yaxis_transform(), shift=(4, 0), va="center", color=colour, size=7)
+            write(axes, 1, row, words, on=axes.get_yaxis_transform(), shift=(4, 0), va="center", color=colour)
     x_axis(axes, voice.simulated_label, most=4)
-    return canvas.picture(
-        "The range of the real data beside ranges simulated from the model, before and after fitting."
-    )
+    found = [
+        say(
+            alts.PREDICTIVE_RANGE,
+            among=label and f" for {label}",
+            observed=_span(real),
+            simulated=_span(fitted),
+        )
+        for label, real, fitted in zip(labels, ranges["observed"], ranges["posterior"], strict=True)
+    ]
+    return canvas.picture(" ".join(found))
+
+
+def _span(quantiles: np.ndarray) -> str:
+    return f"{rough(quantiles[0], 3)} to {rough(quantiles[-1], 3)}"
 
 
 def updating_figure(voice: Voice, updating: Updating, comparison: Comparison) -> Picture:
@@ -75,9 +93,12 @@ def updating_figure(voice: Voice, updating: Updating, comparison: Comparison) ->
         marker = "o" if curve.is_discrete else ""
         axes.plot(np.array(curve.x) * voice.per_unit, curve.height, marker=marker, markersize=2.5, **style)
         axes.plot([0, 0.07], [0.97 - 0.075 * place] * 2, transform=axes.transAxes, **style)
-        write(axes, 0.09, 0.97 - 0.075 * place, words, on="axes fraction", va="center", color=colour, size=7)
+        write(axes, 0.09, 0.97 - 0.075 * place, words, on="axes fraction", va="center", color=colour)
     x_axis(axes, difference_label(voice, comparison), most=5)
-    return canvas.picture(f"Prior, likelihood and posterior of the {voice.difference} on one axis.")
+    peaks = {"prior": prior, "likelihood": updating.likelihood}
+    found = {name: voice.number(each.x[np.argmax(each.height)], comparison.hdi) for name, each in peaks.items()}
+    estimate = voice.number(comparison.estimate, comparison.hdi)
+    return canvas.picture(say(alts.UPDATING, None, difference=voice.difference, estimate=estimate, **found))
 
 
 def diagram_figure(voice: Voice, diagram: Diagram) -> Picture:
@@ -117,7 +138,27 @@ def diagram_figure(voice: Voice, diagram: Diagram) -> Picture:
         }
         write(axes, x, y, "\n".join(lines), ha="center", va="center", bbox=box, size=7, linespacing=1.35)
     names = ", ".join(node.label for node in diagram.parameters)
-    return canvas.picture(f"Diagram of the model: the outcome depends on {names or 'no free parameter'}.")
+    alt = f"Diagram of the model: the outcome is {likelihood}, and depends on {names or 'no free parameter'}."
+    return canvas.picture(alt, _diagram_in_one_column([nodes[name] for name in sorted(nodes, key=depth)[::-1]]))
+
+
+def _diagram_in_one_column(nodes: list[Node]) -> Canvas:
+    """The outcome comes last. Arrows run down the right, in one lane for each box that they enter."""
+    canvas = Canvas(NARROW, 0.44 * len(nodes), left=0.02, top=0.02, bottom=0.02)
+    axes, rows, edge = canvas.panel(), {node.name: row for row, node in enumerate(nodes)}, 0.86
+    axes.set(xlim=(-0.01, 1), ylim=(len(nodes) - 0.5, -0.5))
+    fills = ["white" if node.name else PALE_BLUE for node in nodes]
+    axes.barh(range(len(nodes)), edge, 0.82, color=fills, edgecolor=BLUE, linewidth=0.7)
+    for row, node in enumerate(nodes):
+        write(axes, 0.02, row, shorten(node.label, 42), shift=(0, 2.5), weight=600)
+        write(axes, 0.02, row, shorten(node.prior, 42), shift=(0, -7.5))
+    children = [node for node in nodes if rows.keys() & node.parents]
+    for lane, node in zip(np.linspace(0.99, edge + 0.05, len(children)), reversed(children), strict=True):
+        end = rows[node.name] - 0.15
+        for start in (rows[parent] + 0.15 for parent in node.parents if parent in rows):
+            axes.plot([edge, lane, lane, edge], [start, start, end, end], color=GREY, linewidth=0.7)
+        axes.plot(edge, end, marker=4, color=GREY, markersize=4)
+    return canvas
 
 
 def grid_figure(voice: Voice, grid: GridMasses, comparison: Comparison) -> Picture:
@@ -127,7 +168,7 @@ def grid_figure(voice: Voice, grid: GridMasses, comparison: Comparison) -> Pictu
     top = max(np.max(grid.prior), np.max(grid.posterior))
     for start, masses, title in ((0, grid.prior, "Before the data"), (0.56, grid.posterior, "After the data")):
         axes = canvas.panel(start, start + 0.44)
-        axes.pcolormesh(rates, rates, masses, cmap="Blues", vmin=0, vmax=top, rasterized=len(rates) > 15)
+        axes.pcolormesh(rates, rates, masses, cmap=SHADES, vmin=0, vmax=top, rasterized=len(rates) > 15)
         x_axis(axes, f"Rate for {voice.name(comparison.group, 22)} (%)", ticks)
         for rate, text in ticks.items():
             write(
@@ -138,4 +179,8 @@ def grid_figure(voice: Voice, grid: GridMasses, comparison: Comparison) -> Pictu
             axes, 0, 0.5, label, on="axes fraction", shift=(-20, 0), rotation=90, ha="center", va="center", color=GREY
         )
         write(axes, 0, 1, title, on="axes fraction", shift=(0, 6), weight=600, size=8)
-    return canvas.picture("Heat maps of the probability of each pair of rates, before and after the data.")
+    row, column = np.unravel_index(np.argmax(grid.posterior), np.shape(grid.posterior))
+    group, baseline = voice.quoted(comparison.group), voice.baseline(comparison)
+    return canvas.picture(
+        say(alts.GRID, group=group, group_rate=rough(rates[column]), baseline=baseline, baseline_rate=rough(rates[row]))
+    )

@@ -23,7 +23,10 @@ from bayesbrief.report.figures.canvas import (
 )
 from bayesbrief.report.figures.residuals import draw_scatter, residuals_figure
 from bayesbrief.report.kinds.choice import ChoiceVoice
+from bayesbrief.report.sentences import figures as alts
+from bayesbrief.report.sentences.catalogue import say
 from bayesbrief.report.words.choice import standing
+from bayesbrief.report.words.numbers import chance, listed, rough
 from bayesbrief.results.choice import ModelFit
 
 MAJOR, MINOR, HEIGHT = 4.0, 2.8, 2.5
@@ -54,7 +57,8 @@ def ranking_figure(voice: ChoiceVoice) -> Picture:
         x_axis(axes, "Points behind the best", most=4)
     for place, (name, end) in enumerate(zip(names, ends, strict=True)):
         write(axes, end, place, standing(voice, name) if end or place else "best", shift=(5, 0), va="center")
-    return canvas.picture(f"The models in order: {', '.join(names)}.")
+    found = "; ".join(f"{voice.quoted(name)} {standing(voice, name)}" for name in names)
+    return canvas.picture(say(alts.RANKING, voice.ranking.basis, found=found))
 
 
 def fit_figure(voice: ChoiceVoice) -> tuple[Picture, str]:
@@ -93,7 +97,9 @@ def histogram_figure(voice: ChoiceVoice, models: list[str]) -> Picture:
     else:
         x_axis(axes, voice.axis_label)
     y_axis(axes, "Share (%)")
-    return canvas.picture("A histogram of the real outcomes, with lines for those that the models simulate.")
+    overlaps = (np.minimum(each.observed, each.simulated).sum() for each in histograms)
+    found = [f"{chance(overlap)} for {voice.quoted(name)}" for name, overlap in zip(models, overlaps, strict=True)]
+    return canvas.picture(say(alts.HISTOGRAM, found=listed(found)))
 
 
 def _curves_figure(voice: ChoiceVoice, best: ModelFit) -> Picture:
@@ -109,7 +115,9 @@ def _curves_figure(voice: ChoiceVoice, best: ModelFit) -> Picture:
     axes.set(xlim=padded(*x, *seen[0], share=0.03), ylim=padded(*seen[1], *expected))
     x_axis(axes, voice.name(ranking.column))
     y_axis(axes, voice.axis_label)
-    return canvas.picture(f"The data against {ranking.column}, with each model's curve.")
+    ends = {"start": x[0], "end": x[-1], "first": expected[0], "last": expected[-1]}
+    names = {"column": voice.name(ranking.column), "model": voice.quoted(best.name), "outcome": voice.axis_label}
+    return canvas.picture(say(alts.CURVE, **names, **{key: rough(end, 3) for key, end in ends.items()}))
 
 
 def _predicted_figure(voice: ChoiceVoice, best: ModelFit) -> Picture:
@@ -120,7 +128,9 @@ def _predicted_figure(voice: ChoiceVoice, best: ModelFit) -> Picture:
     axes.set(xlim=limits, ylim=limits)
     x_axis(axes, f"Predicted by {voice.quoted(best.name)}")
     y_axis(axes, voice.axis_label)
-    return canvas.picture(f"The real outcomes against the predictions of the model {best.name}.")
+    return canvas.picture(
+        say(alts.PREDICTED, model=voice.quoted(best.name), covered=chance(best.coverage).capitalize())
+    )
 
 
 def _draw_lines(voice: ChoiceVoice, axes: Axes, lines: dict[str, tuple[np.ndarray, np.ndarray]]) -> None:

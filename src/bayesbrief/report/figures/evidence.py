@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.transforms import offset_copy
 
 from bayesbrief.report.figures.canvas import (
     BLUE,
@@ -25,6 +26,9 @@ from bayesbrief.report.figures.canvas import (
     x_axis,
     y_axis,
 )
+from bayesbrief.report.figures.narrow import NARROW
+from bayesbrief.report.sentences import figures as alts
+from bayesbrief.report.sentences.catalogue import say
 from bayesbrief.report.words.explanations import model_in_words, sound_models
 from bayesbrief.report.words.numbers import chance, factor, odds, rough, strength
 from bayesbrief.report.words.voice import Voice
@@ -63,7 +67,7 @@ def models_figure(voice: Voice) -> Picture:
     canvas = Canvas(WIDE, 0.95 + 0.27 * len(models), min(left, 2.8), top=0.42)
     bars, criteria, rows = canvas.panel(0, 0.3), canvas.panel(0.36, 1), np.arange(len(models))
 
-    bars.set_xlim(0, 1.5)
+    bars.set_xlim(0, 1.7)
     row_labels(bars, labels, characters)
     colours = [BLUE if model.means == "separate" else GREY for model in models]
     bars.hlines(rows, 0, np.maximum(probabilities, 0.008), color=colours, linewidth=9)
@@ -94,34 +98,43 @@ def models_figure(voice: Voice) -> Picture:
             "clip_on": False,
         }
         criteria.plot(score, rows + 0.24 * (place - 1), **style)
-        height = 1 + 0.11 / (canvas.height - canvas.top - canvas.bottom)
-        criteria.plot(0.01 + 0.2 * place, height, transform=criteria.transAxes, **style)
-        write(criteria, 0.01 + 0.2 * place, height, name, on="axes fraction", shift=(6, 0), va="center")
+        key = offset_copy(criteria.transAxes, canvas.figure, 2 + 42 * place, 8, "points")
+        criteria.plot(0, 1, transform=key, **style)
+        write(criteria, 0, 1, name, on=key, shift=(6, 0), va="center")
     write(criteria, 0, 1, "How well it predicts new cases", on="axes fraction", shift=(0, 17), weight=600, size=8)
     x_axis(criteria, "Log score behind the best model (0 is best)")
     found = "; ".join(f"{label}: {chance(each)}" for label, each in zip(labels, probabilities, strict=True))
-    return canvas.picture(f"The models' probabilities and predictive scores. {found}.")
+    return canvas.picture(say(alts.MODELS, best=labels[0], found=found, predicts=labels[loo.argmax()]))
 
 
 def scale_figure(voice: Voice, log_bf10: float) -> Picture:
-    canvas = Canvas(WIDE, 1.05, left=0.3, top=0.3, bottom=0.42)
+    side = f"a {voice.difference}" if log_bf10 > 0 else f"no {voice.difference}"
+    alt = say(alts.SCALE, side=side, odds=odds(log_bf10), strength=strength(log_bf10))
+    return _scale(voice, log_bf10, WIDE).picture(alt, _scale(voice, log_bf10, NARROW))
+
+
+def _scale(voice: Voice, log_bf10: float, width: float) -> Canvas:
+    """A narrow one has no room to name each band, so its pointer names the one that matters."""
+    is_wide = width > NARROW
+    canvas = Canvas(width, 1.05 if is_wide else 0.95, left=0.3 if is_wide else 0.2, top=0.3, bottom=0.42)
     axes, bounds = canvas.panel(0, 0.97), np.log([1, 3, 10, 30, 100, 1000])
     axes.set(xlim=(-LOG_EDGE, LOG_EDGE), ylim=(0, 1))
     for side, colour in ((-1, GREY), (1, BLUE)):
         for step, (near, far) in enumerate(pairwise(side * bounds)):
             axes.axvspan(near, far, facecolor=colour, alpha=0.07 + 0.09 * step, linewidth=0)
-            word = strength((near + far) / 2).replace(" ", "\n")
-            write(axes, (near + far) / 2, 0.5, word, ha="center", va="center", size=6.5)
+            if is_wide:
+                word = strength((near + far) / 2).replace(" ", "\n")
+                write(axes, (near + far) / 2, 0.5, word, ha="center", va="center", size=6.5)
         towards = f"Favours a {voice.difference} →" if side > 0 else "← Favours none"
         write(axes, side * LOG_EDGE / 2, 0, towards, shift=(0, -17), ha="center", va="top", color=colour, weight=600)
-    x_axis(axes, ticks={side * bound: rough(np.exp(bound)) for side in (-1, 1) for bound in bounds})
+    marked = bounds if is_wide else np.log([1, 10, 100, 1000])
+    x_axis(axes, ticks={side * bound: rough(np.exp(bound)) for side in (-1, 1) for bound in marked})
     position = float(np.clip(log_bf10, -LOG_EDGE, LOG_EDGE))
-    axes.plot(position, 1.1, "v", color=INK, markersize=7, clip_on=False)
-    side_of_text = "right" if position > 4 else "left" if position < -4 else "center"
-    write(axes, position, 1, f"These data: {odds(log_bf10)}", shift=(0, 10), ha=side_of_text, weight=600, size=8)
-    return canvas.picture(
-        f"The Bayes factor for a {voice.difference} is {factor(log_bf10)}: {strength(log_bf10)} evidence."
-    )
+    axes.plot(position, 1, marker=11, color=INK, markersize=7, clip_on=False)
+    pointer = f"These data: {odds(log_bf10)}" if is_wide else f"{odds(log_bf10).capitalize()}: {strength(log_bf10)}"
+    side_of_text = "right" if position > 3 else "left" if position < -3 else "center"
+    write(axes, position, 1, pointer, shift=(0, 10), ha=side_of_text, weight=600, size=8)
+    return canvas
 
 
 def prior_width_figure(voice: Voice, widths: Sequence[JudgedWidth]) -> Picture:
@@ -129,7 +142,9 @@ def prior_width_figure(voice: Voice, widths: Sequence[JudgedWidth]) -> Picture:
     labels = ["as used" if each.factor == 1 else f"× {each.factor:g}" for each in widths]
     _draw_factors(voice, canvas.panel(), widths, labels, "Width of the prior on the difference")
     found = ", ".join(f"{label}: {factor(each.log_bf10)}" for label, each in zip(labels, widths, strict=True))
-    return canvas.picture(f"The Bayes factor by width of prior. {found}.")
+    is_enough = [(each.log_bf10 or 0) >= log(voice.settings.odds_needed) for each in widths]
+    case = "all" if all(is_enough) else "some" if any(is_enough) else "none"
+    return canvas.picture(say(alts.PRIOR_WIDTHS, case, difference=voice.difference, found=found))
 
 
 def over_time_figures(voice: Voice, looks: Sequence[Moment], comparison: Comparison) -> tuple[Picture, Picture]:
@@ -157,9 +172,10 @@ def over_time_figures(voice: Voice, looks: Sequence[Moment], comparison: Compari
     x_axis(axes, name, dict(enumerate(labels)))
     y_axis(axes, "Estimate and likely range")
     _draw_factors(voice, factors.panel(0, 0.94), looks, labels, name)
+    ranges, evidence = [voice.interval(look.hdi) for look in looks], [factor(look.log_bf10) for look in looks]
     return (
-        sizes.picture("The likely range at each look: " + "; ".join(voice.interval(look.hdi) for look in looks) + "."),
-        factors.picture("The Bayes factor at each look: " + "; ".join(factor(look.log_bf10) for look in looks) + "."),
+        sizes.picture(say(alts.SIZE_OVER_TIME, first=ranges[0], last=ranges[-1], found="; ".join(ranges))),
+        factors.picture(say(alts.EVIDENCE_OVER_TIME, first=evidence[0], last=evidence[-1], found="; ".join(evidence))),
     )
 
 

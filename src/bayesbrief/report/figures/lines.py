@@ -45,6 +45,9 @@ def lines_figure(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]
     shown = "none" if not any(each.size for each in points.values()) else "dots" if _shows_dots(voice) else "bins"
     sentences = [say(slopes.POINTS, shown), say(slopes.LINES, voice.several) if lines else ""]
     alt = f"The data: {voice.outcome_name} against {predictor}, for each group."
+    for index in colours if lines else ():
+        first, last = (rough(end, 3) for end in lines[index][1, [0, -1]])
+        alt += f" The line for {voice.quoted(labels[index])} goes from {first} to {last}."
     return canvas.picture(alt), " ".join(filter(None, sentences))
 
 

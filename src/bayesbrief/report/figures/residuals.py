@@ -6,10 +6,12 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from bayesbrief.report.figures.canvas import BLUE, GREY, INK, ORANGE, Canvas, Picture, padded, x_axis, y_axis
+from bayesbrief.report.sentences import figures as alts
+from bayesbrief.report.sentences.catalogue import say
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.residuals import ResidualPlot, Scatter
 
-MOST_PANELS, PANEL_WIDTH, GAP = 3, 2.3, 0.04
+MOST_PANELS, PANEL_WIDTH, GAP = 3, 2.3, 0.07
 
 
 def residuals_figure(voice: Voice, residuals: Sequence[ResidualPlot], per_unit: float) -> Picture:
@@ -28,9 +30,13 @@ def residuals_figure(voice: Voice, residuals: Sequence[ResidualPlot], per_unit: 
         axes.axhline(0, color=INK, linewidth=0.6)
         axes.set(xlim=padded(*x), ylim=padded(0, *errors))
         x_axis(axes, voice.name(each.column) if each.column else "Prediction", most=4)
-        if not place:
-            y_axis(axes, "Real minus predicted")
-    return canvas.picture("The real values less the predicted ones, with a line through their averages.")
+        y_axis(axes, "" if place else "Real minus predicted")
+    return canvas.picture(" ".join(_finding(voice, each) for each in shown))
+
+
+def _finding(voice: Voice, plot: ResidualPlot) -> str:
+    case = "pattern" if plot.has_pattern else "uneven" if plot.is_uneven else "none"
+    return say(alts.ERRORS, case, column=voice.quoted(plot.column) if plot.column else "the prediction")
 
 
 def draw_scatter(axes: Axes, scatter: Scatter, x_unit: float, y_unit: float) -> np.ndarray:

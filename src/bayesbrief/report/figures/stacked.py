@@ -7,7 +7,6 @@ from matplotlib.colors import to_rgb
 from bayesbrief.report.figures.canvas import (
     BLUE,
     INCHES_PER_CHARACTER,
-    INK,
     ORANGE,
     PALE_BLUE,
     SAND,
@@ -23,6 +22,7 @@ CAPTION = "Each bar is one group’s answers, lowest on the left. Blue is {count
 MOST_LABELLED_BARS, NARROWEST_LABELLED = 8, 0.12
 KEY_LINES, KEY_SIZE, LINE_INCHES, SWATCH_INCHES = 4, 7, 0.135, 0.13
 LUMINANCE = np.array([0.3, 0.59, 0.11])
+ON_PALE, ON_DEEP = "#10161c", "#fefefe"  # not the colours of a theme, since the shades beneath stay the same in both
 KEY_LABEL_LENGTHS = (40, 20, 12)
 
 
@@ -41,7 +41,7 @@ def stacked_figure(voice: Voice, counted: str, below: int) -> tuple[Picture, str
     for row, (own, start) in enumerate(zip(shares, starts, strict=True)):
         axes.broken_barh(list(zip(start, own, strict=True)), (row - 0.34, 0.68), facecolors=colours, linewidth=0)
         for index in np.flatnonzero(own >= NARROWEST_LABELLED) if len(shares) <= MOST_LABELLED_BARS else []:
-            ink = INK if colours[index] @ LUMINANCE > 0.57 else "white"
+            ink = ON_PALE if colours[index] @ LUMINANCE > 0.57 else ON_DEEP
             middle = start[index] + own[index] / 2
             write(axes, middle, row, f"{own[index]:.0%}", ha="center", va="center", color=ink, size=KEY_SIZE)
     _key(axes, answers, colours)

@@ -1,0 +1,95 @@
+"""The same drawing rearranged for a phone. Merely scaled down, its labels could not be read."""
+
+import io
+from functools import cache
+from itertools import groupby, pairwise
+
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import RendererSVG
+from matplotlib.figure import Figure
+from matplotlib.text import Annotation
+from matplotlib.transforms import Bbox
+
+NARROW = 3.25
+"""Inches. On a screen 360 px wide, that sets a label of 7.5 points at 11 px."""
+WIDEST_LEFT, LEFT, ROW_HEIGHT = 1.1, 0.12, 0.48
+ROW_LABEL, TICK_LABEL = "row", "tick"
+POINTS_PER_INCH = 72
+
+
+def make_narrow(figure: Figure) -> None:
+    """Text and margins keep their sizes. Panels that share their rows stay side by side; others are stacked."""
+    figure.set_dpi(POINTS_PER_INCH)
+    width, height = figure.get_size_inches()
+    boxes = {axes: axes.get_position().transformed(figure.transFigure - figure.dpi_scale_trans) for axes in figure.axes}
+    first = boxes[figure.axes[0]]
+    rows = _texts(figure.axes[0], ROW_LABEL)
+    if len(boxes) > 1 and not rows:
+        figure.set_size_inches(NARROW, height * len(boxes))
+        for place, axes in enumerate(reversed(figure.axes)):
+            _move(axes, Bbox([[first.x0, first.y0], [NARROW - LEFT, first.y1]]).translated(0, place * height))
+    else:
+        left, added = first.x0, 0.0
+        if rows and (left > WIDEST_LEFT or len(boxes) > 1):
+            left, added = LEFT, max(0, ROW_HEIGHT * _lift_labels(figure, rows) - first.height)
+        figure.set_size_inches(NARROW, height + added)
+        squeeze = (NARROW - LEFT - left) / (width - LEFT - first.x0)
+        for axes, box in boxes.items():
+            start, end = left + squeeze * (box.intervalx - first.x0)
+            _move(axes, Bbox([[start, box.y0], [end, box.y1 + added]]))
+    for axes in figure.axes:
+        _thin_ticks(axes)
+        _keep_inside(axes)
+
+
+def _move(axes: Axes, inches: Bbox) -> None:
+    axes.set_position(inches.transformed(axes.figure.dpi_scale_trans - axes.figure.transSubfigure))
+
+
+def _texts(axes: Axes, role: str) -> list[Annotation]:
+    return [text for text in axes.texts if isinstance(text, Annotation) and text.get_label() == role]
+
+
+def _lift_labels(figure: Figure, labels: list[Annotation]) -> int:
+    """From the left of each row to above it. Returns the number of rows."""
+    rows = [list(lines) for _, lines in groupby(labels, key=lambda line: line.xy[1])]
+    for first, *others in rows:
+        first.set(text=" ".join(line.get_text() for line in (first, *others)), ha="left", fontsize=7.5)
+        first.set_bbox({"facecolor": "white", "alpha": 0.75, "linewidth": 0, "pad": 1})
+        first.xy, first.xyann = (0, first.xy[1] - 0.5), (0, 0)
+        for line in others:
+            line.remove()
+    for axes in figure.axes:
+        axes.set_ylim(top=-0.75)
+    return len(rows)
+
+
+def _thin_ticks(axes: Axes) -> None:
+    """Every other label goes until none touch. Zero stays."""
+    ticks = sorted(_texts(axes, TICK_LABEL), key=lambda tick: tick.xy[0])
+    while any(_extent(left).x1 + 2 > _extent(right).x0 for left, right in pairwise(ticks)):
+        kept = next((place % 2 for place, tick in enumerate(ticks) if tick.xy[0] == 0), 0)
+        for tick in ticks[1 - kept :: 2]:
+            tick.remove()
+        ticks = ticks[kept::2]
+
+
+def _keep_inside(axes: Axes) -> None:
+    """A label that would cross an edge is moved in, and set smaller if it is wider than the whole figure."""
+    room = NARROW * POINTS_PER_INCH - 2
+    for text in axes.texts:
+        if not isinstance(text, Annotation) or len(text.get_text()) < 8:
+            continue
+        if (width := _extent(text).width) > room:
+            text.set_fontsize(float(text.get_fontsize()) * room / width)
+        box, (x, y) = _extent(text), text.xyann
+        text.xyann = (x + max(0, 1 - box.x0) - max(0, box.x1 - room - 1), y)
+
+
+def _extent(text: Annotation) -> Bbox:
+    return text.get_window_extent(_measurer())
+
+
+@cache
+def _measurer() -> RendererSVG:
+    return RendererSVG(1, 1, io.StringIO())
