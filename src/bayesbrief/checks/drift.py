@@ -14,8 +14,8 @@ from bayesbrief.checks.time_columns import is_calendar, time_columns
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.codes import lies_within
 from bayesbrief.data.observations import Observations
-from bayesbrief.data.rows import MOST_COVARIATE_LEVELS
 from bayesbrief.data.timeline import is_time_column, read_order
+from bayesbrief.designs.covariates import FEW_LEVELS
 from bayesbrief.designs.lack_of_fit import linear_spline, spline_knots
 from bayesbrief.designs.link import Link
 from bayesbrief.results.finding import Finding, Setting
@@ -59,8 +59,8 @@ def is_time(table: Table, column: str, analysis: Analysis) -> bool:
 
 
 def _are_too_many_codes(labels: Labels, link: Link, table: Table, analysis: Analysis) -> bool:
-    """As a covariate, they could not be categories, and a curve would leave much of their effect."""
-    if labels.count <= MOST_COVARIATE_LEVELS or analysis.models or is_time(table, str(labels.column), analysis):
+    """As a covariate, they would cost a parameter each, since a curve would leave much of their effect."""
+    if labels.count <= FEW_LEVELS or analysis.models or is_time(table, str(labels.column), analysis):
         return False
     sample = labels.sample
     numbers = np.nan_to_num(read_order(table, str(labels.column), "data")[sample.row])
