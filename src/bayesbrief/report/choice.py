@@ -8,6 +8,7 @@ from bayesbrief.report.figures.canvas import STYLE, Picture
 from bayesbrief.report.kinds.choice import ChoiceVoice
 from bayesbrief.report.pages import Document, render_document
 from bayesbrief.report.words import about_data, choice, explanations, model_features
+from bayesbrief.report.words.tone import tone
 from bayesbrief.results.analysis import Results
 
 MOST_CHECKED = 2
@@ -38,6 +39,7 @@ def render_choice(results: Results, style: ReportStyle) -> tuple[Document, dict[
         words=choice,
         features=model_features,
         about_data=about_data,
+        tone=tone(results),
         explanations=explanations,
     )
     return document, figures

@@ -11,6 +11,7 @@ from bayesbrief.report.sentences import experiment as sentences
 from bayesbrief.report.sentences.catalogue import say
 from bayesbrief.report.words import about_data, stakes
 from bayesbrief.report.words import experiment as words
+from bayesbrief.report.words.tone import tone
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.analysis import Results
 from bayesbrief.results.base import Interval
@@ -40,6 +41,7 @@ def render_decision(decision: ExperimentResults, results: Mapping[str, Results],
         style,
         results=decision,
         voice=voices[0],
+        tone=tone(decision),
         rows=[
             (each, _figures(each.voice, each.comparison) if shows_numbers and each.voice and each.comparison else None)
             for each in told
