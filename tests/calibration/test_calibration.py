@@ -50,7 +50,7 @@ def test_the_summary_finds_the_worst_scenario_and_renders(rng):
     assert [target.value for target in study.targets[-2:]] == pytest.approx([80 / 90, 80 / 90])
     assert [target.value for target in study.targets[-5:-2]] == pytest.approx([1 / 50, 80 / 90, 1 / 50])
     assert study.power[0].detects["welch"].value == pytest.approx(0.5, abs=0.08) and others[-6].value == 1
-    assert "5 of 12 targets are met" in pdf_pages(io.BytesIO(render_study(study, ReportStyle()).pdf))[0]
+    assert "5 of 12 targets are met" in pdf_pages(io.BytesIO(render_study(study, ReportStyle())[0].pdf))[0]
 
 
 def test_the_study_is_outside_the_default_target(study):

@@ -213,7 +213,9 @@ def test_a_prior_from_shared_rows_is_refused(rng, has_identifiers):
 def publish(tmp_path, monkeypatch):
     """The fit and report jobs with a real history, but no pages."""
     monkeypatch.chdir(tmp_path)
-    blank = SimpleNamespace(document=SimpleNamespace(pdf=b"", html="", lacks_glyphs=False), figures={})
+    blank = SimpleNamespace(
+        document=SimpleNamespace(pdf=b"", html_in_folder=lambda *_: "", lacks_glyphs=False), figures={}
+    )
     monkeypatch.setattr(reporting, "render_brief", lambda *_: blank)
 
     def run(frame, **keys):

@@ -109,7 +109,7 @@ def test_a_change_of_leaders_is_a_change_of_verdict(best, tied):
 
 
 def test_the_index_and_the_spreadsheet_name_the_best(best):
-    assert "None needs attention" in render_index([best.typed], ReportStyle(), date.today()).html
+    assert "<b>1</b> Answered" in render_index([best.typed], ReportStyle(), date.today()).html
     assert ",bend,,,best_model," in summary_csv([best.typed]).decode()
 
 

@@ -33,7 +33,8 @@ def main(options: Namespace) -> int:
         result = compare(options.file, name, **keys)
         print(result, flush=True)
         for each in (*result.outcomes.values(), result) if isinstance(result, Decision) else [result]:
-            publish_report(each.typed, each.document.pdf, each.document.html, {}, options.out)
+            page = each.document.html_in_folder(each.typed.name, has_index=False)
+            publish_report(each.typed, each.document.pdf, page, {}, options.out)
     print(report_files(name, options.out)[0])
     return 0
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import matplotlib
 import numpy as np
+from matplotlib.transforms import offset_copy
 
 from bayesbrief.config.project import ReportStyle
 from bayesbrief.report.figures.canvas import (
@@ -39,14 +40,15 @@ def worded_study(study: Study) -> Study:
     return study.changed(targets=targets)
 
 
-def render_study(study: Study, style: ReportStyle) -> Document:
+def render_study(study: Study, style: ReportStyle) -> tuple[Document, dict[str, Picture]]:
     shifts = dict.fromkeys(each.shift for each in study.scenarios)
     with matplotlib.rc_context(STYLE):
         claims = {shift: _claims([each for each in study.scenarios if each.shift == shift]) for shift in shifts}
         ranks = _ranks(study.ranks)
-    return render_document(
+    document = render_document(
         "calibration.html", style, study=study, claims=claims, ranks=ranks, methods=METHODS, describe=_describe
     )
+    return document, {f"claims_at_{shift:g}": picture for shift, picture in claims.items()} | {"ranks": ranks}
 
 
 def _describe(scenario: ScenarioRates) -> str:
@@ -54,14 +56,13 @@ def _describe(scenario: ScenarioRates) -> str:
 
 
 def _claims(scenarios: list[ScenarioRates]) -> Picture:
-    canvas = Canvas(7, 0.75 + 0.18 * len(scenarios), left=2.3, top=0.3)
+    canvas = Canvas(7, 0.89 + 0.18 * len(scenarios), left=2.3, top=0.44)
     axes, rows = canvas.panel(), np.arange(len(scenarios))
     rates = {method: [100 * each.claims[method].value for each in scenarios] for method in METHODS}
     top = max(1, *(max(values) for values in rates.values()))
     axes.set_xlim(-0.02 * top, 1.04 * top)
     row_labels(axes, list(map(_describe, scenarios)), 40)
     axes.hlines(rows, *axes.get_xlim(), color=PALE, linewidth=0.4)
-    above = 1 + 0.15 / (canvas.height - canvas.top - canvas.bottom)
     for place, (method, (label, marker, colour)) in enumerate(METHODS.items()):
         is_ours = method == "bayesbrief"
         style: dict[str, Any] = {
@@ -71,10 +72,12 @@ def _claims(scenarios: list[ScenarioRates]) -> Picture:
             "zorder": 2 + is_ours,
         }
         axes.plot(rates[method], rows, marker, mew=0.7, **style)
-        axes.plot(0.2 * place, above, marker, transform=axes.transAxes, clip_on=False, mew=0.7, **style)
-        write(axes, 0.2 * place, above, label, on="axes fraction", shift=(6, 0), va="center")
+        key = offset_copy(axes.transAxes, canvas.figure, 4 + 74 * (place % 3), 22 - 12 * (place // 3), "points")
+        axes.plot(0, 1, marker, transform=key, clip_on=False, mew=0.7, **style)
+        write(axes, 0, 1, label, on=key, shift=(6, 0), va="center")
     x_axis(axes, "Runs that claim a difference (%)")
-    return canvas.picture(f"How often each method claims a difference, at a true shift of {scenarios[0].shift}.")
+    found = "; ".join(f"{METHODS[method][0]} {min(each):.0f} to {max(each):.0f}%" for method, each in rates.items())
+    return canvas.picture(f"How often each method claims a difference, at a shift of {scenarios[0].shift}: {found}.")
 
 
 def _ranks(ranks: list[Ranks]) -> Picture:
@@ -85,4 +88,5 @@ def _ranks(ranks: list[Ranks]) -> Picture:
         axes.stairs(each.counts, fill=True, color=PALE_BLUE)
         axes.axhline(expected, color=INK, linewidth=0.6)
         write(axes, 5, 0, f"{each.quantity}, p = {each.p_uniform:.2f}", shift=(0, -6), ha="center", va="top", size=7)
-    return canvas.picture("Histograms of the ranks of the true values, which should be flat.")
+    worst = min(ranks, key=lambda each: each.p_uniform)
+    return canvas.picture(f"The true values’ ranks are least flat for {worst.quantity}, at p = {worst.p_uniform:.2f}.")
