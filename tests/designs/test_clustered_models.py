@@ -110,6 +110,19 @@ def test_an_outcome_that_is_a_trait_of_its_cluster_counts_once(rng):
     assert results["comparisons"][0]["hdi"] == pytest.approx(once["comparisons"][0]["hdi"], abs=1e-6)
 
 
+def test_rows_that_restate_a_clusters_value_in_a_group_add_nothing(rng):
+    once = sites(rng, rows=2)
+    restated = pd.concat([once] * 3, ignore_index=True)
+    assert log_mls(fitted(restated, cluster="site")) == pytest.approx(log_mls(fitted(once, cluster="site")), abs=1e-6)
+
+
+def test_a_group_that_never_varies_within_clusters_gets_an_answer(rng):
+    frame = sites(rng, rows=8)
+    frame = frame[(frame.group == "B") | (frame.index % 3 > 0)]
+    frame["y"] = frame.y.mask(frame.group == "A", frame.groupby(["site", "group"]).y.transform("first"))
+    assert not Comparison.fit(prepared(frame, cluster="site")[0].setup, Engine(nuts="never")).problem
+
+
 def test_rows_without_a_cluster_are_kept(rng):
     frame = sites(rng)
     ready, _ = prepared(frame.assign(site=frame.site.mask(frame.index < 5)), cluster="site")

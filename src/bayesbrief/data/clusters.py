@@ -10,6 +10,8 @@ from bayesbrief.errors import InputError
 
 type Factors = dict[str, np.ndarray]  # by the name that a report gives it
 
+FEW_VALUES = 2
+
 
 def factors_of(frame: pd.DataFrame, analysis: Analysis, subject_is_cluster: bool) -> Factors:
     """The outermost first. One that sets each observation apart, or repeats another, says nothing and is left out."""
@@ -34,7 +36,7 @@ def unit_of_outcome(frame: pd.DataFrame, factors: Factors) -> str | None:
     """The widest clusters whose rows all repeat one outcome, if there are any. Such rows are one observation."""
     if not factors:
         return None
-    outcome = _codes(frame, [role for role in frame if role in ("y", "before") or role.startswith(RESPONSE)])
+    outcome = _outcomes(frame)
     is_rare_event = outcome.max() <= 1 and np.bincount(outcome, frame["weight"], 2).min() <= 1
     if is_rare_event or RESPONSE + "sd" in frame:
         return None
@@ -43,12 +45,11 @@ def unit_of_outcome(frame: pd.DataFrame, factors: Factors) -> str | None:
     return min(repeating, key=lambda name: factors[name].max(), default=None)
 
 
-def one_row_each(frame: pd.DataFrame, factors: Factors, name: str) -> pd.DataFrame:
+def one_row_each(frame: pd.DataFrame, codes: np.ndarray) -> pd.DataFrame:
     """In the group that most of its rows are in, with the predictor and the covariates averaged over those.
 
     Clusters that cut across these are dropped.
     """
-    codes = factors[name]
     if "group" in frame:
         in_group = frame.groupby([codes, "group"], observed=True)["weight"].transform("sum")
         commonest = in_group.reset_index(drop=True).groupby(codes).idxmax().to_numpy()
@@ -59,6 +60,26 @@ def one_row_each(frame: pd.DataFrame, factors: Factors, name: str) -> pd.DataFra
     averaged = {role: "mean" for role in frame if role == "x" or role.startswith(COVARIATE)}
     picks = dict.fromkeys(frame.columns.difference(across, sort=False), "first") | averaged
     return frame.groupby(codes).agg(picks).assign(weight=1.0)
+
+
+def without_restated(frame: pd.DataFrame, factors: Factors) -> pd.DataFrame:
+    """Where measurements vary between a cluster's groups but never within them, further rows only restate the first."""
+    if (
+        not factors
+        or "group" not in frame
+        or "x" in frame
+        or frame["y"].nunique() <= FEW_VALUES
+        or RESPONSE + "sd" in frame
+    ):
+        return frame
+    cell = frame.groupby([*factors.values(), "group"], observed=True).ngroup().to_numpy()
+    if cell.max() + 1 == len(frame) or not lies_within(cell, _outcomes(frame)):
+        return frame
+    return one_row_each(frame, cell)
+
+
+def _outcomes(frame: pd.DataFrame) -> np.ndarray:
+    return _codes(frame, [role for role in frame if role in ("y", "before") or role.startswith(RESPONSE)])
 
 
 def _codes(frame: pd.DataFrame, roles: list[str]) -> np.ndarray:

@@ -84,8 +84,11 @@ def arrange(
         frame = frame.assign(y=frame["y"] - frame["before"])
     factors = clusters.factors_of(frame, analysis, use == "clustered")
     if repeating := clusters.unit_of_outcome(frame, factors):
-        frame = clusters.one_row_each(frame, factors, repeating)
-        factors = clusters.factors_of(frame, analysis, use == "clustered")
+        reduced = clusters.one_row_each(frame, factors[repeating])
+    else:
+        reduced = clusters.without_restated(frame, factors)
+    if reduced is not frame:
+        frame, factors = reduced, clusters.factors_of(reduced, analysis, use == "clustered")
     has_groups = isinstance(design, Groups | Slopes)
     arrays = _arrays(frame, labels if has_groups else None)
     if factors:

@@ -23,6 +23,7 @@ from bayesbrief.inference.weights import log_sum_exp
 STENCIL = np.array([-1.0, 0, 1])[:, None, None]
 WIDEST_STENCIL, LEAST_PRECISION = 2.5, 1e-9
 FURTHEST_SCORE, PLATEAU_REACH = 7, 7
+LARGEST_LINK_SD = 60
 LARGEST_TERM = 1e13  # beyond it the terms of the integral cancel to rounding noise
 
 
@@ -108,6 +109,9 @@ class IntegratedFunction(ModelFunction):
         with np.errstate(all="ignore"):
             found = [self._log_likelihoods(points[each], sds[each], data) for each in batches]
         rest, pointwise = map(np.concatenate, zip(*found, strict=True))
+        if self.nodes and "spread" not in self.reported:  # far out, the parabolas can promise more than certainty
+            is_absurd = (sds.max(axis=1) > LARGEST_LINK_SD) | (rest + pointwise.sum(axis=1) > 0)
+            rest[is_absurd | (pointwise > 1).any(axis=1)] = -np.inf
         return sum(self.prior_terms(points, data).values(), rest), pointwise
 
     def prior_terms(self, points: np.ndarray, data: Data) -> dict[str, np.ndarray]:
