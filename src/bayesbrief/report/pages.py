@@ -53,10 +53,14 @@ class Document:
         """For a page that is saved or shown alone."""
         return standing_alone(self.page).replace(FILES, "")
 
-    def html_in_folder(self, name: str, figures: Iterable[str] = (), has_index: bool = True) -> str:
-        """For a page that is published as NAME.html, beside its PDF, its JSON and other reports."""
-        links = _environment(None).get_template("files.html").render(name=name, figures=figures, has_index=has_index)
-        return self.page.replace(FILES, links)
+    def html_in_folder(
+        self, name: str, figures: Iterable[str] = (), has_index: bool = True, decision: str | None = None
+    ) -> str:
+        """For a page that is published as NAME.html, beside its PDF, its JSON and any `decision` that it feeds."""
+        files = _environment(None).get_template("files.html")
+        return self.page.replace(
+            FILES, files.render(name=name, figures=figures, has_index=has_index, decision=decision)
+        )
 
 
 def render_document(template: str, style: ReportStyle, **context: Any) -> Document:
@@ -156,6 +160,7 @@ def _fonts() -> FontConfiguration:
     return fonts
 
 
+@cache
 def _fetcher() -> URLFetcher:
     return URLFetcher(allowed_protocols={"data"}, fail_on_errors=True)
 

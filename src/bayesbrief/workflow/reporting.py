@@ -77,7 +77,7 @@ def _publish(results: Results, fit: Path, style: ReportStyle) -> bytes:
     if not repeats_last_run(results, history.analysis_entries(results.name)):
         history.add_entry(results, document.pdf, fit.with_suffix(".npz").read_bytes())
     figures = {key: each.svg for key, each in brief.figures.items()}
-    page = document.html_in_folder(results.name, figures)
+    page = document.html_in_folder(results.name, figures, decision=results.part_of.name if results.part_of else None)
     for path in reports.publish_report(results, document.pdf, page, figures):
         say_left_alone(path)
     return document.pdf

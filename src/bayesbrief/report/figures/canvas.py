@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from bayesbrief.report.figures.narrow import ROW_LABEL, TICK_LABEL, make_narrow
-from bayesbrief.report.figures.svg import to_svg
+from bayesbrief.report.figures.svg import POINTS_PER_INCH, to_svg
 from bayesbrief.report.words.numbers import rough
 from bayesbrief.report.words.voice import shorten
 from bayesbrief.resources import TEMPLATES
@@ -62,7 +62,7 @@ class Canvas:
 
     def __init__(self, width: float, height: float, left: float = 0.1, top: float = 0.08, bottom: float = 0.42) -> None:
         self.width, self.height, self.left, self.top, self.bottom = width, height, left, top, bottom
-        self.figure = Figure(figsize=(width, height), frameon=False)
+        self.figure = Figure(figsize=(width, height), dpi=POINTS_PER_INCH, frameon=False)
 
     def panel(self, start: float = 0, end: float = 1) -> Axes:
         """Axes over a share of the width inside the margins."""

@@ -5,21 +5,20 @@ from functools import cache
 from itertools import groupby, pairwise
 
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
 from matplotlib.text import Annotation
 from matplotlib.transforms import Bbox
+
+from bayesbrief.report.figures.svg import POINTS_PER_INCH, Renderer
 
 NARROW = 3.25
 """Inches. On a screen 360 px wide, that sets a label of 7.5 points at 11 px."""
 WIDEST_LEFT, LEFT, ROW_HEIGHT = 1.1, 0.12, 0.48
 ROW_LABEL, TICK_LABEL = "row", "tick"
-POINTS_PER_INCH = 72
 
 
 def make_narrow(figure: Figure) -> None:
     """Text and margins keep their sizes. Panels that share their rows stay side by side; others are stacked."""
-    figure.set_dpi(POINTS_PER_INCH)
     width, height = figure.get_size_inches()
     boxes = {axes: axes.get_position().transformed(figure.transFigure - figure.dpi_scale_trans) for axes in figure.axes}
     first = boxes[figure.axes[0]]
@@ -91,5 +90,5 @@ def _extent(text: Annotation) -> Bbox:
 
 
 @cache
-def _measurer() -> RendererSVG:
-    return RendererSVG(1, 1, io.StringIO())
+def _measurer() -> Renderer:
+    return Renderer(1, 1, io.StringIO())

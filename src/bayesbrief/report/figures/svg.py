@@ -4,12 +4,31 @@ import html
 import io
 import re
 import warnings
+from functools import lru_cache
+from typing import Any, cast
 
 import matplotlib
-from matplotlib.backends.backend_svg import FigureCanvasSVG
+from matplotlib.backends.backend_mixed import MixedModeRenderer
+from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
 
 FONT_FAMILY = re.compile(r' font-family="[^"<>]*"')
+NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
+POINTS_PER_INCH, RASTER_DPI = 72, 100
+
+
+class Renderer(RendererSVG):
+    """Matplotlib would measure the same labels anew for every figure, and again for its narrow form."""
+
+    def get_text_width_height_descent(self, s: str, prop: FontProperties, ismath: Any) -> tuple[float, float, float]:
+        return _measured(s, prop.copy())
+
+
+@lru_cache(4096)
+def _measured(text: str, font: FontProperties) -> tuple[float, float, float]:
+    return text_to_path.get_text_width_height_descent(text, font, ismath=False)
 
 
 def to_svg(figure: Figure, alt: str) -> str:
@@ -20,7 +39,12 @@ def to_svg(figure: Figure, alt: str) -> str:
         warnings.catch_warnings(action="ignore", category=UserWarning),
         matplotlib.rc_context({"svg.hashsalt": f"{alt} {figure.get_figwidth()}"}),  # ids are unique on a page
     ):
-        FigureCanvasSVG(figure).print_svg(text, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+        width, height = figure.get_size_inches()
+        vectors = Renderer(
+            POINTS_PER_INCH * width, POINTS_PER_INCH * height, text, None, RASTER_DPI, metadata=NO_METADATA
+        )
+        figure.draw(cast(RendererSVG, MixedModeRenderer(figure, width, height, RASTER_DPI, vectors)))
+        vectors.finalize()
     opening, _, drawing = _compact(text.getvalue()).partition(">")
     return f'{opening} font-family="Inter, sans-serif"><title>{html.escape(alt, quote=False)}</title>{drawing}'
 
