@@ -26,7 +26,9 @@ def test_the_headline_gives_the_ratio_and_its_range(rng, ratio, words, as_said):
     result = analysed(two_groups(*rng.lognormal([[0], [np.log(ratio)]], 0.4, (2, 60))), kind="positive")
     found = result.results["comparisons"][0]["ratio"]
     expected = [as_said(found["estimate"]), *sorted(map(as_said, found["hdi"]))]
-    assert words in result.headline and numbers_in(result.headline) == pytest.approx(expected, rel=0.04)
+    estimate, own, other, *ends = numbers_in(result.headline)
+    assert words in result.headline and [estimate, *ends] == pytest.approx(expected, rel=0.04)
+    assert own / other == pytest.approx(found["estimate"], rel=0.04)
 
 
 def test_a_slope_is_a_ratio_for_each_step(rng):
@@ -34,7 +36,7 @@ def test_a_slope_is_a_ratio_for_each_step(rng):
     result = analysed(
         pd.DataFrame({"x": x, "y": rng.lognormal(x / 10_000 * np.log(1.2), 0.1)}), kind="positive", predictor="x"
     )
-    assert re.search(r"each step of 10,000 .* about (19|20)(\.\d)?% higher", result.headline)
+    assert re.search(r"each increase of 10,000 .* about (19|20)(\.\d)?% higher", result.headline)
 
 
 def test_too_few_beyond_gives_advice_and_no_numbers(rng, tmp_path):

@@ -59,12 +59,11 @@ def test_page_one_stands_alone(smart_drug):
         "Collect more",
         "Too small to matter",
         "From a trial.",
-        "89 of 89 rows used",
-        "The data run to",
+        "rests on 89 observations",
         "Page 1 of",
     ):
         assert text in page
-    assert not re.search(r"[\u0370-\u03ff]|HDI|ROPE|LOO|Bayes|significan|100%", page)
+    assert not re.search(r"[\u0370-\u03ff]|HDI|ROPE|LOO|Bayes|significan|100%|rows|read as|The data run to", page)
 
 
 def test_the_rest_can_be_audited(smart_drug):
@@ -98,7 +97,7 @@ def test_a_busy_page_one_is_still_one_page(paper):
     result = analysed(
         frame, trials="n", better="higher", data_note="A note of the usual length. " * 6, report={"paper": paper}
     )
-    assert "rows used" in pages(result)[0] and pages(result)[1].startswith("A closer look")
+    assert "The answer rests on" in pages(result)[0] and pages(result)[1].startswith("A closer look")
     width = PdfReader(io.BytesIO(result.brief.document.pdf)).pages[0].mediabox.width
     assert width == pytest.approx({"A4": 595.3, "Letter": 612}[paper], abs=0.1)
 
@@ -107,7 +106,7 @@ def test_page_one_is_set_smaller_only_when_it_would_overflow(smart_drug):
     settings = smart_drug.typed.settings.model_copy(update={"data_note": "A note that goes on and on. " * 70 + "End."})
     document = render_brief(smart_drug.typed.changed(settings=settings), ReportStyle()).document
     first, second, *_ = pdf_pages(io.BytesIO(document.pdf))
-    assert "End." in first and "rows used" in first and second.startswith("How the explanations compare")
+    assert "End." in first and "The answer rests on" in first and second.startswith("How the explanations compare")
     assert ".page-one h1" in document.html and ".page-one h1" not in smart_drug.brief.document.html
 
 

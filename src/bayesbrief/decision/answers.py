@@ -23,9 +23,10 @@ def short_answers(comparison: AnyComparison, groups_differ: bool, judge: Judge) 
 
 
 def differ_as_a_whole(comparisons: Sequence[AnyComparison], log_bf_any: float | None, odds_needed: float) -> bool:
-    """Whether three or more groups clearly differ, even if none does from the baseline."""
+    """Whether three or more groups clearly differ, although none does from the baseline."""
     is_strong = (log_bf_any or 0) >= log(odds_needed)
-    return len(comparisons) > 1 and is_strong and not any(each.is_fragile for each in comparisons)
+    is_explained = any(each.is_fragile or each.verdict in CLAIMS for each in comparisons)
+    return len(comparisons) > 1 and is_strong and not is_explained
 
 
 def _existence(comparison: Comparison, groups_differ: bool) -> Existence:

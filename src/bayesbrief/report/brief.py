@@ -7,13 +7,15 @@ import matplotlib
 from bayesbrief.config.project import ReportStyle
 from bayesbrief.report.choice import render_choice
 from bayesbrief.report.figures import checks, evidence
+from bayesbrief.report.figures import sensitivity as trials
 from bayesbrief.report.figures.canvas import STYLE, Picture
 from bayesbrief.report.figures.difference import ForestRow, forest_figure, posterior_figure, segments_figure
 from bayesbrief.report.figures.observations import data_figure
 from bayesbrief.report.figures.residuals import residuals_figure
 from bayesbrief.report.kinds import voice_of
 from bayesbrief.report.pages import Document, render_document
-from bayesbrief.report.words import about_data, answers, explanations, segments
+from bayesbrief.report.words import about_data, answers, explanations, segments, sensitivity
+from bayesbrief.report.words.tone import tone
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.analysis import Results
 from bayesbrief.results.comparison import Comparison
@@ -44,6 +46,7 @@ def render_brief(results: Results, style: ReportStyle) -> Brief:
         settings=results.settings,
         voice=voice,
         featured=featured,
+        tone=tone(results),
         lead=featured,
         figures=figures,
         data_caption=data_caption,
@@ -51,6 +54,7 @@ def render_brief(results: Results, style: ReportStyle) -> Brief:
         about_data=about_data,
         explanations=explanations,
         segments=segments,
+        sensitivity_words=sensitivity,
     )
     return Brief(document, figures)
 
@@ -68,7 +72,7 @@ def _figures(voice: Voice, featured: Comparison) -> dict[str, Picture]:
         figures["models"] = evidence.models_figure(voice)
     if voice.several:
         rows = [
-            ForestRow(voice.name(each.group), each.estimate, each.hdi, each.verdict in CLAIMS)
+            ForestRow(voice.group_name(each.group), each.estimate, each.hdi, each.verdict in CLAIMS)
             for each in results.comparisons
         ]
         figures["difference"] = forest_figure(voice, rows, featured)
@@ -76,6 +80,11 @@ def _figures(voice: Voice, featured: Comparison) -> dict[str, Picture]:
         figures["difference"] = posterior_figure(voice, featured)
     if results.log_bf_any is not None:
         figures["bayes_factor"] = evidence.scale_figure(voice, results.log_bf_any)
+    if len(tried := sensitivity.trial_rows(voice, featured)) > 1:
+        figures["trial_ranges"] = trials.trial_ranges_figure(voice, tried, featured)
+        figures["trial_odds"] = trials.trial_odds_figure(voice, tried)
+    if ropes := results.sensitivity.ropes:
+        figures["bands"] = trials.bands_figure(voice, ropes.verdicts, featured)
     if widths := results.sensitivity.prior_widths:
         figures["prior_width"] = evidence.prior_width_figure(voice, widths)
     for name, points in {"looks": evidence.moments(results.looks), "trend": evidence.moments(results.trend)}.items():

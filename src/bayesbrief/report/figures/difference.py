@@ -68,7 +68,7 @@ def posterior_figure(voice: Voice, comparison: Comparison) -> Picture:
     }
     best = f"Best estimate: {voice.number(comparison.estimate, comparison.hdi)}"
     write(axes, estimate, 1, best, shift=(0, 4), weight=600, color=BLUE, size=8, **place)
-    span = f"{likely(voice).capitalize()}: {voice.interval(comparison.hdi)}"
+    span = f"{likely(voice).capitalize()} ({100 * voice.settings.hdi_prob:g}% range): {voice.interval(comparison.hdi)}"
     write(axes, estimate, -0.09, span, shift=(0, -7), va="top", color=BLUE, size=8, **place)
     _difference_axis(axes, voice, comparison)
     return canvas.picture(f"The size of the {voice.difference}. {best}. {span}. {_band_in_words(voice, comparison)}")
@@ -90,7 +90,7 @@ def forest_figure(voice: Voice, rows: Sequence[ForestRow], comparison: Compariso
                 axes,
                 0.02,
                 position,
-                "no estimate from these rows",
+                "no estimate from these data",
                 on=axes.get_yaxis_transform(),
                 va="center",
                 color=GREY,
@@ -130,10 +130,14 @@ def difference_label(voice: Voice, comparison: Comparison) -> str:
     unit = f" ({voice.gap_unit})" if voice.gap_unit else ""
     if voice.relation == "slope":
         return f"Change{unit} per step of {rough(voice.step)} in {fit(voice.name(comparison.group), 24)}"
-    baseline = "the target" if voice.relation == "target" else f"“{fit(voice.name(comparison.baseline or ''), 24)}”"
+    baseline = (
+        "the target" if voice.relation == "target" else f"“{fit(voice.group_name(comparison.baseline or ''), 24)}”"
+    )
     if voice.relation == "slopes":
         return f"Difference in trend from {baseline}{unit}, per step of {rough(voice.step)}"
-    return f"Difference from {baseline}{unit}"
+    if voice.several or voice.relation == "target":
+        return f"Difference from {baseline}{unit}"
+    return f"“{fit(voice.group_name(comparison.group), 20)}” minus {baseline}{unit}"
 
 
 def _difference_axis(axes: Axes, voice: Voice, comparison: Comparison) -> None:
@@ -153,7 +157,7 @@ def _difference_axis(axes: Axes, voice: Voice, comparison: Comparison) -> None:
 
 
 def _band_name(comparison: Comparison) -> str:
-    return "Small by convention" if comparison.rope_is_conventional else "Too small to matter"
+    return "Small, by a rule of thumb" if comparison.rope_is_conventional else "Too small to matter"
 
 
 def _band_in_words(voice: Voice, comparison: Comparison) -> str:

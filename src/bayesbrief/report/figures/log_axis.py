@@ -19,7 +19,7 @@ from bayesbrief.report.figures.canvas import (
     y_axis,
 )
 from bayesbrief.report.figures.difference import HEIGHT
-from bayesbrief.report.figures.observations import GOLDEN, WIDTH, group_rows, mark_target, with_caveat
+from bayesbrief.report.figures.observations import GOLDEN, WIDTH, group_rows, levels_to_draw, mark_target
 from bayesbrief.report.sentences import captions
 from bayesbrief.report.sentences.catalogue import say
 from bayesbrief.report.words.numbers import rough
@@ -29,14 +29,13 @@ from bayesbrief.results.data import Dots
 
 MOST_LABELLED, MOST_PAIRS_JOINED, MANY_DOTS = 3, 60, 150
 MOST_TICKS, TICK_ROOM = 5, 30  # the room is in characters
-FITTED = "estimated typical value"
 RATIO_AXIS = "Equal distances are equal ratios."
 LIMITS = "Triangles lie beyond a limit."
 
 
 def log_spread(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]:
     plots, (canvas, labels, characters) = voice.results.plots, group_rows(voice)
-    axes, (levels, bar) = canvas.panel(), _levels(voice, comparison)
+    axes, (levels, bar) = canvas.panel(), levels_to_draw(voice, comparison)
     marks = np.log10(levels)
     target = [np.log10(comparison.levels.baseline)] if voice.relation == "target" else []
     row_labels(axes, labels, characters)
@@ -50,7 +49,7 @@ def log_spread(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]:
     x_axis(axes, voice.axis_label, log_ticks(limits))
     found = "; ".join(f"{labels[row]} {voice.level(level, comparison.hdi)}".strip() for row, level in enumerate(levels))
     picture = canvas.picture(f"The data, on a log axis. {bar.capitalize()}: {found}.")
-    return picture, with_caveat(voice, " ".join([*sentences, RATIO_AXIS]))
+    return picture, " ".join([*sentences, RATIO_AXIS])
 
 
 def log_line(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]:
@@ -89,14 +88,6 @@ def log_ticks(limits: tuple[float, float]) -> dict[float, str]:
         if len(ticks) <= MOST_TICKS and sum(len(text) + 2 for text in ticks.values()) <= TICK_ROOM:
             break
     return ticks
-
-
-def _levels(voice: Voice, comparison: AnyComparison) -> tuple[list[float], str]:
-    """The fitted medians, whose ratio the headline gives, where they can be held against the dots; and their name."""
-    groups, fitted, statistic = voice.results.plots.groups, voice.results.levels, comparison.levels.statistic
-    if fitted and comparison.ratio and comparison.verdict != "withheld" and not voice.adjustment:
-        return [level.estimate or 0 for level in fitted[-len(groups) :]], FITTED
-    return [getattr(group, statistic) or group.mean for group in groups], captions.STATISTICS[statistic]
 
 
 def _dots(axes: Axes, voice: Voice, dots: Dots, bar: str) -> tuple[list[float], list[str]]:

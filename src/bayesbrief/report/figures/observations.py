@@ -22,10 +22,12 @@ from bayesbrief.report.figures.canvas import (
 from bayesbrief.report.figures.difference import HEIGHT
 from bayesbrief.report.sentences import captions
 from bayesbrief.report.sentences.catalogue import say
+from bayesbrief.report.words.label import label
+from bayesbrief.report.words.levels import shown_levels
 from bayesbrief.report.words.numbers import rough
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results import fit
-from bayesbrief.results.comparison import AnyComparison
+from bayesbrief.results.comparison import AnyComparison, Comparison
 from bayesbrief.results.data import Dots
 
 WIDTH = 2.85
@@ -39,25 +41,31 @@ def data_figure(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]:
 
 
 def group_rows(voice: Voice) -> tuple[Canvas, list[str], int]:
-    labels = [voice.name(group.label) for group in voice.results.plots.groups]
+    labels = [voice.group_name(group.label) for group in voice.results.plots.groups]
     characters, left = label_room(labels, 11) if len(labels) > 1 else (1, 0.15)
     return Canvas(WIDTH, HEIGHT, left, top=0.24, bottom=0.58), labels if len(labels) > 1 else [""], characters
 
 
+def levels_to_draw(voice: Voice, comparison: AnyComparison) -> tuple[list[float], str]:
+    """The level that the headline quotes for each group, and what such a level is called."""
+    shown, levels = shown_levels(voice, comparison), comparison.levels
+    how = ("adjusted" if levels.is_adjusted else "estimated") if shown.is_estimated else None
+    is_rate = voice.is_rate or comparison.estimand in ("per_unit", "ratio_of_totals")
+    name = say(captions.LEVEL, how, "rate" if is_rate else None, levels.statistic)
+    return shown.levels[-len(voice.results.plots.groups) :], name
+
+
 def _spread(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]:
     plots, (canvas, labels, characters) = voice.results.plots, group_rows(voice)
-    axes, statistic = canvas.panel(), comparison.levels.statistic
-    levels = [
-        group.median if statistic == "median" and group.median is not None else group.mean for group in plots.groups
-    ]
+    axes, (levels, bar) = canvas.panel(), levels_to_draw(voice, comparison)
     target = [comparison.levels.baseline] if voice.relation == "target" else []
     row_labels(axes, labels, characters)
-    marks, bar = [*levels, *target], captions.STATISTICS[statistic]
+    marks = [*levels, *target]
     caption = _dots(axes, voice, plots.dots, marks, bar) if plots.dots else _boxes(axes, voice, marks, bar)
     found = mark_levels(axes, voice, comparison, labels, levels)
     mark_target(axes, target)
     x_axis(axes, voice.axis_label, most=4, factor=voice.per_unit)
-    return canvas.picture(f"The data. {statistic.capitalize()}: {found}."), with_caveat(voice, caption)
+    return canvas.picture(f"The data. {bar.capitalize()}: {found}."), caption
 
 
 def _dots(axes: Axes, voice: Voice, values: Dots, marks: list[float], bar: str) -> str:
@@ -99,19 +107,37 @@ def _boxes(axes: Axes, voice: Voice, marks: list[float], bar: str) -> str:
 
 
 def _rates(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]:
-    groups, (canvas, labels, characters) = voice.results.plots.groups, group_rows(voice)
-    axes, rates = canvas.panel(), [100 * group.mean for group in groups]
-    target = [] if voice.settings.target is None else [100 * voice.settings.target]
-    axes.set_xlim(0, min(100, 1.25 * max(*rates, *target, 0.0)) or 1)
+    counts = [f"{round(group.mean * group.n):,} of {group.n:,}" for group in voice.results.plots.groups]
+    picture, bar = bars_figure(voice, comparison, counts)
+    return picture, say(captions.RATES, bar=bar)
+
+
+def bars_figure(voice: Voice, comparison: AnyComparison, raw: list[str]) -> tuple[Picture, str]:
+    """A bar for each group's level, labelled with that and the `raw` figures; and what the levels are called."""
+    (canvas, labels, characters), (levels, bar) = group_rows(voice), levels_to_draw(voice, comparison)
+    axes, target = canvas.panel(), [comparison.levels.baseline] if voice.relation == "target" else []
+    low, high = min(*levels, *target, 0.0), max(*levels, *target, 0.0)
+    high = 1.25 * high if high > low else 1 / voice.per_unit
+    axes.set_xlim(1.25 * low, min(high, 1) if voice.is_rate else high)
     row_labels(axes, labels, characters)
-    axes.hlines(range(len(rates)), 0, rates, color=PALE_BLUE, linewidth=min(26, 80 / len(rates)))
-    counts = [f"{round(group.mean * group.n):,} of {group.n:,}" for group in groups]
-    for row, count in enumerate(counts):
-        write(axes, 0, row, count, shift=(4, 0), va="center", weight=600)
+    axes.hlines(range(len(levels)), 0, levels, color=PALE_BLUE, linewidth=min(26, 80 / len(levels)))
+    texts = [level_text(voice, comparison, level) for level in levels]
+    for row, (text, figures) in enumerate(zip(texts, raw, strict=True)):
+        write(axes, 1.25 * low, row, text, shift=(4, 0), va="center", weight=600)
+        write(axes, 1.25 * low, row, f"({figures})", shift=(8 + 5 * max(map(len, texts)), 0), va="center", size=7)
     mark_target(axes, target)
-    x_axis(axes, voice.axis_label, most=4)
-    found = "; ".join(f"{label} {count}".strip() for label, count in zip(labels, counts, strict=True))
-    return canvas.picture(f"The data: {found}."), with_caveat(voice, captions.RATES)
+    x_axis(axes, voice.axis_label, most=4, factor=voice.per_unit)
+    found = "; ".join(
+        f"{name} {text} ({figures})".strip() for name, text, figures in zip(labels, texts, raw, strict=True)
+    )
+    return canvas.picture(f"The data. {bar.capitalize()}: {found}."), bar
+
+
+def level_text(voice: Voice, comparison: AnyComparison, level: float) -> str:
+    """As the headline has it, less any unit that the axis gives."""
+    if not isinstance(comparison, Comparison):
+        return voice.number(level) + ("%" if voice.is_rate else "")
+    return voice.level(level, comparison.hdi).partition(" ")[0]
 
 
 def _line(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]:
@@ -132,7 +158,7 @@ def _line(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]:
         axes.plot(plots.x[2:], line, color=INK, linewidth=1.3)
     x_axis(axes, voice.name(comparison.group), most=4)
     y_axis(axes, voice.axis_label)
-    alt = f"The data: {voice.outcome_name} against {voice.name(comparison.group)}."
+    alt = f"The data: {voice.outcome_name} against {voice.name(comparison.group)}. {label(voice, comparison)}."
     caption = say(captions.LINE, "dots" if plots.dots else "bins")
     return canvas.picture(alt), f"{caption} {captions.BAND}" if has_line else caption
 
@@ -146,7 +172,7 @@ def mark_levels(axes: Axes, voice: Voice, comparison: AnyComparison, labels: lis
     rows = np.arange(len(levels))
     axes.vlines(levels, rows - 0.32, rows + 0.32, color=INK, linewidth=1.8, zorder=3)
     for row, level in enumerate(levels if len(levels) <= 3 else []):
-        write(axes, level, row - 0.32, voice.number(level, comparison.hdi), shift=(0, 2), ha="center", weight=600)
+        write(axes, level, row - 0.32, level_text(voice, comparison, level), shift=(0, 2), ha="center", weight=600)
     return "; ".join(f"{labels[row]} {voice.level(level, comparison.hdi)}".strip() for row, level in enumerate(levels))
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bayesbrief.report.figures.canvas import BLUE, INK, PALE_BLUE, Picture, padded, row_labels, write, x_axis
-from bayesbrief.report.figures.observations import group_rows, mark_target
+from bayesbrief.report.figures.observations import group_rows, levels_to_draw, mark_target
 from bayesbrief.report.sentences.catalogue import Slot, say
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.comparison import AnyComparison
@@ -21,7 +21,8 @@ def percentile_figure(voice: Voice, comparison: AnyComparison, percentile: str) 
     plots, (canvas, labels, characters) = voice.results.plots, group_rows(voice)
     assert plots.chart, "the family charts its percentiles"
     axes, target = canvas.panel(), [comparison.levels.baseline] if voice.relation == "target" else []
-    levels = {row: group.level for row, group in enumerate(plots.groups) if group.level is not None}
+    drawn, _ = levels_to_draw(voice, comparison)
+    levels = {row: drawn[row] for row, group in enumerate(plots.groups) if group.level is not None}
     spreads = {row: series for row, series in enumerate(plots.chart.series) if series.x}
     ends = [value for series in spreads.values() for value in series.y] or [group.mean for group in plots.groups]
     axes.set_xlim(padded(*ends, *levels.values(), *target, share=0.1))

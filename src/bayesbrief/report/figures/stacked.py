@@ -15,11 +15,12 @@ from bayesbrief.report.figures.canvas import (
     row_labels,
     write,
 )
-from bayesbrief.report.figures.observations import WIDTH, group_rows, with_caveat
+from bayesbrief.report.figures.observations import WIDTH, group_rows, level_text, levels_to_draw
 from bayesbrief.report.words.voice import Voice
 
-CAPTION = "Each bar is one group’s answers, lowest on the left. Blue is {counted}."
+CAPTION = "Each bar is one group’s answers, lowest on the left. Blue is {counted}, and above it is its {bar}."
 MOST_LABELLED_BARS, NARROWEST_LABELLED = 8, 0.12
+MOST_WITH_LEVELS = 4
 KEY_LINES, KEY_SIZE, LINE_INCHES, SWATCH_INCHES = 4, 7, 0.135, 0.13
 LUMINANCE = np.array([0.3, 0.59, 0.11])
 ON_PALE, ON_DEEP = "#10161c", "#fefefe"  # not the colours of a theme, since the shades beneath stay the same in both
@@ -44,10 +45,15 @@ def stacked_figure(voice: Voice, counted: str, below: int) -> tuple[Picture, str
             ink = ON_PALE if colours[index] @ LUMINANCE > 0.57 else ON_DEEP
             middle = start[index] + own[index] / 2
             write(axes, middle, row, f"{own[index]:.0%}", ha="center", va="center", color=ink, size=KEY_SIZE)
+    comparison = voice.results.comparisons[voice.results.featured]
+    levels, bar = levels_to_draw(voice, comparison)
+    texts = [level_text(voice, comparison, level) for level in levels]
+    for row, text in enumerate(texts if len(texts) <= MOST_WITH_LEVELS else []):
+        write(axes, 1, row - 0.34, text, shift=(0, 2), ha="right", weight=600)
     _key(axes, answers, colours)
-    found = "; ".join(f"{label} {own[below:].sum():.0%}" for label, own in zip(labels, shares, strict=True))
+    found = "; ".join(f"{label} {text}" for label, text in zip(labels, texts, strict=True))
     picture = canvas.picture(f"The data. Share at {counted}: {found}.")
-    return picture, with_caveat(voice, CAPTION.format(counted=counted))
+    return picture, CAPTION.format(counted=counted, bar=bar)
 
 
 def _shades(pale: str, dark: str, count: int) -> np.ndarray:

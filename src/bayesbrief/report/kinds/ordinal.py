@@ -2,27 +2,15 @@
 
 from typing import TYPE_CHECKING, ClassVar
 
-from bayesbrief.report.sentences.catalogue import Slot, found_and_leaning, say
-from bayesbrief.report.sentences.outcomes import Likelihood
+from bayesbrief.report.sentences.catalogue import Slot
+from bayesbrief.report.sentences.outcomes import Likelihood, of_levels, of_slope
 from bayesbrief.report.words.voice import Voice
-from bayesbrief.results.comparison import AnyComparison, Compared, Comparison
+from bayesbrief.results.comparison import AnyComparison, Compared
 
 if TYPE_CHECKING:
     from bayesbrief.report.figures.canvas import Picture
 
 _SHARE = "the share with {outcome} at {answers}"
-_STEP = "For each step of {step} in {group} near its average, " + _SHARE
-_FOUND = {
-    "slope": _STEP + " was about {gap}{adjustment}",
-    "": _SHARE + " was about {gap} for {group} than for {against}{adjustment}",
-}
-OPENINGS: Slot = {
-    **found_and_leaning(_FOUND),
-    "bounds": {
-        "slope": _STEP + " could be anywhere {span}{adjustment}.",
-        "": _SHARE + " could be anywhere {span} for {group} than for {against}{adjustment}.",
-    },
-}
 _OPPOSITE_EFFECTS = {
     "answers_spread": "The answers spread out {where}: more were at '{upper}' or above, but more were also below "
     "'{lower}'.",
@@ -32,10 +20,6 @@ _OPPOSITE_EFFECTS = {
 _VARIES = "The effect {where} is not the same all along the scale, so the result holds for this share only."
 _CHOOSE = " Which end counts decides the answer. Set {fixes[0]} for the top, or {fixes[1]} for the bottom."
 _ONE_END = " The result is about one share only."
-_LEVELS: Slot = {
-    "adjusted": "After adjusting, the share is {own} for {group} and {other} for {baseline}.",
-    "": "In the data, the share is {own} for {group} and {other} for {baseline}.",
-}
 _WHERE = {"groups": "for '{group}'", "slope": "as the predictor rose", "slopes": "for '{group}' as the predictor rose"}
 
 
@@ -61,19 +45,14 @@ class OrdinalVoice(Voice):
     }
 
     def openings(self, comparison: Compared) -> Slot:
-        return OPENINGS
+        return of_slope(_SHARE) if self.relation == "slope" else of_levels(_SHARE)
 
     def own_values(self, comparison: Compared) -> dict[str, object]:
         return {"answers": self.counted}
 
-    def further_sentences(self, comparison: Comparison) -> list[str]:
-        if self.relation == "slope":
-            return []
-        levels = comparison.levels
-        own, other = (f"{self.number(level, comparison.hdi)}%" for level in (levels.group, levels.baseline))
-        return [
-            say(_LEVELS, "adjusted" if levels.is_adjusted else None, own=own, other=other, **self.names(comparison))
-        ]
+    @property
+    def measure(self) -> str:
+        return self.outcome
 
     @property
     def scale(self) -> list[str]:
@@ -90,7 +69,7 @@ class OrdinalVoice(Voice):
     @property
     def read_as(self) -> str:
         lowest, highest = self.quoted(self.scale[0]), self.quoted(self.scale[-1])
-        return f"The outcome is read as ordered answers, from {lowest} up to {highest}."
+        return f"The answers run from {lowest} up to {highest}."
 
     @property
     def methods(self) -> str:

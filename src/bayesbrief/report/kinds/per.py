@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from bayesbrief.report.sentences import outcomes
 from bayesbrief.report.sentences.catalogue import Slot, say
+from bayesbrief.report.words.nouns import singular
 from bayesbrief.report.words.numbers import rough
 from bayesbrief.report.words.voice import CURRENCIES, Voice, with_unit
 from bayesbrief.results.comparison import AnyComparison, Compared
@@ -44,8 +45,8 @@ QUESTIONS: Slot = {
 }
 # By link: the count models have a log link, and those of a ratio of totals have none.
 READ_AS: Slot = {
-    "log": "The outcome is read as a count of events {per}.",
-    "": "The outcome is read as each group's total {per}.",
+    "log": "Events are counted {per}.",
+    "": "What is compared is each group’s total {per}.",
 }
 METHODS: Slot = {
     "log": "The logarithm of the exposure is an offset, and adjusted rates count each row by its exposure.",
@@ -68,6 +69,10 @@ class PerVoice(Voice):
 
     def own_values(self, comparison: Compared) -> dict[str, object]:
         return {"measure": self.outcome if self._name_says_per else f"{self.outcome} {self._per(1)}"}
+
+    @property
+    def measure(self) -> str:
+        return f"the rate of {self.outcome}" if self.is_rate or self.layout.link == "log" else self.outcome
 
     @property
     def read_as(self) -> str:
@@ -163,7 +168,7 @@ class PerVoice(Voice):
             return f"per unit of “{name}”" if multiple == 1 else f"per {multiple:,} units of “{name}”"
         if multiple > 1:
             return f"per {multiple:,} {name}"
-        return "per " + re.sub(r"(?<=ch|sh|ss)es$|(?<=x)es$|s$", "", re.sub(r"ies$", "y", name))
+        return f"per {singular(name)}"
 
 
 VOICE = PerVoice

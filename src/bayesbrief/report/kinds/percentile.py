@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, ClassVar
 
 from bayesbrief.report.sentences import outcomes
-from bayesbrief.report.sentences.catalogue import Slot, found_and_leaning, say
+from bayesbrief.report.sentences.catalogue import Slot, say
 from bayesbrief.report.words.numbers import rough
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.comparison import AnyComparison, Compared, Comparison
@@ -17,19 +17,9 @@ QUESTIONS: Slot = {
     "several": "Is there a difference in the {percentile} of {outcome} between the other groups and {baseline}?",
     "": "Is there a difference in the {percentile} of {outcome} between {group} and {baseline}?",
 }
-_FOUND = {
-    "target": "The {percentile} of {outcome} was about {gap} than {against}",
-    "": "The {percentile} of {outcome} was about {gap} for {group} than for {against}",
-}
-OPENINGS: Slot = {
-    **found_and_leaning(_FOUND),
-    "bounds": {
-        "target": "The {percentile} of {outcome} could be anywhere {span} than {against}.",
-        "": "The {percentile} of {outcome} could be anywhere {span} for {group} than for {against}.",
-    },
-}
+OPENINGS = outcomes.of_levels("The {percentile} of {outcome}")
 MEANING = "The {percentile} is the value that {share}% of cases do not exceed."
-READ_AS = "Only the {percentile} of the outcome is compared."
+READ_AS = "Only the {percentile} is compared."
 METHODS: Slot = {
     "target": "The models were for whether a value exceeds the target, and give the Bayes factor alone.",
     "": "The models were for whether a value exceeds the pooled {percentile}, and give the Bayes factor alone.",
@@ -65,6 +55,10 @@ class PercentileVoice(Voice):
     def percentile(self) -> str:
         is_regular = self.share % 1 or self.share // 10 == 1
         return f"{self.share:g}{'th' if is_regular else ORDINAL_ENDINGS.get(int(self.share) % 10, 'th')} percentile"
+
+    @property
+    def measure(self) -> str:
+        return f"the {self.percentile} of {self.outcome}"
 
     def openings(self, comparison: Compared) -> Slot:
         return OPENINGS

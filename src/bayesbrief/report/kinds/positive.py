@@ -1,10 +1,10 @@
 """Amounts on a log scale, spoken of in ratios."""
 
 from math import floor, log10
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import TYPE_CHECKING, ClassVar
 
-from bayesbrief.report.sentences import outcomes, page_one
-from bayesbrief.report.sentences.catalogue import Slot, found_and_leaning, say
+from bayesbrief.report.sentences import outcomes
+from bayesbrief.report.sentences.catalogue import Slot, say
 from bayesbrief.report.words.numbers import fixed, rough
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.base import Interval
@@ -17,26 +17,31 @@ if TYPE_CHECKING:
 TIMES_FROM = 2  # "2.5 times as high" reads better than "150% higher"
 
 # {ratio} is "2.5 times as high" or "15% lower", and {than} is the word that follows it.
-_FOUND = {
-    "slope": "For each step of {step} in {group}, {outcome} was typically about {ratio}{adjustment}",
-    "target": "{outcome} was typically about {ratio} {than} the target of {target}",
-    "": "{outcome} was typically about {ratio} for {group} {than} for {baseline}{adjustment}",
-}
+_OF_SLOPE = "With {each_step}, {outcome} was typically about {ratio}{adjustment}{doubt}."
 OPENINGS: Slot = {
-    **found_and_leaning(_FOUND),
-    "bounds": {
-        "slope": "For each step of {step} in {group}, {outcome} could typically be anywhere {ratios}{adjustment}.",
-        "target": "Compared with the target of {target}, {outcome} could typically be anywhere {ratios}.",
-        "": "Compared with {baseline}, {outcome} for {group} could typically be anywhere {ratios}{adjustment}.",
+    "found": {
+        "slope": _OF_SLOPE,
+        "target": "{outcome} was typically about {own_level}, which is {ratio} {than} the target of {other_level}.",
+        "": "{outcome} was typically about {ratio} for {group} {than} for {baseline}{adjustment}: {own_level} against "
+        "{other_briefly}.",
     },
+    "levels": {"slope": _OF_SLOPE, "": outcomes.of_levels("{outcome}", "was typically")["levels"]},
+}
+CLOSINGS: Slot = {
+    "leaning": "That could still be chance, though it could be as much as {furthest}.",
+    "either_way": {
+        "slope": "With each step it could really be anywhere {ratios}.",
+        "target": "Compared with the target, it could really be anywhere {ratios}.",
+        "": "For {group} it could really be anywhere {ratios}.",
+    },
+    "one_way": "The true figure is {likely} {between}.",
 }
 RATIO: Slot = {"times": "{size} times as high", "higher": "{size} higher", "lower": "{size} lower"}
 IN_UNITS: Slot = {
-    "slope": "Near the average of {group}, that is about {gap} a step.",
-    "target": "The typical value was about {own}, which is {gap} from the target.",
-    "": "The typical value was about {own} for {group} and {other} for {baseline}, a gap of about {gap}.",
+    "slope": "Around the average of {group}, that is about {gap} a step.",
+    "": "That is a gap of about {gap}.",
 }
-READ_AS = "The outcome is read as an amount above zero, and compared by ratios."
+READ_AS = "The amounts are compared by their ratio."
 METHODS: Slot = {
     "rounded": "The models, and that step, were for the logarithms; the ratio is that of geometric means.",
     "censored": "The models were for the logarithms; the ratio is that of geometric means. A value beyond a "
@@ -62,11 +67,6 @@ class PositiveVoice(Voice):
         "lognormal": outcomes.Likelihood("Lognormal", "no outliers"),
         "log_student_t": outcomes.Likelihood("Log Student-t", "some outliers"),
     }
-    closings: ClassVar[Slot] = {
-        **cast(dict[str, Slot], page_one.CLOSING),
-        "leaning": "If real, it is {likely} {between}.",
-        "": "The true figure is {likely} {between}.",
-    }
 
     @property
     def speaks_in_ratios(self) -> bool:
@@ -75,12 +75,12 @@ class PositiveVoice(Voice):
     def openings(self, comparison: Compared) -> Slot:
         return OPENINGS if comparison.ratio else super().openings(comparison)
 
+    def closings(self, comparison: Compared) -> Slot:
+        return CLOSINGS if comparison.ratio else super().closings(comparison)
+
     def own_values(self, comparison: Compared) -> dict[str, object]:
-        if not isinstance(comparison, Comparison):
+        if not isinstance(comparison, Comparison) or not (ratios := self._ratios(comparison)):
             return {}
-        if not (ratios := self._ratios(comparison)):
-            near, far = sorted(comparison.hdi, key=abs)
-            return {"between": f"between {self.first_of_two(near, comparison.hdi)} and {self.gap(far, comparison.hdi)}"}
         estimate, hdi = ratios
         low, high = sorted(hdi, reverse=hdi[1] < 1)
         # Within one phrase the two ends are both multiples or both percentages.
@@ -90,18 +90,14 @@ class PositiveVoice(Voice):
             "than": "as" if _way(estimate) == "times" else "than",
             "ratios": f"from {_in_words(low, _way(low), hdi)} to {_in_words(high, _way(high), hdi)}",
             "between": f"between {_size(low, way, hdi)} and {_in_words(high, way, hdi)}",
-            "target": self.level(comparison.levels.baseline),
+            "furthest": _in_words(high, _way(high), hdi),
         }
 
     def further_sentences(self, comparison: Comparison) -> list[str]:
         if not comparison.ratio or comparison.verdict not in CLAIMS:
             return super().further_sentences(comparison)
-        # Pairs have no centres of their own, but then the analysis has only this comparison.
-        centres = [comparison.quantities.get(name) for name in ("baseline_centre", "group_centre")]
-        levels = [(centre or self.results.levels[index]).estimate or 0 for index, centre in enumerate(centres)]
-        other, own = (self.level(level, comparison.hdi) for level in levels)
         gap = self.gap(comparison.estimate, comparison.hdi)
-        return [say(IN_UNITS, self.relation, gap=gap, own=own, other=other, **self.names(comparison))]
+        return [say(IN_UNITS, self.relation, gap=gap, **self.names(comparison))]
 
     @property
     def read_as(self) -> str:

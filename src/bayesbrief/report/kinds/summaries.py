@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 class SummariesVoice(Voice):
     @property
     def read_as(self) -> str:
-        return "Each row is read as an average with its standard deviation and size."
+        return "The data give only averages, spreads and sizes, not single values."
 
     @property
     def methods(self) -> str:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from bayesbrief.report.sentences.catalogue import Slot, say
-from bayesbrief.report.sentences.outcomes import Likelihood
+from bayesbrief.report.sentences.outcomes import Likelihood, of_levels, of_slope
 from bayesbrief.report.words.numbers import decimals_for, fixed, listed, rough
 from bayesbrief.report.words.voice import Voice, shorten
 from bayesbrief.results.comparison import AnyComparison, Compared, Comparison
@@ -16,47 +16,19 @@ if TYPE_CHECKING:
 LONGEST_VALUE = 30
 LIKELIHOODS = {"piecewise_exponential": Likelihood("piecewise exponential", "hazards that vary over time")}
 
-_FOUND = "Counting {period}, {outcome} averaged about {change} for {group} than for {against}{adjustment}"
-_SLOPE = "Counting {period}, each step of {step} in {group} near its average went with"
-OPENINGS: Slot = {
-    "found": {"slope": _SLOPE + " {outcome} about {change}{adjustment}.", "": _FOUND + "."},
-    "leaning": {
-        "slope": _SLOPE + " {outcome} about {change}{adjustment}, but that could be chance.",
-        "": _FOUND + ", but that could be chance.",
-    },
-    "bounds": {
-        "slope": _SLOPE + " {outcome} anywhere {changes}{adjustment}.",
-        "": "Counting {period}, {outcome} could average anywhere {changes} for {group} than for {against}{adjustment}.",
-    },
-}
-# Curves can differ in shape while their average times do not.
-CLOSINGS: Slot = {
-    "negligible": {
-        "real_but_tiny": "The {difference} is real but tiny.",
-        "": "So, in average time, there is no {difference} that matters.",
-    },
-    "unsettled": {
-        "no_sign": "In average time, there is no sign of a {difference} so far.",
-        "": "The data do not settle it.",
-    },
-    "leaning": "If real, it is {likely} between {near} and {far}.",
-    "": "The true amount is {likely} between {near} and {far}.",
-}
-AGAINST: Slot = {
-    "adjusted": "{baseline} (an adjusted average of {level})",
-    "": "{baseline} (an average of {level})",
-}
+OPENINGS = of_levels("Counting {period}, {outcome}", "averaged")
+OF_SLOPE = of_slope("average {outcome}, counting {period}")
 PERIOD: Slot = {"unit": "only the first {horizon}", "": "time only up to {horizon}"}
-_RANGE = "(the hazard ratio; likely range {low} to {high})."
+_RANGE = "(likely range: {low} to {high})."
 HAZARD_RATIO: Slot = {
     "slope": "{when}, with each such step the event was about {ratio} times as likely " + _RANGE,
     "": "{when}, the event was about {ratio} times as likely for {group} as for {baseline} " + _RANGE,
 }
 WHEN: Slot = {"effect_varies": "Averaged over the whole follow-up", "": "At any given moment"}
 READ_AS: Slot = {
-    "status": "The outcome is read as a time to an event: “{event}” in {status} means that it happened, and {others} "
-    "that it had not happened by then (as for {censored:,.0f} of {n:,}).",
-    "": "The outcome is read as a time to an event, and every event as seen.",
+    "status": "Times run until an event: “{event}” in {status} means that it happened, and {others} that it had not "
+    "happened by then (as for {censored:,.0f} of {n:,}).",
+    "": "Times run until an event, and every event was seen.",
 }
 METHODS = (
     "Hazards were the pooled hazard times a factor that is constant within each of several periods, and the effect "
@@ -69,7 +41,7 @@ CURVES: Slot = {
     "": "Each curve is the share still without the event. The answer counts up to the upright line.",
 }
 
-_DEPENDS = "So the answer depends on how far one looks (the `horizon` setting), and no single ratio describes it."
+_DEPENDS = "So the answer depends on how far one looks, and no single ratio describes it."
 _CROSSINGS = {
     "ahead_first": "at first '{group}' has had fewer events than '{baseline}', and later more",
     "behind_first": "at first '{group}' has had more events than '{baseline}', and later fewer",
@@ -91,24 +63,15 @@ FINDINGS = {
 class TimeVoice(Voice):
     findings = FINDINGS
     likelihoods = LIKELIHOODS
-    closings = CLOSINGS
 
     def openings(self, comparison: Compared) -> Slot:
-        return OPENINGS
+        return OF_SLOPE if self.relation == "slope" else OPENINGS
 
     def own_values(self, comparison: Compared) -> dict[str, object]:
-        if not isinstance(comparison, Comparison):
-            return {}
-        hdi, (near, far) = comparison.hdi, sorted(comparison.hdi, key=abs)
-        if hdi[0] < 0 < hdi[1]:
-            changes = f"from {self.first_of_two(hdi[0], hdi)} shorter to {self._change(hdi[1], comparison)}"
-        else:
-            changes = f"from {self.first_of_two(near, hdi)} to {self._change(far, comparison)}"
-        period = say(PERIOD, "unit" if self.settings.unit else None, horizon=self.horizon_in_words)
-        levels, change = comparison.levels, self._change(comparison.estimate, comparison)
-        level, tag = self.level(levels.baseline, hdi), "adjusted" if levels.is_adjusted else None
-        against = say(AGAINST, tag, baseline=self.baseline(comparison), level=level)
-        return {"period": period, "change": change, "changes": changes, "against": against}
+        return {"period": say(PERIOD, "unit" if self.settings.unit else None, horizon=self.horizon_in_words)}
+
+    def way(self, difference: float) -> str:
+        return "longer" if difference > 0 else "shorter"
 
     def further_sentences(self, comparison: Comparison) -> list[str]:
         codes = {each.code for each in (*self.results.alarms, *self.results.ignored, *self.results.notes)}
@@ -188,9 +151,6 @@ class TimeVoice(Voice):
     @property
     def horizon_in_words(self) -> str:
         return f"{rough(self.horizon, 4)} {self.settings.unit or ''}".strip()
-
-    def _change(self, value: float, comparison: Comparison) -> str:
-        return f"{self.gap(value, comparison.hdi)} {'longer' if value > 0 else 'shorter'}"
 
 
 VOICE = TimeVoice

@@ -2,7 +2,21 @@
 
 from bayesbrief.report.sentences.catalogue import Slot
 
-STATISTICS = {"median": "middle value", "mean": "average"}
+LEVEL: Slot = {
+    "adjusted": {
+        "rate": "adjusted rate",
+        "median": "adjusted typical value",
+        "own": "adjusted value",
+        "": "adjusted average",
+    },
+    "estimated": {
+        "rate": "estimated rate",
+        "median": "estimated typical value",
+        "own": "estimate",
+        "": "estimated average",
+    },
+    "": {"rate": "rate", "median": "middle value", "own": "value seen", "": "average"},
+}
 SPREAD: Slot = {
     "all_dots": "Each dot is one value; the bar is the {bar}.",
     "some_dots": "Dots show the spread of the values; the bar is the {bar}.",
@@ -11,7 +25,7 @@ SPREAD: Slot = {
 }
 PAIRS = "Lines join pairs."
 FAR_VALUES = "Far values sit at the edge."
-RATES = "Each bar is the share of cases with the event."
+RATES = "Each bar is the {bar}; the raw counts are in brackets."
 UNADJUSTED = "Nothing is adjusted here."
 LINE: Slot = {"dots": "Dots are the data.", "bins": "Each dot is the average of several neighbouring values."}
 BAND = "The band is where the true line very likely runs."

@@ -11,11 +11,3 @@ def say(slot: Slot, *tags: str | None, **values: object) -> str:
     while not isinstance(slot, str):
         slot = slot[next((tag for tag in tags if tag and tag in slot), "")]
     return slot.format(**values)
-
-
-def found_and_leaning(clauses: Mapping[str, str]) -> dict[str, Slot]:
-    """The two openings that state the same finding, with and without a reservation."""
-    return {
-        "found": {tag: f"{clause}." for tag, clause in clauses.items()},
-        "leaning": {tag: f"{clause}, but that could be chance." for tag, clause in clauses.items()},
-    }

@@ -3,6 +3,13 @@
 from bayesbrief.report.sentences.catalogue import Slot
 
 QUESTION = "Which model of {outcome} is best?"
+LABEL: Slot = {
+    "withheld": "No answer yet: the analyst must look into a problem",
+    "alone": "Only one model was tried",
+    "pattern": "None of the models fits well",
+    "best_model": "{best} is the best model",
+    "tied_models": "A tie: no one model is best",
+}
 HEADLINE: Slot = {
     "alone": "{best} is the only model of {outcome}, so it has nothing to beat.",
     "best_model": {
@@ -28,7 +35,7 @@ PREDICTS_BETTER = (
 )
 UNRELIABLE = (
     "The score of {best} is too generous for {count} of the {rows}, which it could not be fitted without. "
-    "Setting `criteria: kfold` adds a safer score to the appendix."
+    "The analyst can set `criteria: kfold` to add a safer score to the appendix."
 )
 
 WHICH = "Which is best?"
@@ -64,7 +71,7 @@ FIT_REASON = {
 FOLLOWS: Slot = {
     "pattern": "Even the best of these models misses part of the pattern. Add one that can bend more before relying "
     "on any.",
-    "alone": "",
+    "alone": "Add another model, to see whether this one can be beaten.",
     "best_model": "Use {best}. A model that was not tried could still do better.",
     "tied_models": {
         "same_size": "Any of the tied models will do. Choose on other grounds.",
@@ -115,5 +122,5 @@ OTHER_CHOICE: Slot = {
     "": "The last report made no choice between models.",
 }
 IDLE_SETTINGS = "No difference is tested, so these settings play no part: {keys}."
-READ_AS = {"ordinal": "The outcome is read as ordered answers."}
+READ_AS = {"ordinal": "The answers have an order."}
 ANSWER_AXIS = "{outcome}, in steps above the lowest answer"

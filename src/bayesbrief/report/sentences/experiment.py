@@ -9,10 +9,10 @@ QUESTION: Slot = {
 }
 LABEL: Slot = {
     "adopt": "Choose {group}",
-    "trade_off": "A trade-off",
-    "keep": "Keep {baseline}",
+    "trade_off": "A trade-off: {group} does both good and harm",
+    "keep": "Keep {baseline}: {group} does harm",
     "either": "Either will do",
-    "wait": {"finished": "Not settled", "": "Wait"},
+    "wait": {"finished": "Not settled: {bet} is the better bet", "": "Wait: it is too early to choose"},
     "fix_data": "Fix the data first",
     "": "No recommendation",
 }
@@ -27,7 +27,7 @@ HEADLINE: Slot = {
     "wait": {
         "finished": {
             "passes": "Not settled: with {group}, {primary}, but {others}. {bet} is the better bet.",
-            "": "Not settled: with {group}, {others}. {bet} is the better bet.",
+            "": "With {group}, {others}. {bet} is the better bet.",
         },
         "passes": "Wait before choosing {group}: {primary}, but {others}.",
         "": "Wait before choosing between {group} and {baseline}: {others}.",
@@ -49,7 +49,7 @@ GUARDED = ", and harm is ruled out for {outcomes}"
 CLAUSE: Slot = {
     "gain": "{outcome} is better ({size})",
     "loss": "{outcome} is worse ({size})",
-    "tail": "{outcome} is worse at the top end",
+    "tail": "{outcome} is worse in the worst cases",
     "mixed": "{outcome} goes one way in the typical case and the other way on average",
     "no_worse": "{outcome} is no worse",
     "negligible": "any difference in {outcome} is too small to matter",
@@ -60,27 +60,30 @@ CLAUSE: Slot = {
 }
 SIZE = "about {size} {way}"
 FOLLOWS: Slot = {
+    "adopt": "Switch to {group}.",
+    "keep": "Stay with {baseline}, and do not switch to {group}.",
+    "wait": {"finished": "No more data will come, so go with the better bet.", "": "Collect more before deciding."},
     "trade_off": "The data cannot weigh the gain against the harm: someone must decide which counts for more.",
     "either": "Choose on cost or convenience.",
     "fix_data": "Do not act on these data until the analyst has dealt with the problem above.",
-    "": "",
 }
 NO_ACTION: Slot = {
-    "no_direction": "A recommendation needs `better` for the primary outcome, which says which direction is good.",
-    "": "Only a comparison of options that one can choose between gets a recommendation.",
+    "no_direction": "Tell the analyst which direction is good. With `better` set for the primary outcome, "
+    "this page will recommend a choice.",
+    "": "These are not options to choose between, so take each outcome on its own: its report says what to do.",
 }
-ON_OUTCOME = "On {outcome}. {sentences}"
+ON_OUTCOME = "On {outcome}, {sentences}"
 
-ROLES = {"primary": "Primary", "guardrail": "Guardrail", "secondary": "Secondary", None: ""}
+ROLES = {"primary": "Main outcome", "guardrail": "Must not get worse", "secondary": "For interest", None: ""}
 STANDING: Slot = {
     "failed": "Failed",
     "other_groups": "Compares other groups",
     "model_choice": "Chooses between models",
     "may_harm": "Harm not ruled out",
-    "tail": "Worse at the top end",
+    "tail": "Worse in the worst cases",
 }
 BAR: Slot = {"margin": "Harm starts at {margin}", "": "Matters from {margin}"}
-NO_BAR = "No bar is set"
+NO_BAR = "Nobody has said what size matters"
 RANGE = "{low} to {high}"
 LIFT = "{lift} relative ({range})"
 UNCHECKED = " But {outcomes} could not be checked for harm."
@@ -96,8 +99,8 @@ MOVED: Slot = {
     "": "The decision has stood since {day}.",
 }
 PART_OF: Slot = {
-    "primary": "This is the primary outcome of “{name}”, whose report weighs them all.",
-    "guardrail": "This is a guardrail of “{name}”, whose report weighs all the outcomes.",
+    "primary": "This is the main outcome of “{name}”, whose report weighs them all.",
+    "guardrail": "This outcome is a check for harm in “{name}”, whose report weighs them all.",
     "secondary": "This is a secondary outcome of “{name}”, with no say in the decision.",
     "": "This is one outcome of “{name}”, whose report weighs them all.",
 }

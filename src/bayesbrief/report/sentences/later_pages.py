@@ -53,34 +53,6 @@ VARIANT_HEADING: Slot = {
     "default_priors": "With the built-in models and priors",
     "with_absurd_value": "With the absurd value kept",
 }
-# What would tip the verdict, as the items of a list.
-TIPPED_BY: Slot = {
-    "narrower": "with a prior {times} times narrower",
-    "wider": "with a prior {times} times wider",
-    "likelihood": "assuming {assumes}",
-    "without_rows": {
-        "one": "without the most influential {noun}",
-        "": "without the {count} most influential {noun}s",
-    },
-    "without_cluster": "without the most influential cluster",
-    "default_priors": "with the built-in models and priors",
-    "with_absurd_value": "with the absurd value kept",
-}
-TIPPING: Slot = {
-    "tips": "The verdict is {verdict}. It would become {turns}.",
-    "holds": "The verdict is {verdict}. It holds under the {tried} of assumption tried below.",
-    "untried": "The verdict is {verdict}. These models cannot be refitted quickly, so no other assumptions were tried.",
-}
-ROPE_TIPPING: Slot = {
-    "matters": {
-        "negligible": "The size is enough to matter if that takes less than {below}, and too small to matter if that "
-        "takes more than {above}.",
-        "": "The size is enough to matter if that takes less than {below}.",
-    },
-    "negligible": "The size is too small to matter if that takes more than {above}.",
-    "": "",
-}
-
 MODEL_FIT: Slot = {
     "bends": "The line does not fit: the results follow a curve, so it runs above them in parts and below in others.",
     "misses": "The most probable model does not reproduce the range of {groups} closely. Its estimate of the centre "

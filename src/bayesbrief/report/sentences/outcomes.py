@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bayesbrief.report.sentences.catalogue import Slot, found_and_leaning
+from bayesbrief.report.sentences.catalogue import Slot
 from bayesbrief.results.fit import EstimandKey, LinkName, Scale
 
 
@@ -17,7 +17,6 @@ class LinkWords(NamedTuple):
     """The name of the effect on the link's scale, if that is not the outcome's own."""
 
 
-KINDS = {"continuous": "a measurement", "binary": "yes or no", "count": "a count"}
 LIKELIHOODS = {
     "normal": Likelihood("Normal", "no outliers"),
     "student_t": Likelihood("Student-t", "some outliers"),
@@ -52,48 +51,38 @@ QUESTION: Slot = {
     },
 }
 
-# The headline's first sentence: what was "found", the same with a doubt when "leaning", the levels "seen" while even
-# the direction is open, or only the "bounds". Each goes by relation; a slope goes by link, since only a straight line
-# has the same slope everywhere.
-# {gap} is "2 cm higher", {span} is "from 1 lower to 3 cm higher", and {against} is the baseline with its level.
-# {levels} is ", at 5 cm against 3", or empty. {each_step} is "each extra 10 kg of weight".
-# {facts[name]} is one of the family's own facts.
+# The headline's first sentence: the gap that was "found" or, where there may be none, just the "levels". Each goes by
+# relation; a slope goes by link, since only a straight line has the same slope everywhere.
+# {gap} is "2 cm higher", and {size} is "2 cm". {doubt} is ", but that could be chance", or empty.
+# {each_step} is "each extra 10 kg of weight". {facts[name]} is one of the family's own facts.
 
 
-def _of_levels(subject: str, was: str, could_be: str) -> Slot:
+def of_levels(subject: str, was: str = "was") -> dict[str, Slot]:
+    start = f"{subject} {was}"
     return {
-        **found_and_leaning(
-            {
-                "target": f"{subject} {was} about {{gap}} than {{against}}{{adjustment}}",
-                "": f"{subject} {was} about {{gap}} for {{group}} than for {{baseline}}{{adjustment}}{{levels}}",
-            }
-        ),
-        "seen": f"{subject} {was} {{own_level}} for {{group}} and {{other_level}} for {{baseline}}{{adjustment}}, but "
-        "with {sample_size} that could be chance.",
-        "bounds": {
-            "target": f"{subject} {could_be} anywhere {{span}} than {{against}}{{adjustment}}.",
-            "": f"{subject} {could_be} anywhere {{span}} for {{group}} than for {{against}}{{adjustment}}.",
+        "found": {
+            "target": start + " about {own_level}{adjustment}, which is {size} {way} than the target of {other_level}.",
+            "": start + " about {gap} for {group} than for {baseline}{adjustment}: {estimated}{own_level} "
+            "against {other_briefly}.",
+        },
+        "levels": {
+            "target": start + " {about}{own_level}{adjustment}, against a target of {other_level}{doubt}.",
+            "level": start + " {about}{own_level} for both {group} and {baseline}{adjustment}.",
+            "": start + " {about}{own_level} for {group} and {other_briefly} for {baseline}{adjustment}{doubt}.",
         },
     }
 
 
-def _of_slope(subject: str) -> Slot:
-    steps = {"identity": "With {each_step}", "": "With {each_step} near its average"}
-    return {
-        **found_and_leaning(
-            {link: f"{step}, {subject} was about {{gap}}{{adjustment}}" for link, step in steps.items()}
-        ),
-        "bounds": {
-            link: f"{step}, {subject} could be anywhere {{span}}{{adjustment}}." for link, step in steps.items()
-        },
-    }
+def of_slope(subject: str) -> dict[str, Slot]:
+    finding = "{each_step} goes with a {shift} of about {size} in " + subject + "{adjustment}{doubt}."
+    return {"identity": finding, "": "Around the average of {predictor}, " + finding}
 
 
-_TYPICAL = _of_levels("{outcome}", "was typically", "could typically be")
-_AVERAGE = _of_levels("{outcome}", "averaged", "could average")
-_RATE = _of_levels("The rate of {outcome}", "was", "could be")
-_SLOPE = _of_slope("{outcome}")
-_SLOPE_OF_RATE = _of_slope("the rate of {outcome}")
+_TYPICAL = of_levels("{outcome}", "was typically")
+_AVERAGE = of_levels("{outcome}", "averaged")
+_RATE = of_levels("The rate of {outcome}")
+_SLOPE = of_slope("{outcome}")
+_SLOPE_OF_RATE = of_slope("the rate of {outcome}")
 OPENINGS: dict[tuple[Scale, EstimandKey], Slot] = {
     ("outcome", "typical"): _TYPICAL,
     ("outcome", "average"): _AVERAGE,

@@ -14,14 +14,9 @@ QUESTION: Slot = {
     "several": "Does {outcome} change with {predictor} differently for the other groups than for {baseline}?",
     "": "Does {outcome} change with {predictor} differently for {group} than for {baseline}?",
 }
-_FOUND = "For {each_step}, the trend in {subject} was about {gap} for {group} than for {baseline}{adjustment}{trends}"
-OPENINGS: Slot = {
-    "found": _FOUND + ".",
-    "leaning": _FOUND + ". It is too early to call.",
-    "bounds": "For {each_step}, the trend in {subject} could be anywhere {span} for {group} than for "
-    "{baseline}{adjustment}.",
-}
-TRENDS = ": {own} against {other}"
+_TRENDS = "With {each_step}, {subject} {own_trend} for {group} and {other_trend} for {baseline}{adjustment}"
+OPENINGS: Slot = {"found": _TRENDS + ": a gap of {size}.", "levels": _TRENDS + "{doubt}."}
+TREND: Slot = {"rises": "rose by about {size}", "falls": "fell by about {size}", "": "stayed level"}
 CURVED = (
     "The lines bend, so these trends are for cases that start from the same level, near the average of {predictor}."
 )

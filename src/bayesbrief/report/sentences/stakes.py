@@ -3,8 +3,8 @@
 from bayesbrief.report.sentences.catalogue import Slot
 
 LIFT: Slot = {
-    "one_way": "Relative to {baseline}, that is about {lift} {way} (likely range: {near} to {far} {way}).",
-    "either_way": "Relative to {baseline}, the likely range is from {low} lower to {high} higher.",
+    "one_way": "In relative terms, that is about {lift} {way} (likely range: {near} to {far}).",
+    "either_way": "In relative terms, that is up to {high} higher, or up to {low} lower.",
 }
 IMPACT: Slot = {
     "one_way": {
@@ -19,15 +19,14 @@ IMPACT_OF: Slot = {"slope": "each step", "": "the {difference}"}
 # {more} is "570 more plants" or "12 more days at the rate so far (570 more plants)".
 FORECAST: Slot = {
     "enough": "About {more} would probably settle it.",
-    "not_enough": "Even {more} might not settle it, unless a larger size is named as the least that matters.",
+    "not_enough": "Even {more} might not settle it; deciding that only a larger size matters would settle it sooner.",
 }
 IN_DAYS = "{days} at the rate so far ({records})"
 SMALL_GROUP = "Fewer may do if they go to the smaller group."
 
-CHANCES = "If they differ, the chance that {group} is better is {p_group}, against {p_baseline} for {baseline}."
 # {loss} is the expected loss, given that the choice is wrong.
 RISK = "Should {bet} prove the wrong choice, it would cost about {loss}."
+BETTER_BET = "Go with {bet}, which is the better bet."
+CHOOSING_NOW = "If you must choose now, {bet} is the better bet."
 RISK_OF_HARM = "The chance that {group} is worse by more than {margin} is {chance}."
-BETTER_BET = "{bet} is the better bet."
-CHOOSING_NOW = "To choose now, {bet} is the better bet."
 CANNOT_BE_TOLD_APART = "{others} would do too, and cannot be told apart from {group}."

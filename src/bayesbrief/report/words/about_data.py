@@ -6,34 +6,40 @@ from bayesbrief.report.words.numbers import counted, day, listed
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.changes import Changes
 
+# The notes that bear on what the answer means, and not just on how it was reached.
+FOR_READERS = ("clustered", "cluster_variation", "detection_limit", "effect_varies", "informed_prior")
+
 
 def rows_sentence(voice: Voice) -> str:
     rows, empty = voice.results.rows, voice.results.data.empty_rows
-    rows_are = voice.settings.rows_are if rows.observations <= rows.used else None
     dropped = [f"{each.n:,} ({each.reason})" for each in rows.dropped]
-    return say(
-        page_one.ROWS,
-        "combined" if rows.observations != rows.used else None,
-        "skipped" if empty else None,
+    layout = "combined" if rows.observations < rows.used else "tallied" if rows.observations > rows.used else None
+    sentence = say(
+        page_one.BASED_ON,
+        layout,
+        "dropped" if dropped else None,
         used=rows.used,
-        read=f"{rows.read:,} {rows_are}" if rows_are else counted(rows.read, "row"),
+        read=f"{rows.read:,} {voice.file_records}",
         observations=voice.sample_size,
-        dropped=f"dropped: {listed(dropped)}" if dropped else "none dropped",
-        empty=counted(empty, "empty line"),
+        dropped=listed(dropped) if dropped else None,
     )
+    return f"{sentence} {say(page_one.SKIPPED, empty=counted(empty, 'empty line'))}" if empty else sentence
 
 
 def dates_sentence(voice: Voice) -> str:
-    data, produced = voice.results.data, say(page_one.PRODUCED, day=day(voice.results.produced))
-    if not data.runs_to:
-        return produced
-    runs_to = say(page_one.RUNS_TO, "dated" if data.has_dates else None, day=day(data.runs_to))
-    return f"{produced} {runs_to}"
+    """Only dates in the data count. A file may be saved long after its data were gathered."""
+    data = voice.results.data
+    return say(page_one.RUNS_TO, day=day(data.runs_to)) if data.runs_to and data.has_dates else ""
 
 
-def reading_sentence(voice: Voice) -> str:
-    measured_from = say(page_one.MEASURED_FROM, voice.relation, **voice.names(voice.results.comparisons[0]))
-    return f"{voice.read_as} {measured_from}".strip()
+def notes_for_readers(voice: Voice) -> list[str]:
+    return [note.message for note in voice.results.notes if note.code in FOR_READERS]
+
+
+def notes_for_the_analyst(voice: Voice) -> list[str]:
+    """How the models were set up, which may take the analyst's terms."""
+    notes = [note.message for note in voice.results.notes if note.code not in FOR_READERS]
+    return list(filter(None, [covariates_sentence(voice), *notes]))
 
 
 def covariates_sentence(voice: Voice) -> str:
@@ -51,7 +57,7 @@ def changes_sentences(voice: Voice) -> str | None:
 
 
 def since_sentence(voice: Voice, changes: Changes) -> str:
-    causes = _row_changes(changes)
+    causes = _row_changes(voice, changes)
     if changes.settings:
         causes.append(say(page_one.CAUSES, "settings", keys=", ".join(changes.settings)))
     if changes.prior_moved:
@@ -59,7 +65,7 @@ def since_sentence(voice: Voice, changes: Changes) -> str:
     return say(page_one.SINCE, day=day(changes.since), causes=listed(causes or [say(page_one.CAUSES, "software")]))
 
 
-def _row_changes(changes: Changes) -> list[str]:
+def _row_changes(voice: Voice, changes: Changes) -> list[str]:
     if changes.is_new_dataset:
         return [say(page_one.CAUSES, "new_dataset")]
     if not changes.data_changed:
@@ -68,7 +74,7 @@ def _row_changes(changes: Changes) -> list[str]:
     edited = min(changes.rows.added, changes.rows.removed)
     counts = {"added": changes.rows.added - edited, "edited": edited, "removed": changes.rows.removed - edited}
     found = [
-        say(page_one.CAUSES, what, "one" if count == 1 else None, count=count)
+        say(page_one.CAUSES, what, "one" if count == 1 else None, count=count, records=voice.file_records)
         for what, count in counts.items()
         if count
     ]
@@ -84,7 +90,7 @@ def _verdict_changes(voice: Voice, changes: Changes) -> str:
         if before != now:
             old, new = (page_one.VERDICT_WORDS[each.verdict].lower() for each in (before, now))
             what = "side" if before.verdict == now.verdict else "verdict"
-            moves.append(say(page_one.MOVES, what, voice.several, old=old, new=new, group=voice.quoted(group)))
+            moves.append(say(page_one.MOVES, what, voice.several, old=old, new=new, group=voice.group(group)))
     if not moves:
         return say(page_one.MOVED, "other_groups")
     return say(page_one.MOVED, "moved", moves=listed(moves, most=3))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bayesbrief.config.analysis import SIDES
-from bayesbrief.report.sentences import experiment, page_one
+from bayesbrief.report.sentences import experiment, next_steps, page_one
 from bayesbrief.report.sentences.catalogue import say
 from bayesbrief.report.words import stakes
 from bayesbrief.report.words.headline import (
@@ -11,17 +11,20 @@ from bayesbrief.report.words.headline import (
     closes_with_average,
     closes_with_tail,
     direction,
-    gap_seen_sentence,
+    predictor_name,
+    raw_gap_sentence,
     tail_sentence,
 )
+from bayesbrief.report.words.label import label as label
 from bayesbrief.report.words.numbers import chance, counted, listed, odds, rough
 from bayesbrief.report.words.segments import depends_sentence, harm_sentence
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.comparison import AnyComparison, Comparison, Decision, Judgement
-from bayesbrief.results.verdict import CLAIMS, Certainty, Existence, Size
+from bayesbrief.results.verdict import CLAIMS, OPEN, Certainty, Existence, Size
 
 EVEN_LOG_ODDS = 0.1  # closer to even, the odds would print as about 1 to 1
 MOST_GROUPS_NAMED = 4
+CLEAR_LEAD = 0.6  # the chance of being best that makes a group worth naming
 
 
 @dataclass(frozen=True)
@@ -29,13 +32,6 @@ class Answer:
     question: str
     short: str
     reason: str
-
-
-def label(voice: Voice, comparison: AnyComparison) -> str:
-    """Above the headline. "Big enough to matter" alone would pass for good news."""
-    if comparison.follows in page_one.LABELS and not voice.results.part_of:
-        return say(page_one.LABELS, comparison.follows, **voice.names(comparison))
-    return standing(voice, comparison)
 
 
 def standing(voice: Voice, decision: Decision) -> str:
@@ -64,47 +60,79 @@ def _existence(voice: Voice, comparison: Comparison, existence: Existence) -> tu
     short, reason = page_one.EXISTENCE[existence]
     if existence == "too_early" and voice.settings.finished:
         short = page_one.TOO_CLOSE
-    return short, say(reason, voice.relation, way=direction(comparison.estimate), **voice.names(comparison))
+    return short, say(reason, voice.relation, way=direction(comparison.estimate), **_names(voice, comparison))
 
 
 def _size(voice: Voice, comparison: Comparison, size: Size) -> tuple[str, str]:
     (short, reason), (low, high) = page_one.SIZE[size], comparison.rope
-    bar = f"{voice.gap(high)} either way" if high == -low else f"{voice.gap(high)} higher or {voice.gap(low)} lower"
+    bar = say(page_one.BAR, "even" if high == -low else None, high=voice.gap(high), low=voice.gap(low))
     if ratios := comparison.ratio_rope:
         low_ratio, high_ratio = (rough(100 * end, 4) for end in ratios)
         bar = say(page_one.RATIO_BAR, low=low_ratio, high=high_ratio, baseline=voice.baseline(comparison))
-    harm = {"harm": voice.harm, "margin": voice.margin(comparison), "p_harm": chance(comparison.p_harm or 0)}
-    return short, say(reason, bar=bar, beyond=chance(1 - comparison.p_in_rope), difference=voice.difference, **harm)
+    return short, say(reason, bar=bar, harm=voice.harm, margin=voice.margin(comparison))
 
 
 def _certainty(voice: Voice, comparison: Comparison, certainty: Certainty) -> tuple[str, str]:
-    short = page_one.CERTAINTY[certainty]
+    """The only place on page one that gives odds or a chance."""
+    short, is_open = page_one.CERTAINTY[certainty], comparison.verdict in OPEN
     if certainty in ("sure_it_is_small", "fairly_sure_it_is_small"):
         return short, say(page_one.CHANCE_IT_IS_SMALL, chance=chance(comparison.p_in_rope))
-    if certainty == "sure_of_no_harm":
-        return short, say(page_one.CHANCE_OF_HARM, chance=chance(comparison.p_harm or 0))
     if certainty == "sure_of_average" and comparison.average:
-        return short, weighing(voice, comparison.average.log_bf10 or 0, "average")
-    reason = weighing(voice, comparison.log_bf10 or 0, "one_of_several" if voice.several else None)
-    return short, f"{reason} {page_one.FRAGILE}" if comparison.is_fragile else reason
+        return short, say(page_one.ODDS, "average", odds=odds(comparison.average.log_bf10 or 0))
+    if certainty == "sure_of_no_harm" or (is_open and voice.settings.asks_no_worse):
+        return short, say(page_one.CHANCE_OF_HARM, chance=chance(comparison.p_harm or 0))
+    if comparison.is_fragile:
+        return short, page_one.FRAGILE
+    if comparison.directions and (is_open or (comparison.log_bf10 or 0) < EVEN_LOG_ODDS):
+        return short, chances_sentence(voice, comparison)
+    return short, say(page_one.ODDS, difference=voice.difference, odds=odds(comparison.log_bf10 or 0))
 
 
-def weighing(voice: Voice, log_bf10: float, of: str | None = None) -> str:
+def chances_sentence(voice: Voice, comparison: Comparison) -> str:
+    assert comparison.directions
+    side, found = 1 if comparison.estimate > 0 else -1, comparison.directions
+    p_likelier, p_other = (found.higher, found.lower)[::side]
+    if voice.relation == "slope":
+        ways = ("rise", "fall") if side > 0 else ("fall", "rise")
+    elif voice.settings.better:
+        ways = ("better", "worse") if side == SIDES[voice.settings.better] else ("worse", "better")
+    else:
+        ways = direction(side), direction(-side)
+    # The rest, so that the three add up as printed.
+    p_none = 1 - round(p_likelier, 2) - round(p_other, 2)
+    chances = {"p_likelier": chance(p_likelier), "p_other": chance(p_other), "p_none": chance(p_none)}
+    return say(
+        page_one.CHANCES, voice.relation, likelier=ways[0], other=ways[1], **chances, **_names(voice, comparison)
+    )
+
+
+def _names(voice: Voice, comparison: AnyComparison) -> dict[str, str]:
+    return voice.names(comparison) | {"predictor": predictor_name(voice, voice.settings.predictor or "")}
+
+
+def weighing(voice: Voice, log_bf10: float) -> str:
     favoured = "neither" if abs(log_bf10) < EVEN_LOG_ODDS else favoured_side(log_bf10)
-    return say(page_one.WEIGHING, of, favoured, voice.relation, difference=voice.difference, odds=odds(log_bf10))
+    return say(page_one.WEIGHING, favoured, voice.relation, difference=voice.difference, odds=odds(log_bf10))
 
 
 def favoured_side(log_bf10: float) -> str:
     return "some" if log_bf10 > 0 else "none"
 
 
-def what_follows(voice: Voice, comparison: AnyComparison) -> str | None:
+def what_follows(voice: Voice, comparison: AnyComparison) -> str:
     if part_of := voice.results.part_of:
         return f"{part_of.quote} {say(experiment.PART_OF, part_of.role, name=part_of.name)}"
-    if not comparison.follows:
-        return None
-    advice = say(page_one.FOLLOWS, comparison.follows, voice.relation, **voice.names(comparison))
+    advice = say(
+        next_steps.NEXT_STEP,
+        comparison.follows or comparison.verdict,
+        "has_bet" if comparison.risk else None,
+        "groups" if voice.layout.is_choice else voice.relation,
+        side="above" if comparison.side > 0 else "below",
+        **_names(voice, comparison),
+    )
     sentences: list[str | None] = [advice, stakes.ties_sentence(voice, comparison.group, voice.results.tied_with)]
+    if comparison.action in ("adopt", "either") and harm_sentence(voice, comparison):
+        sentences.append(next_steps.HARMED_SEGMENT)
     if comparison.follows == "collect_more":
         sentences.append(forecast_sentence(voice))
     if isinstance(comparison, Comparison) and comparison.risk and comparison.follows in ("collect_more", "stays_open"):
@@ -122,7 +150,7 @@ def further_findings(voice: Voice, comparison: AnyComparison) -> list[str]:
     if not isinstance(comparison, Comparison) or comparison.verdict == "withheld":
         return []
     sizes = (sentence(voice, comparison) for sentence in (stakes.lift_sentence, stakes.impact_sentence))
-    findings = [*filter(None, [*sizes, gap_seen_sentence(voice, comparison)]), *voice.further_sentences(comparison)]
+    findings = [*filter(None, [*sizes, raw_gap_sentence(voice, comparison)]), *voice.further_sentences(comparison)]
     if comparison.tail and comparison.tail_differs and not closes_with_tail(comparison):
         findings.append(tail_sentence(voice, comparison, comparison.tail))
     if comparison.average and comparison.averages_differ and not closes_with_average(comparison):
@@ -154,20 +182,20 @@ def _non_zero(voice: Voice, comparison: Comparison, gap: Judgement) -> str:
         share = group.share_non_zero or 0
         count = f"{share * group.n:,.0f} of {group.n:,}"
         amount = f"{count} ({rough(100 * share)}%)" if share < 0.99 else count
-        shares[role] = f"{amount} for {voice.quoted(group.label)}"
+        shares[role] = f"{amount} for {voice.group(group.label)}"
     if own.share_non_zero == other.share_non_zero:
         return say(page_one.NON_ZERO, "level", **shares)
     return say(page_one.NON_ZERO, "real" if gap.verdict in CLAIMS else None, **shares)
 
 
 def _each_group(voice: Voice) -> str:
-    comparisons = voice.results.comparisons
+    comparisons, better = voice.results.comparisons, voice.settings.better
     by_result: dict[str, list[str]] = {}
     for each in comparisons:
-        result = standing(voice, each).lower()
-        if each.verdict in CLAIMS:
-            result = f"clearly {direction(each.side)}"
-        by_result.setdefault(result, []).append(voice.quoted(each.group))
+        way = direction(each.side)
+        if better:
+            way = "better" if each.side == SIDES[better] else "worse"
+        by_result.setdefault(say(page_one.RESULT, each.verdict, way=way), []).append(voice.group(each.group))
     results = [
         f"{result} for {listed(names) if len(names) <= MOST_GROUPS_NAMED else counted(len(names), 'group')}"
         for result, names in sorted(by_result.items())
@@ -176,25 +204,17 @@ def _each_group(voice: Voice) -> str:
 
 
 def _front_runner(voice: Voice) -> list[str]:
+    """The next page gives each group's chance of being best."""
     results = voice.results
     if not (ahead := results.front_runner):
         return []
     sentence = say(
         page_one.FRONT_RUNNER,
+        "close" if ahead.probability < CLEAR_LEAD else None,
         "unproven" if ahead.is_unproven else None,
-        group=voice.quoted(ahead.group),
+        "open" if results.verdict in OPEN else None,
+        group=voice.group(ahead.group),
         best="best" if voice.settings.better else "highest",
-        chance=chance(ahead.probability),
         baseline=voice.baseline(results.comparisons[0]),
     )
-    if results.comparisons[results.featured].action == "wait":
-        sentence = _chances_of_best(voice)
-    return [sentence] if results.log_bf_any is None else [weighing(voice, results.log_bf_any, "all_groups"), sentence]
-
-
-def _chances_of_best(voice: Voice) -> str:
-    results = voice.results
-    chances = [level.p_lowest if voice.settings.better == "lower" else level.p_highest for level in results.levels]
-    ranked = sorted(zip(chances, results.groups, strict=True), key=lambda pair: -pair[0])
-    named = [f"{chance(each)} for {voice.quoted(group.label)}" for each, group in ranked[:MOST_GROUPS_NAMED]]
-    return say(page_one.CHANCES_OF_BEST, chances=listed(named))
+    return [sentence]

@@ -26,6 +26,12 @@ def worded_choice(results: Results) -> Results:
     )
 
 
+def label(voice: ChoiceVoice) -> str:
+    if voice.results.verdict == "withheld":
+        return say(choice.LABEL, "withheld")
+    return say(choice.LABEL, voice.ranking.adequacy, *_tags(voice), **_values(voice))
+
+
 def how_they_differ(voice: ChoiceVoice) -> list[str]:
     """The best against the next, for the answer box."""
     ranking, values = voice.ranking, _values(voice)

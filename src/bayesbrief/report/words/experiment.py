@@ -8,8 +8,7 @@ from bayesbrief.report.sentences import experiment as sentences
 from bayesbrief.report.sentences import page_one
 from bayesbrief.report.sentences.catalogue import say
 from bayesbrief.report.words import answers, stakes
-from bayesbrief.report.words.headline import direction
-from bayesbrief.report.words.numbers import day, listed, rough
+from bayesbrief.report.words.numbers import day, listed
 from bayesbrief.report.words.voice import Voice, shorten
 from bayesbrief.results.analysis import Results
 from bayesbrief.results.comparison import Comparison
@@ -36,7 +35,7 @@ class Told:
     @property
     def outcome(self) -> str:
         """For use inside a sentence."""
-        return self.voice.outcome if self.voice else f"“{shorten(self.entry.column, 70)}”"
+        return self.voice.measure if self.voice else f"“{shorten(self.entry.column, 70)}”"
 
     @property
     def case(self) -> str:
@@ -88,7 +87,8 @@ def what_follows(decision: ExperimentResults, told: list[Told]) -> list[str]:
         return [say(sentences.NO_ACTION, None if has_direction else "no_direction")]
     ties = stakes.ties_sentence(primary.voice, arm.group or "", decision.tied_with) if primary.voice else None
     holding = (_holding_up(each, arm) for each in told if each.row.bears == "holds_up")
-    return list(filter(None, [say(sentences.FOLLOWS, arm.action), ties, *holding, _bet(decision, primary)]))
+    step = say(sentences.FOLLOWS, arm.action, "finished" if decision.finished else None, **_names(arm, primary))
+    return list(filter(None, [step, ties, *holding, _bet(decision, primary)]))
 
 
 def further_findings(decision: ExperimentResults, told: list[Told]) -> Iterator[str]:
@@ -158,12 +158,16 @@ def _arm(decision: ExperimentResults, arm: Arm, told: list[Told]) -> Arm:
 
 
 def _on(outcome: str, found: list[str]) -> str:
-    return say(sentences.ON_OUTCOME, outcome=outcome, sentences=" ".join(found))
+    text = " ".join(found)
+    starts_with_name = text[1:2].isupper()
+    return say(
+        sentences.ON_OUTCOME, outcome=outcome, sentences=text if starts_with_name else text[:1].lower() + text[1:]
+    )
 
 
 def _names(arm: Arm, primary: Told) -> dict[str, str]:
     sides = {"group": arm.group, "baseline": arm.baseline}
-    return {key: primary.voice.quoted(label) if primary.voice and label else "" for key, label in sides.items()}
+    return {key: primary.voice.group(label) if primary.voice and label else "" for key, label in sides.items()}
 
 
 def _clauses(told: list[Told]) -> str:
@@ -182,9 +186,7 @@ def _clause(told: Told) -> str:
     size = None
     if told.voice and (comparison := told.comparison):
         amount = told.voice.gap(comparison.estimate, comparison.hdi)
-        if not told.voice.is_rate and (lift := stakes.bounded_lift(comparison)):
-            amount = f"{rough(100 * abs(lift[0]))}%"
-        size = say(sentences.SIZE, size=amount, way=direction(comparison.estimate))
+        size = say(sentences.SIZE, size=amount, way=told.voice.way(comparison.estimate))
     return say(sentences.CLAUSE, told.case, outcome=told.outcome, size=size)
 
 
@@ -209,8 +211,9 @@ def _holding_up(told: Told, arm: Arm) -> str | None:
     if voice.settings.asks_no_worse:
         found.append(stakes.harm_sentence(voice, comparison))
     elif arm.risk:
-        found += stakes.chances_and_cost(voice, comparison, arm.risk)
-    return _on(told.outcome, found)
+        found += [answers.chances_sentence(voice, comparison)] if comparison.directions else []
+        found += stakes.cost_sentences(voice, comparison, arm.risk)
+    return _on(told.outcome, found) if found else None
 
 
 def _bet(decision: ExperimentResults, primary: Told) -> str | None:

@@ -1,17 +1,13 @@
 """The sentences of the pages after the first."""
 
-from collections.abc import Iterator
-
 from bayesbrief.report.sentences import later_pages
 from bayesbrief.report.sentences.catalogue import Slot, say
-from bayesbrief.report.sentences.page_one import VERDICT_WORDS
 from bayesbrief.report.words.answers import favoured_side
-from bayesbrief.report.words.numbers import counted, listed, rough
+from bayesbrief.report.words.numbers import listed, rough
 from bayesbrief.report.words.voice import Voice
-from bayesbrief.results.comparison import Comparison, Decision
+from bayesbrief.results.comparison import Decision
 from bayesbrief.results.models import ModelRow
 from bayesbrief.results.sensitivity import JudgedVariant
-from bayesbrief.results.verdict import SETTLED
 
 
 def model_in_words(voice: Voice, model: ModelRow) -> str:
@@ -62,59 +58,6 @@ def variant_in_words(voice: Voice, variant: JudgedVariant, slot: Slot = later_pa
         noun=voice.record_noun,
         rows=listed(variant.rows) if variant.rows else None,
     )
-
-
-def tipping_points(voice: Voice, comparison: Comparison) -> str:
-    sensitivity = voice.results.sensitivity
-    causes: dict[str, list[str]] = {}
-    for tipped, cause in _turns(voice, comparison):
-        causes.setdefault(_named(tipped), []).append(cause)
-    case = "tips" if causes else "holds"
-    if not sensitivity.variants and not sensitivity.prior_widths:
-        case = "untried"
-    other_widths = [each for each in sensitivity.prior_widths if each.factor != 1]
-    sentences = say(
-        later_pages.TIPPING,
-        case,
-        verdict=_named(comparison),
-        turns="; and ".join(f"{verdict} {', or '.join(each)}" for verdict, each in causes.items()),
-        tried=counted(len(sensitivity.variants) + len(other_widths), "change"),
-    )
-    return f"{sentences} {_rope_tipping(voice, comparison)}".strip()
-
-
-def _turns(voice: Voice, comparison: Comparison) -> Iterator[tuple[Decision, str]]:
-    """The nearest width on each side, and the first variant of each sort, that gives another verdict."""
-    sensitivity = voice.results.sensitivity
-    widths = [each for each in sensitivity.prior_widths if each.verdict != comparison.verdict]
-    if narrower := [each for each in widths if each.factor < 1]:
-        yield narrower[-1], say(later_pages.TIPPED_BY, "narrower", times=rough(1 / narrower[-1].factor))
-    if wider := [each for each in widths if each.factor > 1]:
-        yield wider[0], say(later_pages.TIPPED_BY, "wider", times=rough(wider[0].factor))
-    first_of_sort: dict[str, JudgedVariant] = {}
-    for variant in sensitivity.variants:
-        if variant.verdict != comparison.verdict:
-            first_of_sort.setdefault(variant.change, variant)
-    for variant in first_of_sort.values():
-        yield variant, variant_in_words(voice, variant, later_pages.TIPPED_BY)
-
-
-def _rope_tipping(voice: Voice, comparison: Comparison) -> str:
-    ropes = voice.results.sensitivity.ropes
-    if not ropes or comparison.verdict == "mixed" or voice.settings.asks_no_worse:
-        return ""
-    below, above = ropes.matters_below if comparison.verdict in SETTLED else None, ropes.negligible_above
-    return say(
-        later_pages.ROPE_TIPPING,
-        None if below is None else "matters",
-        None if above is None else "negligible",
-        below=voice.gap(below or 0, comparison.hdi),
-        above=voice.gap(above or 0, comparison.hdi),
-    )
-
-
-def _named(decision: Decision) -> str:
-    return f"“{VERDICT_WORDS[decision.verdict].lower()}”"
 
 
 def fit_sentence(voice: Voice) -> str:

@@ -4,22 +4,22 @@ import re
 
 from bayesbrief.report.sentences import page_one
 from bayesbrief.report.sentences.catalogue import say
+from bayesbrief.report.words.levels import both_levels, distant_raw_gap, quotes_raw
 from bayesbrief.report.words.numbers import rough
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.base import Interval
 from bayesbrief.results.comparison import AnyComparison, Comparison, Difference
 from bayesbrief.results.verdict import OPEN
 
-NOTICEABLE = 0.25  # of the estimate, by which the gap seen may differ before a reader wonders why
+SMALL_SAMPLE = 200
 _NAME_AND_UNIT = re.compile(r"(.+?)(?:, in (.+)| \((?:in )?(.+)\))")
 
 
 def question(voice: Voice) -> str:
     first = voice.results.comparisons[0]
     values = {
+        **voice.names(first),
         "outcome": voice.outcome,
-        "group": voice.quoted(first.group),
-        "baseline": voice.baseline(first),
         "target": voice.level(first.levels.baseline) if voice.relation == "target" else None,
         "facts": voice.layout.facts,
     }
@@ -30,14 +30,15 @@ def question(voice: Voice) -> str:
 def headline(voice: Voice, comparison: AnyComparison) -> str:
     if not isinstance(comparison, Comparison) or comparison.verdict == "withheld":
         return say(page_one.WITHHELD, because=comparison.withheld_because)
-    sentences = [_opening(voice, comparison)]
+    values = _values(voice, comparison)
+    sentences = [_opening(voice, comparison, values)]
     if comparison.average and closes_with_average(comparison):
         sentences.append(average_sentence(voice, comparison.average))
     else:
-        sentences.append(_closing(voice, comparison))
+        sentences.append(_closing(voice, comparison, values))
     if comparison.tail and closes_with_tail(comparison):
         sentences.append(tail_sentence(voice, comparison, comparison.tail))
-    return " ".join(sentences)
+    return " ".join(map(capitalised, sentences))
 
 
 def closes_with_tail(comparison: Comparison) -> bool:
@@ -53,7 +54,7 @@ def closes_with_average(comparison: Comparison) -> bool:
 def average_sentence(voice: Voice, average: Difference) -> str:
     return say(
         page_one.AVERAGE,
-        "either_way" if average.hdi[0] <= 0 <= average.hdi[1] else "one_way",
+        _sidedness(average.hdi),
         voice.relation,
         extremes="the other extreme cases" if voice.leaves_out_absurd else "the extreme cases",
         gap=_signed(voice, average.estimate, average.hdi),
@@ -62,90 +63,26 @@ def average_sentence(voice: Voice, average: Difference) -> str:
 
 
 def likely(voice: Voice) -> str:
-    probability = voice.settings.hdi_prob
-    return f"{'very likely' if probability >= 0.9 else 'probably'} ({100 * probability:g}% chance)"
+    return "very likely" if voice.settings.hdi_prob >= 0.9 else "probably"
 
 
 def direction(value: float) -> str:
     return "higher" if value > 0 else "lower"
 
 
-def gap_seen_sentence(voice: Voice, comparison: Comparison) -> str | None:
-    """Why the levels that the headline quotes are not as far apart as its estimate."""
-    levels, estimate = comparison.levels, comparison.estimate
-    if _stance(voice, comparison) not in ("found", "leaning") or not _quotes_levels(voice, comparison):
+def raw_gap_sentence(voice: Voice, comparison: Comparison) -> str | None:
+    """Why the estimate is not the gap that a reader would work out from the data."""
+    if (raw := distant_raw_gap(voice, comparison)) is None or voice.speaks_in_ratios:
         return None
-    seen = levels.group - levels.baseline
-    last_digit = 10.0 ** -voice.decimals(comparison.hdi) / voice.per_unit
-    if abs(seen - estimate) <= max(NOTICEABLE * abs(estimate), 1.5 * last_digit):
-        return None
-    is_smaller = abs(estimate) < abs(seen) and not levels.is_adjusted
-    tags = levels.statistic, "smaller" if is_smaller else None
-    return say(page_one.GAP_SEEN, *tags, seen=voice.gap(seen, comparison.hdi))
-
-
-def _stance(voice: Voice, comparison: Comparison) -> str:
-    """Which opening it gets."""
-    if comparison.rule == "interval_only":
-        return "leaning"
-    is_plain = not closes_with_average(comparison) and not voice.settings.asks_no_worse
-    if comparison.verdict == "unsettled" and is_plain and _quotes_levels(voice, comparison):
-        return "seen"
-    return page_one.OPENING_OF[comparison.verdict]
-
-
-def _quotes_levels(voice: Voice, comparison: Comparison) -> bool:
-    is_every_case = voice.is_rate and 1 in (comparison.levels.group, comparison.levels.baseline)
-    return "seen" in voice.openings(comparison) and voice.relation != "target" and not is_every_case
-
-
-def _opening(voice: Voice, comparison: Comparison) -> str:
-    tags = _stance(voice, comparison), voice.relation, voice.layout.link
-    return _capitalised(say(voice.openings(comparison), *tags, **_values(voice, comparison)))
-
-
-def _closing(voice: Voice, comparison: Comparison) -> str:
-    stance, values = _stance(voice, comparison), _values(voice, comparison)
-    if voice.settings.asks_no_worse and comparison.verdict in (*OPEN, "no_worse"):
-        return say(page_one.HARM, comparison.verdict, harm=voice.harm, margin=voice.margin(comparison))
-    if stance == "seen":
-        low, high = comparison.hdi
-        ends = {"high": voice.gap(high, comparison.hdi), "low": voice.first_of_two(low, comparison.hdi)}
-        return say(page_one.EITHER_WAY, comparison.nuance, **ends, **values)
-    verdict = "leaning" if stance == "leaning" else comparison.verdict
-    return say(voice.closings, verdict, comparison.nuance, voice.relation, **values)
-
-
-def _values(voice: Voice, comparison: Comparison) -> dict[str, object]:
-    near, far = sorted(map(abs, comparison.hdi))
-    usual: dict[str, object] = {
-        **voice.names(comparison),
-        "outcome": voice.outcome,
-        "against": _against(voice, comparison),
-        "gap": _signed(voice, comparison.estimate, comparison.hdi),
-        "span": _span(voice, comparison.hdi),
-        "step": rough(voice.step),
-        "each_step": each_step(voice, comparison.group),
-        "sample_size": voice.sample_size,
-        "adjustment": voice.adjustment,
-        "facts": voice.layout.facts,
-        "likely": likely(voice),
-        "near": voice.first_of_two(near, comparison.hdi),
-        "far": voice.gap(far, comparison.hdi),
-    }
-    return usual | _levels(voice, comparison) | voice.own_values(comparison)
-
-
-def _levels(voice: Voice, comparison: Comparison) -> dict[str, str]:
-    """Beside an estimate, only if they lie the same way round."""
-    levels, hdi = comparison.levels, comparison.hdi
-    if not _quotes_levels(voice, comparison):
-        return {"levels": ""}
-    own, other = voice.level(levels.group, hdi), voice.level(levels.baseline, hdi)
-    agree = (levels.group - levels.baseline) * comparison.estimate > 0 and own != other
-    briefly = other.partition(" ")[0]  # the unit has just been said
-    both = say(page_one.LEVELS, "adjusted" if levels.is_adjusted else None, own=own, other=briefly)
-    return {"own_level": own, "other_level": other, "levels": both if agree else ""}
+    estimate, hdi = comparison.estimate, comparison.hdi
+    is_same_way = raw * estimate > 0
+    return say(
+        page_one.RAW_GAP,
+        comparison.levels.statistic,
+        "smaller" if is_same_way and abs(estimate) < abs(raw) else None,
+        raw=voice.gap(raw, hdi) + (" the other way" if raw * estimate < 0 else ""),
+        estimate=voice.first_of_two(estimate, hdi),
+    )
 
 
 def each_step(voice: Voice, predictor: str) -> str:
@@ -161,13 +98,95 @@ def each_step(voice: Voice, predictor: str) -> str:
     return say(page_one.EACH_STEP, "unit" if amount else None, **values)
 
 
+def predictor_name(voice: Voice, predictor: str) -> str:
+    """Without its unit."""
+    named = _NAME_AND_UNIT.fullmatch(voice.name(predictor))
+    return named[1] if named else voice.quoted(predictor)
+
+
 def tail_sentence(voice: Voice, comparison: Comparison, tail: Difference) -> str:
     way, gap = direction(tail.estimate), voice.gap(tail.estimate, tail.hdi)
     return say(page_one.TAIL, comparison.follows, way=way, gap=gap, **voice.names(comparison))
 
 
+def capitalised(text: str) -> str:
+    """Leaves words such as pH and eGFR alone."""
+    return text[0].upper() + text[1:] if text[:2].islower() else text
+
+
+def _opening(voice: Voice, comparison: Comparison, values: dict[str, object]) -> str:
+    stance = "found" if comparison.rule == "interval_only" else page_one.OPENING_OF[comparison.verdict]
+    is_level = values["own_level"] == values["other_level"]
+    tags = stance, voice.relation, "level" if is_level else None, voice.layout.link
+    return say(voice.openings(comparison), *tags, **values)
+
+
+def _closing(voice: Voice, comparison: Comparison, values: dict[str, object]) -> str:
+    """What the likely range allows."""
+    verdict = "leaning" if comparison.rule == "interval_only" else comparison.verdict
+    closing = say(voice.closings(comparison), verdict, _sidedness(comparison.hdi), voice.relation, **values)
+    if not (voice.settings.asks_no_worse and comparison.verdict in (*OPEN, "no_worse")):
+        return say(page_one.TOO_SMALL, verdict, closing=closing)
+    return say(page_one.HARM, comparison.verdict, closing=closing, harm=voice.harm, margin=voice.margin(comparison))
+
+
+def _values(voice: Voice, comparison: Comparison) -> dict[str, object]:
+    hdi, estimate = comparison.hdi, comparison.estimate
+    near, far = sorted(map(abs, hdi))
+    usual: dict[str, object] = {
+        **voice.names(comparison),
+        "outcome": voice.outcome,
+        "gap": _signed(voice, estimate, hdi),
+        "size": voice.gap(estimate, hdi),
+        "way": voice.way(estimate),
+        "shift": "rise" if estimate > 0 else "fall",
+        "each_step": each_step(voice, comparison.group),
+        "predictor": predictor_name(voice, voice.settings.predictor or comparison.group),
+        "doubt": _doubt(voice, comparison),
+        "adjustment": voice.adjustment,
+        "facts": voice.layout.facts,
+        "likely": likely(voice),
+        "near": voice.first_of_two(near, hdi),
+        "far": voice.gap(far, hdi),
+        "high": voice.gap(hdi[1], hdi),
+        "low": voice.first_of_two(hdi[0], hdi),
+        "higher": voice.way(1),
+        "lower": voice.way(-1),
+    }
+    return usual | _levels(voice, comparison) | voice.own_values(comparison)
+
+
+def _doubt(voice: Voice, comparison: Comparison) -> str:
+    if comparison.verdict != "unsettled" or comparison.rule == "interval_only" or closes_with_average(comparison):
+        return ""
+    is_clustered = any(note.code == "clustered" for note in voice.results.notes)
+    is_small = voice.results.rows.observations <= SMALL_SAMPLE and not is_clustered
+    return say(page_one.DOUBT, "small" if is_small else None, sample_size=voice.sample_size)
+
+
+def _levels(voice: Voice, comparison: Comparison) -> dict[str, str]:
+    """A slope has none."""
+    if voice.relation in ("slope", "slopes"):
+        return {"own_level": "", "other_level": ""}
+    own, other = both_levels(voice, comparison)
+    is_raw = quotes_raw(voice, comparison)
+    estimated = "" if is_raw or distant_raw_gap(voice, comparison) is None else "an estimated "
+    other_level = voice.level(other, None if voice.relation == "target" else comparison.hdi)
+    return {
+        "own_level": voice.level(own, comparison.hdi),
+        "other_level": other_level,
+        "other_briefly": other_level.partition(" ")[0],  # the unit has just been said
+        "about": "" if is_raw else "about ",
+        "estimated": estimated,
+    }
+
+
+def _sidedness(interval: Interval) -> str:
+    return "either_way" if interval[0] <= 0 <= interval[1] else "one_way"
+
+
 def _signed(voice: Voice, value: float, like: Interval) -> str:
-    return f"{voice.gap(value, like)} {direction(value)}"
+    return f"{voice.gap(value, like)} {voice.way(value)}"
 
 
 def _span(voice: Voice, hdi: Interval) -> str:
@@ -175,17 +194,3 @@ def _span(voice: Voice, hdi: Interval) -> str:
         return f"from {voice.first_of_two(hdi[0], hdi)} lower to {_signed(voice, hdi[1], hdi)}"
     near, far = sorted(hdi, key=abs)
     return f"from {voice.first_of_two(near, hdi)} to {_signed(voice, far, hdi)}"
-
-
-def _against(voice: Voice, comparison: Comparison) -> str | None:
-    """The baseline with its level. A slope has neither."""
-    if voice.relation in ("slope", "slopes"):
-        return None
-    level = voice.level(comparison.levels.baseline, None if voice.relation == "target" else comparison.hdi)
-    tags = voice.relation, "adjusted" if comparison.levels.is_adjusted else None, comparison.levels.statistic
-    return say(page_one.AGAINST, *tags, baseline=voice.baseline(comparison), level=level)
-
-
-def _capitalised(text: str) -> str:
-    """Leaves words such as pH and eGFR alone."""
-    return text[0].upper() + text[1:] if text[:2].islower() else text

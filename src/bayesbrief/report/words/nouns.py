@@ -13,7 +13,11 @@ def noun(column: str) -> str:
     words = _OF_AN_IDENTIFIER.sub("", words)
     if len(words) < SHORTEST:
         return UNNAMED
-    return re.sub(r"(?<=[^aeisu])s$", "", words)
+    return singular(words)
+
+
+def singular(words: str) -> str:
+    return re.sub(r"(?<=[^aisu])s$", "", re.sub(r"(?<=ch|sh|ss)es$|(?<=x)es$", "", re.sub(r"ies$", "y", words)))
 
 
 def plural(column: str) -> str:
@@ -22,6 +26,6 @@ def plural(column: str) -> str:
         last = IRREGULAR[last]
     elif re.search(r"[^aeiou]y$", last):
         last = last[:-1] + "ies"
-    elif not last.endswith("es"):
+    else:
         last += "es" if re.search(r"(s|x|z|ch|sh)$", last) else "s"
     return start + space + last

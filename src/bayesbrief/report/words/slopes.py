@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, ClassVar
 
 from bayesbrief.report.sentences import page_one, slopes
 from bayesbrief.report.sentences.catalogue import Slot, say
-from bayesbrief.report.words.headline import each_step
+from bayesbrief.report.words.headline import each_step, predictor_name
+from bayesbrief.report.words.levels import both_levels
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.comparison import AnyComparison, Compared, Comparison
 
@@ -14,22 +15,25 @@ if TYPE_CHECKING:
 
 class SlopesVoice(Voice):
     questions: ClassVar[Slot] = slopes.QUESTION
-    closings: ClassVar[Slot] = page_one.CLOSING
 
     def openings(self, comparison: Compared) -> Slot:
         return slopes.OPENINGS
 
+    def closings(self, comparison: Compared) -> Slot:
+        return page_one.CLOSING
+
     def own_values(self, comparison: Compared) -> dict[str, object]:
         predictor = self.settings.predictor or ""
-        values = super().own_values(comparison) | {"predictor": self.quoted(predictor)}
+        values = super().own_values(comparison) | {"predictor": predictor_name(self, predictor)}
         if not isinstance(comparison, Comparison):
             return values
-        own, other = (self._signed(each, comparison) for each in (comparison.levels.group, comparison.levels.baseline))
+        own, other = (self._trend(each, comparison) for each in both_levels(self, comparison))
         subject = say(slopes.SUBJECT, self.layout.voice, self.layout.scale, **values | {"outcome": self.outcome})
         return values | {
             "subject": subject,
             "each_step": each_step(self, predictor),
-            "trends": say(slopes.TRENDS, own=own, other=other),
+            "own_trend": own,
+            "other_trend": other,
         }
 
     def further_sentences(self, comparison: Comparison) -> list[str]:
@@ -54,5 +58,6 @@ class SlopesVoice(Voice):
         """Only an effect on a link's scale has a ratio."""
         return comparison.ratio is None
 
-    def _signed(self, slope: float, comparison: Comparison) -> str:
-        return ("−" if slope < 0 else "+") + self.first_of_two(slope, comparison.hdi)
+    def _trend(self, slope: float, comparison: Comparison) -> str:
+        way = "rises" if slope > 0 else "falls" if slope < 0 else None
+        return say(slopes.TREND, way, size=self.gap(slope, comparison.hdi))

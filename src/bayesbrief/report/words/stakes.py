@@ -76,25 +76,20 @@ def forecast_words(voice: Voice, forecast: Forecast) -> str:
 def risk_sentences(voice: Voice, comparison: Comparison, risk: Risk) -> list[str]:
     """The better bet, and what is at risk with it."""
     bet = bet_sentence(voice, comparison, risk)
-    if voice.settings.asks_no_worse:
-        return [bet, harm_sentence(voice, comparison)]
-    return [bet, *chances_and_cost(voice, comparison, risk)]
+    return [bet] if voice.settings.asks_no_worse else [bet, *cost_sentences(voice, comparison, risk)]
 
 
 def bet_sentence(voice: Voice, comparison: Comparison, risk: Risk) -> str:
     return say(stakes.BETTER_BET if voice.settings.finished else stakes.CHOOSING_NOW, bet=_bet(voice, comparison, risk))
 
 
-def chances_and_cost(voice: Voice, comparison: Comparison, risk: Risk) -> list[str]:
-    chances = {"p_group": chance(risk.p_group_better), "p_baseline": chance(risk.p_baseline_better)}
-    sentences = [say(stakes.CHANCES, **chances, **voice.names(comparison))]
+def cost_sentences(voice: Voice, comparison: Comparison, risk: Risk) -> list[str]:
     loss, p_wrong = risk.loss_with_baseline, risk.p_group_better
     if risk.favours_group:
         loss, p_wrong = risk.loss_with_group, risk.p_baseline_better
-    if p_wrong > LEAST_CHANCE:
-        cost = _cost(voice, comparison, loss / p_wrong)
-        sentences.append(say(stakes.RISK, bet=_bet(voice, comparison, risk), loss=cost))
-    return sentences
+    if p_wrong <= LEAST_CHANCE:
+        return []
+    return [say(stakes.RISK, bet=_bet(voice, comparison, risk), loss=_cost(voice, comparison, loss / p_wrong))]
 
 
 def harm_sentence(voice: Voice, comparison: Comparison) -> str:
@@ -105,11 +100,11 @@ def harm_sentence(voice: Voice, comparison: Comparison) -> str:
 def ties_sentence(voice: Voice, group: str, others: list[str]) -> str | None:
     if not others:
         return None
-    return say(stakes.CANNOT_BE_TOLD_APART, others=listed(list(map(voice.quoted, others))), group=voice.quoted(group))
+    return say(stakes.CANNOT_BE_TOLD_APART, others=listed(list(map(voice.group, others))), group=voice.group(group))
 
 
 def _bet(voice: Voice, comparison: Comparison, risk: Risk) -> str:
-    return voice.quoted(comparison.group) if risk.favours_group else voice.baseline(comparison)
+    return voice.group(comparison.group) if risk.favours_group else voice.baseline(comparison)
 
 
 def _cost(voice: Voice, comparison: Comparison, loss: float) -> str:

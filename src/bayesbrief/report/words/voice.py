@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 CURRENCIES = ("$", "£", "€", "¥", "₹")
 LONGEST_NAME = 70
 WIDEST_SPAN = 2000
+YES, NO = ("1", "yes", "y", "true", "t"), ("0", "no", "n", "false", "f")
+_NUMBER = re.compile(r"[-−]?[\d.]+")
 
 
 def shorten(text: str, most: int) -> str:
@@ -42,7 +44,6 @@ class Voice:
     """Sentences for the family's own findings, by code and case."""
     likelihoods: ClassVar[Mapping[str, outcomes.Likelihood]] = outcomes.LIKELIHOODS
     questions: ClassVar[Slot] = outcomes.QUESTION
-    closings: ClassVar[Slot] = page_one.CLOSING
 
     @property
     def speaks_in_ratios(self) -> bool:
@@ -51,6 +52,9 @@ class Voice:
 
     def openings(self, comparison: Compared) -> Slot:
         return outcomes.OPENINGS[self.layout.scale, comparison.estimand]
+
+    def closings(self, comparison: Compared) -> Slot:
+        return page_one.CLOSING
 
     def own_values(self, comparison: Compared) -> dict[str, object]:
         """Further values that its questions, openings and closings name, or replacements for the usual ones."""
@@ -63,9 +67,9 @@ class Voice:
     @property
     def read_as(self) -> str:
         """Whatever was inferred is stated, so that a wrong guess shows."""
-        inferred = self.results.inferred
-        kind, event = outcomes.KINDS[inferred.kind or self.results.kind], inferred.event if self.is_rate else None
-        return say(page_one.READ_AS, "event" if event else None, kind=kind, event=event)
+        event = self.results.inferred.event if self.is_rate else None
+        values = {"event": event, "column": self.quoted(self.settings.outcome or ""), "records": self.file_records}
+        return say(page_one.READ_AS, "event" if event else None, self.results.inferred.kind, **values)
 
     @property
     def methods(self) -> str:
@@ -174,15 +178,20 @@ class Voice:
         if self.relation == "change":
             return "pair"
         rows = self.results.rows
-        if rows.observations == rows.used:
-            return "row"
-        return "subject" if self.settings.subject else "observation"
+        return "subject" if self.settings.subject and rows.observations != rows.used else "observation"
 
     @property
     def records(self) -> str:
         """The same in the plural. `rows_are` also names what a table's rows count, but not subjects with several."""
         rows = self.results.rows
         return (self.settings.rows_are if rows.observations >= rows.used else None) or f"{self.record_noun}s"
+
+    @property
+    def file_records(self) -> str:
+        """What the lines of the file are."""
+        rows = self.results.rows
+        rows_are = self.settings.rows_are if rows.observations <= rows.used else None
+        return rows_are or ("observations" if rows.observations == rows.used else "records")
 
     @property
     def sample_size(self) -> str:
@@ -196,6 +205,18 @@ class Voice:
     def quoted(self, label: str) -> str:
         return f"“{self.name(label)}”"
 
+    def group_name(self, label: str) -> str:
+        """A bare code such as 1 or yes says nothing without its column."""
+        name, column = self.name(label), getattr(self.settings, "group", None)
+        if name != label or not isinstance(column, str) or self.relation == "slope" or self.settings.visit:
+            return name
+        if _NUMBER.fullmatch(label):
+            return f"{self.name(column, 30)} {label}"
+        return f"{self.name(column, 30)}: {label}" if label.casefold() in ("yes", "no", "true", "false") else name
+
+    def group(self, label: str) -> str:
+        return f"“{self.group_name(label)}”"
+
     @property
     def outcome_name(self) -> str:
         return self.settings.outcome_name or self.name(self.settings.outcome or "value")
@@ -206,7 +227,19 @@ class Voice:
         if self.settings.outcome_name:
             return self.settings.outcome_name
         event = self.results.inferred.event
-        return f"“{self.outcome_name}: {shorten(event, 30)}”" if event else f"“{self.outcome_name}”"
+        if not event or event.casefold() in YES:
+            return f"“{self.outcome_name}”"
+        if event.casefold() in NO:
+            return f"no “{self.outcome_name}”"
+        return f"“{shorten(event, 30)}” in “{self.outcome_name}”"
+
+    @property
+    def measure(self) -> str:
+        """What is higher or lower, in a few words."""
+        return f"the rate of {self.outcome}" if self.is_rate else self.outcome
+
+    def way(self, difference: float) -> str:
+        return "higher" if difference > 0 else "lower"
 
     @property
     def adjustment(self) -> str:
@@ -219,11 +252,11 @@ class Voice:
         return f", allowing for {listed(terms)}" if terms else ""
 
     def baseline(self, comparison: Compared) -> str:
-        return "the target" if self.relation == "target" else self.quoted(comparison.baseline or "")
+        return "the target" if self.relation == "target" else self.group(comparison.baseline or "")
 
     def names(self, comparison: Compared) -> dict[str, str]:
         """The values that any sentence about a comparison may name."""
-        group, baseline = self.quoted(comparison.group), self.baseline(comparison)
+        group, baseline = self.group(comparison.group), self.baseline(comparison)
         return {"group": group, "baseline": baseline, "difference": self.difference}
 
     def decimals(self, interval: Sequence[float]) -> int:
@@ -264,7 +297,7 @@ class Voice:
         if not self.is_rate:
             return with_unit(self.number(value, like) if like else rough(value, 12), self.settings.unit or "")
         if value == 1:
-            return "every case"
+            return "100%"
         decimals = self.decimals(like) if like else 1
         while round(100 * value, decimals) >= 100:
             decimals += 1
@@ -276,4 +309,6 @@ def with_unit(number: str, unit: str) -> str:
         return f"−{unit}{number[1:]}" if number.startswith("−") else f"{unit}{number}"
     if unit in ("", "%"):
         return number + unit
+    if number == "1" and unit == "percentage points":
+        return "1 percentage point"
     return f"{number}{'.0' if number.lstrip('−') == '1' else ''} {unit}"  # "1.0 inches", never "1 inches"
