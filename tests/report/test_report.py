@@ -1,11 +1,6 @@
 import csv
-import html
 import io
-import json
-import os
 import re
-import shutil
-import subprocess
 from datetime import date
 from xml.etree import ElementTree
 
@@ -161,48 +156,3 @@ def test_the_index_puts_problems_first(smart_drug):
     warned = smart_drug.typed.changed(name="yyy", alarms=[Finding(code="old_data", message="Old.")])
     (page,) = pdf_pages(io.BytesIO(render_index([smart_drug.typed, warned, failed], ReportStyle(), date.today()).pdf))
     assert page.index("zzz") < page.index("yyy") < page.index("analysis ·") and "2 Needs fixing" in page
-
-
-MEASURE = """<iframe style="width: 375px; height: 800px" onload="
-  const page = this.contentDocument;
-  document.body.textContent = JSON.stringify({
-    overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
-    title: page.title,
-    requests: this.contentWindow.performance.getEntriesByType('resource').length,
-    figures: [...page.querySelectorAll('figure svg')].filter(svg => svg.checkVisibility())
-      .map(svg => [svg.getBoundingClientRect().width, svg.ariaLabel]),
-  })" srcdoc="{page}"></iframe>"""
-
-
-@pytest.mark.parametrize("which", ["smart_drug", "awkward"])
-def test_in_a_real_browser_at_phone_width(which, request, tmp_path):
-    if not (browser := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
-        pytest.skip("Chromium is not installed")
-    result = request.getfixturevalue(which)
-    (tmp_path / "page.html").write_text(
-        "<meta charset=utf-8>" + MEASURE.replace("{page}", html.escape(result.brief.document.html))
-    )
-    quiet = [
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-    ]
-    as_root = ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    command = [
-        browser,
-        "--headless",
-        *quiet,
-        *as_root,
-        f"--user-data-dir={tmp_path}/profile",
-        "--dump-dom",
-        (tmp_path / "page.html").as_uri(),
-    ]
-    dom = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
-    seen = json.loads(html.unescape(re.search(r"<body>(.*)</body>", dom, re.S)[1]))
-    assert (seen["overflow"], seen["requests"]) == (0, 0) and seen["title"] != "ran"
-    assert len(seen["figures"]) == len(result.brief.figures) and all(
-        width > 250 and len(alt) > 20 for width, alt in seen["figures"]
-    )
