@@ -1,4 +1,4 @@
-"""reports/ as a site: one page of each kind, published by the workflow's own jobs and then moved away from the study."""
+"""reports/ as a site: one page of each kind, published by the workflow's jobs and then moved out of the study."""
 
 import contextlib
 import html
@@ -210,6 +210,7 @@ function measure(frame) {
   seen[frame.name] = {
     scrolling: all('html, .wide').filter(each => each.scrollWidth > each.clientWidth + 1).length,
     title: page.title,
+    forced: frame.contentWindow.matchMedia('(forced-colors: active)').matches,
     requests: frame.contentWindow.performance.getEntriesByType('resource').length,
     figures: figures.length,
     paper: lightness(style(all('main')[0]).backgroundColor),
@@ -219,7 +220,10 @@ function measure(frame) {
     faintest: Math.min(1, ...labels.map(text => Math.abs(lightness(style(text).fill) - lightness(paper(text))))),
   };
 }
-onload = () => { document.querySelectorAll('iframe').forEach(measure); document.body.textContent = JSON.stringify(seen); };
+onload = () => {
+  document.querySelectorAll('iframe').forEach(measure);
+  document.body.textContent = JSON.stringify(seen);
+};
 </script>"""
 THEMES = {"light": [], "dark": ["--blink-settings=preferredColorScheme=0"], "forced": ["--force-high-contrast"]}
 QUIET = ("gpu", "quic", "background-networking", "component-update", "sync")
@@ -244,4 +248,4 @@ def test_in_a_real_browser_at_phone_width(site, theme, tmp_path):
         assert (seen["scrolling"], seen["requests"], seen["cut"]) == (0, 0, []) and seen["title"] != "ran", name
         assert seen["figures"] == len(list(site.glob(f"figures/{name}/*.svg"))), name
         assert seen["smallest"] >= 10 and seen["faintest"] > 0.4, name
-        assert theme == "forced" or (seen["paper"] < 0.2) == (theme == "dark"), name
+        assert seen["forced"] if theme == "forced" else (seen["paper"] < 0.2) == (theme == "dark"), name

@@ -11,14 +11,14 @@ from bayesbrief.config.project import ReportStyle
 from bayesbrief.errors import InputError
 from bayesbrief.report.interval_plot import IntervalPlot, interval_plot
 from bayesbrief.report.kinds import voice_of
+from bayesbrief.report.kinds.choice import ChoiceVoice
 from bayesbrief.report.pages import Document, render_document
-from bayesbrief.report.sentences.page_one import VERDICT_WORDS
-from bayesbrief.report.words import answers
+from bayesbrief.report.words import answers, choice
+from bayesbrief.report.words.tone import Tone, tone
 from bayesbrief.results.analysis import Published, Results
 from bayesbrief.results.comparison import Comparison
 from bayesbrief.results.experiment import ExperimentResults, OutcomeEntry
 from bayesbrief.results.failure import Failure
-from bayesbrief.results.verdict import OPEN
 
 COLUMNS = (
     *("analysis", "status", "produced", "group", "baseline", "estimand", "verdict", "estimate", "hdi_low", "hdi_high"),
@@ -34,6 +34,8 @@ FLAGS = FAILED, WITHHELD, HAS_ALARMS, MOVED_DECISION, MOVED, _ = (
     None,
 )
 """The most urgent first."""
+TONES = ("withheld", "bad", "split", "good", "higher", "lower", "same", "open")
+"""Likewise."""
 GROUPS = ("fix", "changed", "answered", "open")
 
 
@@ -45,7 +47,6 @@ class IndexEntry:
     label: str = ""
     outcomes: Sequence[tuple[OutcomeEntry, str]] = ()
     """Of an experiment, each with its result in words."""
-    is_open: bool = False
 
     @property
     def link(self) -> str:
@@ -56,10 +57,14 @@ class IndexEntry:
         return self.results.name if isinstance(self.results, Failure) else self.results.question
 
     @property
+    def tone(self) -> Tone:
+        return "withheld" if isinstance(self.results, Failure) else tone(self.results)
+
+    @property
     def group(self) -> str:
         if self.flag:
             return "changed" if self.flag in (MOVED, MOVED_DECISION) else "fix"
-        return "open" if self.is_open else "answered"
+        return "open" if self.tone == "open" else "answered"
 
 
 def render_index(published: Sequence[Published], style: ReportStyle, today: date) -> Document:
@@ -73,7 +78,7 @@ def render_index(published: Sequence[Published], style: ReportStyle, today: date
             if isinstance(each, Results) and each.part_of:
                 del unlisted[each.name]
     entries += map(_entry, unlisted.values())
-    entries.sort(key=lambda entry: (FLAGS.index(entry.flag), entry.title.casefold()))
+    entries.sort(key=lambda entry: (FLAGS.index(entry.flag), TONES.index(entry.tone), entry.title.casefold()))
     groups = {group: [entry for entry in entries if entry.group == group] for group in GROUPS}
     return _render_come_what_may("index.html", style, entries=entries, groups=groups, today=today.isoformat())
 
@@ -154,16 +159,12 @@ def _entry(results: Results | Failure) -> IndexEntry:
     if isinstance(results, Failure):
         return IndexEntry(results, FAILED)
     featured = None if results.choice else results.comparisons[results.featured]
-    label = answers.label(voice_of(results), featured) if featured else VERDICT_WORDS[results.verdict]
+    label = answers.label(voice_of(results), featured) if featured else choice.label(ChoiceVoice(results))
     if results.verdict == "withheld":
         return IndexEntry(results, WITHHELD, label=label)
     plot = interval_plot(voice_of(results), featured) if isinstance(featured, Comparison) else None
     moved = MOVED if results.changes and results.changes.verdict_moved else None
-    return IndexEntry(results, HAS_ALARMS if results.alarms else moved, plot, label, is_open=_is_open(results))
-
-
-def _is_open(results: Results) -> bool:
-    return results.verdict in (*OPEN, "tied_models")
+    return IndexEntry(results, HAS_ALARMS if results.alarms else moved, plot, label)
 
 
 def _experiment_entry(decision: ExperimentResults, members: Sequence[Results | Failure]) -> IndexEntry:
@@ -171,8 +172,7 @@ def _experiment_entry(decision: ExperimentResults, members: Sequence[Results | F
     flags = [each.flag for each in map(_entry, members) if each.flag != MOVED]
     flags.append(MOVED_DECISION if decision.changes and decision.changes.moved else None)
     arm = decision.leading
-    is_open = arm.action == "wait" if arm.action else decision.verdict in OPEN
     failed = {each.name for each in members if isinstance(each, Failure)}
     standings = [FAILED if row.outcome in failed else row.standing for row in arm.rows]
     outcomes = list(zip(decision.outcomes, standings, strict=True))
-    return IndexEntry(decision, min(flags, key=FLAGS.index), label=arm.label, outcomes=outcomes, is_open=is_open)
+    return IndexEntry(decision, min(flags, key=FLAGS.index), label=arm.label, outcomes=outcomes)

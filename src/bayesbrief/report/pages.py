@@ -178,7 +178,7 @@ def _inline_svg(picture: Any) -> Markup:
 
     if not picture.narrow:
         return inline(picture.svg)
-    narrow = inline(picture.narrow, ' class="on-phone" display="none"')
+    narrow = inline(picture.narrow, ' class="on-phone" style="display: none"')
     return inline(picture.svg, ' class="off-phone"') + Markup("<!--screen-->{}<!--/screen-->").format(narrow)
 
 
