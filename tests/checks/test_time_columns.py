@@ -70,3 +70,8 @@ def test_a_date_that_defines_the_event_is_a_result(rng):
     frame = pd.DataFrame({"group": np.where(is_b, "B", "A"), "y": last_seen > 20, "last_seen": dated(last_seen)})
     assert "drifting_mix" not in alarms(frame)
     assert "drifting_mix" not in alarms(frame.assign(last_seen=frame.last_seen.where(frame.y)))
+
+
+def test_the_opposite_of_a_yes_or_no_is_no_period():
+    y = np.repeat([1, 0, 1, 0], [80, 20, 30, 70])
+    assert not alarms(pd.DataFrame({"group": np.repeat(["A", "B"], 100), "y": y, "zz": 1 - y}))

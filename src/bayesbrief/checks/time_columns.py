@@ -88,9 +88,9 @@ def _restates(times: np.ndarray, outcome: np.ndarray) -> bool:
     """The outcome fixes the times, or the times tell the events from the rest, or only the events have one."""
     is_known = ~np.isnan(times + outcome)
     times, outcome = times[is_known], outcome[is_known]
-    if len(np.unique(times)) < 3:
-        return False
     values = np.unique(outcome)
+    if (count := len(np.unique(times))) < 3:  # two periods are the outcome only if they match it exactly
+        return count == len(values) == len(np.unique(np.column_stack([times, outcome]), axis=0)) == 2
     if len(values) == 1:
         return True
     if len(values) > 2:
