@@ -214,7 +214,7 @@ def publish(tmp_path, monkeypatch):
     """The fit and report jobs with a real history, but no pages."""
     monkeypatch.chdir(tmp_path)
     blank = SimpleNamespace(
-        document=SimpleNamespace(pdf=b"", html_in_folder=lambda *_: "", lacks_glyphs=False), figures={}
+        document=SimpleNamespace(pdf=b"", html_in_folder=lambda *_, **__: "", lacks_glyphs=False), figures={}
     )
     monkeypatch.setattr(reporting, "render_brief", lambda *_: blank)
 
