@@ -17,6 +17,7 @@ from support import ROOT, analysed, counts, two_groups
 
 from bayesbrief.config.project import check_project
 from bayesbrief.config.yaml_text import read_yaml
+from bayesbrief.report.pages import SCREEN_ONLY
 
 PINNED = ROOT / "tests/pinned"
 DESIGNS = {
@@ -117,7 +118,7 @@ def run(name):
     """The results and the page, with the dates that change from day to day taken out."""
     result = analysed(**CASES[name])
     with mock.patch("weasyprint.HTML"):  # the PDF is made from the same page, and takes a second
-        page = result.brief.document.html
+        page = SCREEN_ONLY.sub("", result.brief.document.html)
     return result.results, re.sub(r"\d+ [A-Z][a-z]+ 20\d\d|\d+ days old", "DATE", page[page.index("<main>") :])
 
 

@@ -64,7 +64,8 @@ class _Report(ABC):
 
     def _repr_html_(self) -> str:
         """In a frame, so that the report's styles do not spill into the notebook."""
-        page = html.escape(self.document.html)
+        # Without a base of its own, a link within the page would load the notebook into the frame.
+        page = html.escape(self.document.html.replace("<head>", '<head><base href="about:srcdoc">', 1))
         return (
             f'<iframe title="bayesbrief report" srcdoc="{page}" style="width: 100%; height: 50rem; border: 0"></iframe>'
         )
