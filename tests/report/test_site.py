@@ -13,6 +13,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
@@ -24,6 +25,7 @@ from bayesbrief.publish.notices import failure_record
 from bayesbrief.publish.reports import read_published
 from bayesbrief.report.brief import render_brief
 from bayesbrief.report.experiment import render_decision
+from bayesbrief.report.figures.canvas import STYLE, Canvas, row_labels, x_axis
 from bayesbrief.report.navigation import with_anchors, with_terms_linked
 from bayesbrief.report.overview import render_index
 from bayesbrief.results.changes import Changes, RowChanges
@@ -168,6 +170,17 @@ def test_a_figure_says_what_it_finds(site):
     assert "favour no difference" in alt("labels", "bayes_factor") and "too weak" in alt("labels", "prior_width")
     assert "“x”, the errors follow a pattern" in alt("choice", "residuals_2")
     assert "pattern that" not in alt("choice", "residuals_1")
+
+
+@matplotlib.rc_context(STYLE)
+def test_crowded_labels_stay_distinct_and_apart():
+    canvas = Canvas(2.8, 2.5, left=0.9)
+    axes = canvas.panel()
+    axes.set_xlim(0, 4e6)
+    row_labels(axes, [f"Wholesale depot {number} of the north" for number in range(8)], 11)
+    x_axis(axes, ticks={million * 1e6: f"{million * 10**6:,}" for million in range(5)})
+    texts = re.findall(r"<text[^>]*>([^<]+)", canvas.picture("Depots.").svg)
+    assert texts == [*(f"…{number}…" for number in range(8)), "0", "2,000,000", "4,000,000"]
 
 
 def test_the_index_counts_and_groups_200_analyses(site):

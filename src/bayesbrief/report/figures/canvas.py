@@ -11,7 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from bayesbrief.report.figures.narrow import ROW_LABEL, TICK_LABEL, make_narrow
+from bayesbrief.report.figures.labels import ROW_LABEL, TICK_LABEL, differing_parts, fit_ticks
+from bayesbrief.report.figures.narrow import make_narrow
 from bayesbrief.report.figures.svg import POINTS_PER_INCH, to_svg
 from bayesbrief.report.words.numbers import rough
 from bayesbrief.report.words.voice import shorten
@@ -77,12 +78,14 @@ class Canvas:
     def picture(self, alt: str, narrow: "Canvas | None" = None) -> Picture:
         """`alt` states what the figure finds. `narrow` is for a drawing that rearranging would not fit to a phone."""
         alt = shorten(alt, LONGEST_ALT)
-        svg = to_svg(self.figure, alt)
-        if narrow is None and self.width > WIDEST_ON_A_PHONE:
-            with warnings.catch_warnings(action="ignore", category=UserWarning):  # as in `to_svg`
+        # Labels in other scripts are set by the reader's fonts; only their widths are estimated here.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            fit_ticks(self.figure)
+            svg = to_svg(self.figure, alt)
+            if narrow is None and self.width > WIDEST_ON_A_PHONE:
                 make_narrow(self.figure)
-            narrow = self
-        return Picture(svg, alt, to_svg(narrow.figure, alt) if narrow else None)
+                narrow = self
+            return Picture(svg, alt, to_svg(narrow.figure, alt) if narrow else None)
 
 
 def write(
@@ -132,6 +135,8 @@ def row_labels(axes: Axes, labels: Sequence[str], characters: int) -> None:
     """Rows are at y = 0, 1, ... from the top."""
     axes.set_ylim(len(labels) - 0.4, -0.6)
     lines, size = 2 if len(labels) <= 6 else 1, min(SMALL, 120 / len(labels))
+    if len({fit(label, characters) for label in labels}) < len(set(labels)):
+        labels = differing_parts(labels)
     for row, label in enumerate(labels if any(labels) else []):
         wrapped = textwrap.wrap(fit(label, max(characters, (characters - 2) * lines)), characters)
         wrapped = wrapped if len(wrapped) <= lines else [fit(label, characters)]

@@ -1,20 +1,17 @@
 """The same drawing rearranged for a phone. Merely scaled down, its labels could not be read."""
 
-import io
-from functools import cache
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Annotation
 from matplotlib.transforms import Bbox
 
-from bayesbrief.report.figures.svg import POINTS_PER_INCH, Renderer
+from bayesbrief.report.figures.labels import ROW_LABEL, fit_ticks, keep_inside, labels_of
 
 NARROW = 3.25
 """Inches. On a screen 360 px wide, that sets a label of 7.5 points at 11 px."""
 WIDEST_LEFT, LEFT, ROW_HEIGHT = 1.1, 0.12, 0.48
-ROW_LABEL, TICK_LABEL = "row", "tick"
 
 
 def make_narrow(figure: Figure) -> None:
@@ -22,7 +19,7 @@ def make_narrow(figure: Figure) -> None:
     width, height = figure.get_size_inches()
     boxes = {axes: axes.get_position().transformed(figure.transFigure - figure.dpi_scale_trans) for axes in figure.axes}
     first = boxes[figure.axes[0]]
-    rows = _texts(figure.axes[0], ROW_LABEL)
+    rows = labels_of(figure.axes[0], ROW_LABEL)
     if len(boxes) > 1 and not rows:
         figure.set_size_inches(NARROW, height * len(boxes))
         for place, axes in enumerate(reversed(figure.axes)):
@@ -36,17 +33,12 @@ def make_narrow(figure: Figure) -> None:
         for axes, box in boxes.items():
             start, end = left + squeeze * (box.intervalx - first.x0)
             _move(axes, Bbox([[start, box.y0], [end, box.y1 + added]]))
-    for axes in figure.axes:
-        _thin_ticks(axes)
-        _keep_inside(axes)
+    fit_ticks(figure)
+    keep_inside(figure, (text for axes in figure.axes for text in labels_of(axes) if len(text.get_text()) >= 8))
 
 
 def _move(axes: Axes, inches: Bbox) -> None:
     axes.set_position(inches.transformed(axes.figure.dpi_scale_trans - axes.figure.transSubfigure))
-
-
-def _texts(axes: Axes, role: str) -> list[Annotation]:
-    return [text for text in axes.texts if isinstance(text, Annotation) and text.get_label() == role]
 
 
 def _lift_labels(figure: Figure, labels: list[Annotation]) -> int:
@@ -61,34 +53,3 @@ def _lift_labels(figure: Figure, labels: list[Annotation]) -> int:
     for axes in figure.axes:
         axes.set_ylim(top=-0.75)
     return len(rows)
-
-
-def _thin_ticks(axes: Axes) -> None:
-    """Every other label goes until none touch. Zero stays."""
-    ticks = sorted(_texts(axes, TICK_LABEL), key=lambda tick: tick.xy[0])
-    while any(_extent(left).x1 + 2 > _extent(right).x0 for left, right in pairwise(ticks)):
-        kept = next((place % 2 for place, tick in enumerate(ticks) if tick.xy[0] == 0), 0)
-        for tick in ticks[1 - kept :: 2]:
-            tick.remove()
-        ticks = ticks[kept::2]
-
-
-def _keep_inside(axes: Axes) -> None:
-    """A label that would cross an edge is moved in, and set smaller if it is wider than the whole figure."""
-    room = NARROW * POINTS_PER_INCH - 2
-    for text in axes.texts:
-        if not isinstance(text, Annotation) or len(text.get_text()) < 8:
-            continue
-        if (width := _extent(text).width) > room:
-            text.set_fontsize(float(text.get_fontsize()) * room / width)
-        box, (x, y) = _extent(text), text.xyann
-        text.xyann = (x + max(0, 1 - box.x0) - max(0, box.x1 - room - 1), y)
-
-
-def _extent(text: Annotation) -> Bbox:
-    return text.get_window_extent(_measurer())
-
-
-@cache
-def _measurer() -> Renderer:
-    return Renderer(1, 1, io.StringIO())

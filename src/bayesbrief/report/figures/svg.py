@@ -3,7 +3,6 @@
 import html
 import io
 import re
-import warnings
 from functools import lru_cache
 from typing import Any, cast
 
@@ -34,11 +33,7 @@ def _measured(text: str, font: FontProperties) -> tuple[float, float, float]:
 def to_svg(figure: Figure, alt: str) -> str:
     """`alt` becomes the title, which is what a tagged PDF and a file opened alone give a screen reader."""
     text = io.StringIO()
-    # Labels in other scripts are set by the reader's fonts; only their widths are estimated here.
-    with (
-        warnings.catch_warnings(action="ignore", category=UserWarning),
-        matplotlib.rc_context({"svg.hashsalt": f"{alt} {figure.get_figwidth()}"}),  # ids are unique on a page
-    ):
+    with matplotlib.rc_context({"svg.hashsalt": f"{alt} {figure.get_figwidth()}"}):  # ids are unique on a page
         width, height = figure.get_size_inches()
         vectors = Renderer(
             POINTS_PER_INCH * width, POINTS_PER_INCH * height, text, None, RASTER_DPI, metadata=NO_METADATA
