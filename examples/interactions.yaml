@@ -16,6 +16,7 @@ analyses:
   loaves: # a two-way factorial, in which one segment is harmed
     data: data/synthetic_loaves.csv
     data_note: Synthetic data.
+    rows_are: loaves
     outcome: volume
     group: proof
     baseline: short

@@ -4,6 +4,7 @@ analyses:
   satisfaction:
     data: data/synthetic_ordinal.csv
     data_note: Synthetic data.
+    rows_are: customers
     question: Are customers happier when we call them back?
     outcome: satisfaction
     levels: [Very dissatisfied, Dissatisfied, Neutral, Satisfied, Very satisfied] # lowest first

@@ -4,6 +4,7 @@ analyses:
   pump_leaks: # events per exposure: the budget seals leaked less in all, because they ran for less time
     data: data/synthetic_pumps.csv
     data_note: Synthetic data.
+    rows_are: pumps
     outcome: leaks
     kind: count
     per: hours
@@ -16,6 +17,7 @@ analyses:
   revenue_per_order: # a ratio of totals, where customers and not orders were assigned to an offer
     data: data/synthetic_orders.csv
     data_note: Synthetic data.
+    rows_are: orders
     outcome: value
     per: rows
     subject: customer
@@ -29,6 +31,7 @@ analyses:
   revenue_per_customer: # the same orders, added up for each customer
     data: data/synthetic_orders.csv
     data_note: Synthetic data.
+    rows_are: orders
     outcome: value
     subject: customer
     per_subject: sum

@@ -4,6 +4,7 @@ analyses:
   latency_p95: # the verdict is about the 95th percentile
     data: data/synthetic_percentile.csv
     data_note: Synthetic data.
+    rows_are: requests
     outcome: latency
     group: build
     baseline: current
@@ -16,6 +17,7 @@ analyses:
   latency: # with no focus, page one still says that the tail got worse
     data: data/synthetic_percentile.csv
     data_note: Synthetic data.
+    rows_are: requests
     outcome: latency
     kind: positive
     group: build

@@ -4,6 +4,7 @@ analyses:
   river_lead: # cells such as <2 lie below the limit of detection
     data: data/synthetic_positive.csv
     data_note: Synthetic data.
+    rows_are: samples
     outcome: lead
     kind: positive
     group: site
@@ -14,6 +15,7 @@ analyses:
   bioequivalence: # each person took both products
     data: data/synthetic_positive_pairs.csv
     data_note: Synthetic data.
+    rows_are: people
     outcome: generic
     before: reference
     kind: positive

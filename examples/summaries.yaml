@@ -4,6 +4,7 @@ analyses:
   basket_value:
     data: data/synthetic_summaries.csv # one row for each week and variant
     data_note: Synthetic data.
+    rows_are: orders
     outcome: mean
     sd: sd
     row_count: orders

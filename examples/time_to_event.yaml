@@ -4,6 +4,7 @@ analyses:
   subscriptions:
     data: data/synthetic_subscriptions.csv
     data_note: Synthetic data.
+    rows_are: customers
     question: Do customers who get an onboarding call stay longer?
     outcome: days # until the customer cancelled, or until the export
     status: status

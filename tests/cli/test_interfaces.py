@@ -135,7 +135,7 @@ def test_an_installed_copy_runs_from_an_empty_folder(route, tmp_path):
         run("uv", "build", "--wheel", "--out-dir", tmp_path, source)
         (package,) = tmp_path.glob("*.whl")
         with zipfile.ZipFile(package) as wheel:
-            assert sum(name.endswith("page_one.html") for name in wheel.namelist()) == 1
+            assert sum(name.endswith("/page_one.html") for name in wheel.namelist()) == 1
     else:
         for step in (
             ["init"],
@@ -158,7 +158,7 @@ def test_an_installed_copy_runs_from_an_empty_folder(route, tmp_path):
     }
     output = run(site / "bin/bayesbrief", "run", **installed)
     assert str(site / "bayesbrief/shipped") in output and "unsettled" in output and "Finished job" not in output
-    assert "rows used" in pdf_pages(study / "reports/a.pdf")[0]
+    assert "The answer rests on" in pdf_pages(study / "reports/a.pdf")[0]
     assert "up to date" in run(site / "bin/bayesbrief", "run", **installed)
     if route == "wheel":
         refusal = run(site / "bin/bayesbrief", "run", "nope", expect=1, **installed)

@@ -1,5 +1,7 @@
 """`goal: no_worse`, `odds_needed`, and what page one says is at stake."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -83,7 +85,7 @@ def test_odds_needed_sets_the_bar_and_is_quoted(odds, verdict):
     assert 3 < np.exp(found.log_bf10) < 10 and result.verdict == verdict
     assert found.prior_needed == pytest.approx(odds / (odds + np.exp(found.log_bf10)))
     if odds == 3:
-        assert "It takes 3 to 1" in result.document.html and "10 to 1" not in result.document.html
+        assert "It takes 3 to 1" in result.document.html and not re.search(r"10 to 1\b", result.document.html)
 
 
 def test_the_expected_loss_is_that_of_the_normal_distribution():
@@ -102,7 +104,8 @@ def test_while_undecided_page_one_gives_the_stakes_and_asks_in_days():
     found, forecast, text = result.typed.comparisons[0], result.typed.forecast, page_one(result)
     assert forecast.days == pytest.approx(28 * forecast.more / 8000) and "more days" in text and "more users" in text
     assert found.impact.hdi == pytest.approx(2e6 * np.array(found.hdi)) and "rise of $4" in text and "a year" in text
-    assert f"“B” is better is {found.p_higher:.0%}" in text and "Relative to “A”" in text
+    how_sure = answers.three_answers(voice_of(result.typed), found)[2].reason
+    assert f"{found.directions.higher:.0%} that “B” is better" in how_sure and "In relative terms" in text
 
     finished = analysed(table, **keys, finished=True)
     assert finished.typed.forecast is None and "“B” is the better bet" in page_one(finished)

@@ -50,5 +50,5 @@ def test_a_worse_tail_reaches_page_one_and_the_action(rng):
     gap = np.quantile(new, 0.95) - np.quantile(old, 0.95)
     assert (found["verdict"], found["action"]) == ("different", "trade_off")
     assert found["tail"]["hdi"][0] < gap < found["tail"]["hdi"][1]
-    assert "top end got clearly worse" in result.results["headline"]
+    assert "worst cases got clearly worse" in result.results["headline"]
     assert first(two_groups(old, old[::-1] - 30), better="lower", independent_rows=True)["action"] == "adopt"

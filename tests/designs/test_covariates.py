@@ -49,7 +49,10 @@ def test_an_adjusted_difference_is_quoted_against_the_adjusted_baseline(rng):
     is_large = rng.random(800) < np.repeat([0.1, 0.9], 400)
     y = rng.poisson(np.where(is_large, 60, 2) * np.repeat([1, 0.4], 400))
     found = first(two_groups(*np.split(y, 2), large=is_large), kind="count", covariates="large")
-    assert found["share_of_baseline"] == pytest.approx(-0.6, abs=0.03) and "after adjusting" in found["headline"]
+    assert (
+        found["share_of_baseline"] == pytest.approx(-0.6, abs=0.03)
+        and "“large”: 12.5 against 31.7" in found["headline"]
+    )
 
 
 def stores(rng, count, leaning=0.5):

@@ -68,7 +68,7 @@ def test_the_steepest_group_leads_whatever_the_levels(rng):
     steeper = results["comparisons"][results["featured"]]
     assert results["front_runner"]["group"] == steeper["group"] == "B" and steeper["action"] is None
     assert (steeper["levels"]["baseline"], steeper["levels"]["group"]) == pytest.approx((1, 2), abs=0.25)
-    assert "the trend in “y” was about" in results["headline"]
+    assert "“y” rose by about 2.00 for “B”" in results["headline"]
 
 
 def test_hidden_values_stay_out_of_the_lines(rng):

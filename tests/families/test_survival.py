@@ -175,7 +175,7 @@ def test_shorter_follow_up_is_withheld_and_the_advice_gives_the_right_answer(rng
     assert result.verdict == "different" and "months longer for “B”" in result.headline
     assert comparison["ratio"]["hdi"][0] < 15 / 28 < comparison["ratio"]["hdi"][1] < 1
     page_one = pdf_pages(result.to_pdf(tmp_path / "report.pdf"))[0]
-    assert "“1” in “died” means that it happened" in page_one and "hazard ratio" in page_one
+    assert "“1” in “died” means that it happened" in page_one and "times as likely" in page_one
 
 
 def test_crossing_curves_with_equal_average_times_are_noticed_and_not_claimed():

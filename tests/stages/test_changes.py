@@ -66,7 +66,7 @@ def test_page_one_says_what_changed_and_whether_the_verdict_moved(rng):
     assert "1 earlier row was edited or replaced and 2 earlier rows were removed. The verdict has not" in run(
         frame[:-2]
     )
-    assert "the settings changed (rope)" in run(frame[:-2], rope="1 points")
+    assert "the analyst changed the settings" in run(frame[:-2], rope="1 points")
     assert [point.n for point in run.last.trend] == [60, 1000, 998]
     assert "new dataset" in run(visitors(rng, 5000, 5900), rope="1 points") and len(run.last.trend) == 1
 

@@ -39,7 +39,7 @@ def test_the_examples_run_end_to_end(study):
     assert {name: rows[name]["verdict"] for name in verdicts} == verdicts
     for name in rows:
         results, page = study.results(name), pdf_pages(study.folder / f"reports/{name}.pdf")[0]
-        assert results["status"] == "ok" and not results["alarms"] and "rows used" in page
+        assert results["status"] == "ok" and not results["alarms"] and "The answer rests on" in page
         assert results["headline"].replace(" ", "") in page.replace(" ", "")
         assert f'href="{name}.html"' in (study.folder / "reports/index.html").read_text()
         assert (study.folder / f"reports/figures/{name}/difference.svg").exists()
@@ -76,7 +76,7 @@ def test_exactly_what_changed_is_redone(study, two_analyses):
     study.configure(two_analyses, report={"templates": "mine"})
     assert work_done(study.run()) == (set(), {"first try", "b"})
     assert not list(study.folder.glob("reports/c.*")) and len(study.history("c")) == 1
-    assert "the settings changed (question, rope)" in pdf_pages(study.folder / "reports/b.pdf")[0]
+    assert "The settings that changed: question, rope." in pdf_pages(study.folder / "reports/b.pdf")[0]
 
     shutil.copy2(study.history("b")[0] / "report.pdf", study.folder / "reports/b.pdf")
     (study.folder / "reports/figures/first try/difference.svg").unlink()

@@ -37,7 +37,7 @@ def lines_figure(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]
         if index in colours:
             axes.fill_between(x, low, high, color=colours[index], linewidth=0, alpha=0.15)
         axes.plot(x, y, color=colours.get(index, GREY), linewidth=1.4 if index in colours else 0.6)
-    _legend(axes, {colour: voice.name(labels[index]) for index, colour in colours.items()}, list(points.values()))
+    _legend(axes, {colour: voice.group_name(labels[index]) for index, colour in colours.items()}, list(points.values()))
     predictor = voice.name(voice.settings.predictor or "")
     x_axis(axes, predictor, most=4)
     y_axis(axes, voice.axis_label)

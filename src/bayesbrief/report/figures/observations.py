@@ -32,6 +32,7 @@ from bayesbrief.results.data import Dots
 
 WIDTH = 2.85
 GOLDEN = 0.6180339887  # spreads dots evenly without random numbers
+MOST_LABELLED = 4
 FAR = 4  # values this many times the bulk's range away would squash the rest
 
 
@@ -171,7 +172,7 @@ def mark_levels(axes: Axes, voice: Voice, comparison: AnyComparison, labels: lis
     """Draws a bar at each group's level, and returns the same in words."""
     rows = np.arange(len(levels))
     axes.vlines(levels, rows - 0.32, rows + 0.32, color=INK, linewidth=1.8, zorder=3)
-    for row, level in enumerate(levels if len(levels) <= 3 else []):
+    for row, level in enumerate(levels if len(levels) <= MOST_LABELLED else []):
         write(axes, level, row - 0.32, level_text(voice, comparison, level), shift=(0, 2), ha="center", weight=600)
     return "; ".join(f"{labels[row]} {voice.level(level, comparison.hdi)}".strip() for row, level in enumerate(levels))
 

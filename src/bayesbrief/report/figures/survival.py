@@ -24,7 +24,7 @@ def survival_figure(voice: Voice, horizon: float, comparison: AnyComparison) -> 
     curves = voice.results.plots.chart.series
     if len(curves) > len(STYLES):
         curves = [each for each in curves if each.label in (comparison.baseline, comparison.group)]
-    labels = [fit(voice.name(each.label), LONGEST_LABEL) for each in curves]
+    labels = [fit(voice.group_name(each.label), LONGEST_LABEL) for each in curves]
     lowest = min(each.y[-1] for each in curves)
     bottom = 0 if lowest < 0.6 else 1 - 1.15 * max(1 - lowest, 1e-6)
 

@@ -47,7 +47,7 @@ VARIANT_HEADING: Slot = {
     "likelihood": "Assuming {assumes} ({likelihood} models only)",
     "without_rows": {
         "one": "Without the most influential {noun} ({rows})",
-        "": "Without the {count} most influential {noun}s ({rows})",
+        "": "Without the {count} most influential {nouns} ({rows})",
     },
     "without_cluster": "Without the most influential cluster (the one with {rows})",
     "default_priors": "With the built-in models and priors",

@@ -53,7 +53,13 @@ CLOSING: Slot = {
         "": "The true gap is {likely} between {near} and {far}.",
     },
 }
-TOO_SMALL: Slot = {"negligible": "{closing} That is too little to matter.", "": "{closing}"}
+TOO_SMALL: Slot = {
+    "negligible": {
+        "real_but_tiny": "{closing} That is real but tiny: too little to matter.",
+        "": "{closing} That is too little to matter.",
+    },
+    "": "{closing}",
+}
 HARM: Slot = {
     "no_worse": "{closing} So a {harm} of more than {margin} is ruled out.",
     "": "{closing} A {harm} of more than {margin} is not ruled out.",
@@ -64,14 +70,17 @@ RAW_GAP: Slot = {
     "smaller": "The raw gap is {raw}; the estimate of {estimate} is more cautious, since luck tends to inflate gaps.",
     "": "The raw gap is {raw}; the estimate of {estimate} allows for how the values scatter.",
 }
+_IN_FULL = "Counting {extremes} in full, as totals do, "
 AVERAGE: Slot = {
     "one_way": {
-        "slope": "On average, which counts {extremes} in full as totals do, each step was about {gap}.",
-        "": "On average, which counts {extremes} in full as totals do, it was about {gap}.",
+        "slope": _IN_FULL + "each step was about {gap} on average.",
+        "target": _IN_FULL + "it was about {gap} on average than the target.",
+        "": _IN_FULL + "it was about {gap} on average for {group}.",
     },
     "either_way": {
-        "slope": "On average, which counts {extremes} in full as totals do, each step could be anywhere {span}.",
-        "": "On average, which counts {extremes} in full as totals do, it could be anywhere {span}.",
+        "slope": _IN_FULL + "each step could be anywhere {span} on average.",
+        "target": _IN_FULL + "it could be anywhere {span} on average than the target.",
+        "": _IN_FULL + "it could be anywhere {span} on average for {group}.",
     },
 }
 
@@ -126,8 +135,8 @@ EXISTENCE: dict[str, tuple[str, Slot]] = {
 }
 SIZE: dict[str, tuple[str, Slot]] = {
     "not_judged": ("Your call", "Nobody has yet said what size would matter."),
-    "enough": ("Yes", "It takes {bar} to matter, and this is clearly more."),
-    "too_small": ("No", "It takes {bar} to matter, and this is clearly less."),
+    "enough": ("Yes", "It takes {bar} to matter, and this clearly goes beyond that."),
+    "too_small": ("No", "It takes {bar} to matter, and this clearly falls short."),
     "depends": ("It depends", "It takes {bar} to matter. The typical case and the average disagree."),
     "enough_on_average": ("On average, yes", "It takes {bar} to matter, and the average gap is more."),
     "possibly_on_average": ("Possibly", "It takes {bar} to matter, and the average gap may be more."),
@@ -251,10 +260,11 @@ CAUSES: Slot = {
     },
     "removed": {"one": "1 earlier record was removed", "": "{count:,} earlier {records} were removed"},
     "file": "the file changed but the values used did not",
-    "settings": "the settings changed ({keys})",
+    "settings": "the analyst changed the settings",
     "prior": "the prior taken from “{source}” changed",
     "software": "only the software changed",
 }
+SETTINGS_CHANGED = "The settings that changed: {keys}."
 MOVED: Slot = {
     "still": "The verdict has not moved.",
     "moved": "The verdict moved {moves}.",

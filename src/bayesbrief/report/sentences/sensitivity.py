@@ -14,7 +14,7 @@ CAUSE: Slot = {
     "likelihood": "if we assumed {assumes}",
     "without_rows": {
         "one": "without the one {noun} that sways it most",
-        "": "without the {count} {noun}s that sway it most",
+        "": "without the {count} {nouns} that sway it most",
     },
     "without_cluster": "without the cluster that sways it most",
     "default_priors": "with the built-in models and priors",
@@ -52,7 +52,7 @@ ROW: Slot = {
     "narrower": "Expecting 1/{times} the size",
     "wider": "Expecting {times}× the size",
     "likelihood": "Assuming {assumes}",
-    "without_rows": {"one": "Without 1 {noun}", "": "Without {count} {noun}s"},
+    "without_rows": {"one": "Without 1 {noun}", "": "Without {count} {nouns}"},
     "without_cluster": "Without one cluster",
     "default_priors": "Built-in models",
     "with_absurd_value": "Absurd value kept",

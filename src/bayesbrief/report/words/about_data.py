@@ -39,7 +39,12 @@ def notes_for_readers(voice: Voice) -> list[str]:
 def notes_for_the_analyst(voice: Voice) -> list[str]:
     """How the models were set up, which may take the analyst's terms."""
     notes = [note.message for note in voice.results.notes if note.code not in FOR_READERS]
-    return list(filter(None, [covariates_sentence(voice), *notes]))
+    changed = voice.results.changes.settings if voice.results.changes else []
+    return list(filter(None, [settings_sentence(changed), covariates_sentence(voice), *notes]))
+
+
+def settings_sentence(changed: list[str]) -> str:
+    return say(page_one.SETTINGS_CHANGED, keys=", ".join(changed)) if changed else ""
 
 
 def covariates_sentence(voice: Voice) -> str:
@@ -59,7 +64,7 @@ def changes_sentences(voice: Voice) -> str | None:
 def since_sentence(voice: Voice, changes: Changes) -> str:
     causes = _row_changes(voice, changes)
     if changes.settings:
-        causes.append(say(page_one.CAUSES, "settings", keys=", ".join(changes.settings)))
+        causes.append(say(page_one.CAUSES, "settings"))
     if changes.prior_moved:
         causes.append(say(page_one.CAUSES, "prior", source=voice.settings.prior_from))
     return say(page_one.SINCE, day=day(changes.since), causes=listed(causes or [say(page_one.CAUSES, "software")]))

@@ -154,7 +154,7 @@ def further_findings(voice: Voice, comparison: AnyComparison) -> list[str]:
     if comparison.tail and comparison.tail_differs and not closes_with_tail(comparison):
         findings.append(tail_sentence(voice, comparison, comparison.tail))
     if comparison.average and comparison.averages_differ and not closes_with_average(comparison):
-        findings.append(average_sentence(voice, comparison.average))
+        findings.append(average_sentence(voice, comparison, comparison.average))
     if comparison.non_zero_share and not voice.is_rate:
         findings.append(_non_zero(voice, comparison, comparison.non_zero_share))
     if depends := depends_sentence(voice):
@@ -170,7 +170,7 @@ def beyond_the_estimate(voice: Voice, comparison: Comparison) -> list[str]:
     if comparison.tail and comparison.tail_differs:
         findings.append(tail_sentence(voice, comparison, comparison.tail))
     if comparison.average and comparison.averages_differ:
-        findings.append(average_sentence(voice, comparison.average))
+        findings.append(average_sentence(voice, comparison, comparison.average))
     return list(filter(None, findings))
 
 

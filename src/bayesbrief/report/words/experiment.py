@@ -120,7 +120,7 @@ def changes_sentences(decision: ExperimentResults) -> str | None:
         return None
     causes = [say(sentences.CAUSES, "data")] if changes.data_changed else []
     if changes.settings:
-        causes.append(say(page_one.CAUSES, "settings", keys=", ".join(changes.settings)))
+        causes.append(say(page_one.CAUSES, "settings"))
     since = say(page_one.SINCE, day=day(changes.since), causes=listed(causes or [say(sentences.CAUSES)]))
     last, now = changes.earlier[-1], decision.leading.label
     case = ("other_arm" if last.label == now else "moved") if changes.moved else None

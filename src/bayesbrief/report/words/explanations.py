@@ -56,6 +56,7 @@ def variant_in_words(voice: Voice, variant: JudgedVariant, slot: Slot = later_pa
         assumes=assumes,
         count=variant.count,
         noun=voice.record_noun,
+        nouns=voice.records,
         rows=listed(variant.rows) if variant.rows else None,
     )
 

@@ -124,7 +124,7 @@ SENTENCES: dict[str, dict[str, str]] = {
         + " {row} holds {example:,.10g}. Correct such values or set {fixes[0]}. If they are real, set that "
         "limit to {furthest:.15g}."
     },
-    "group_vanished": {"": "The group '{label}' was in an earlier report but now has no rows."},
+    "group_vanished": {"": "The group '{label}' was in an earlier report but is missing from these data."},
     "horizon_changed": {
         "": "The length of time looked at changed from {old} to {new}, because the data did. Set `horizon` to fix it."
     },
@@ -134,7 +134,7 @@ SENTENCES: dict[str, dict[str, str]] = {
         "": "The type of outcome changed from {old} to {new}, because the data did. Set `kind` to fix it."
     },
     "many_dropped": {
-        "": "{share:.0%} of the rows could not be used. The answer holds only for rows like those that remain."
+        "": "{share:.0%} of the data could not be used. The answer holds only for cases like those that remain."
     },
     "misfit": {"": "the levels that the models predict are far from those observed"},
     "missing_code": {

@@ -33,7 +33,7 @@ def headline(voice: Voice, comparison: AnyComparison) -> str:
     values = _values(voice, comparison)
     sentences = [_opening(voice, comparison, values)]
     if comparison.average and closes_with_average(comparison):
-        sentences.append(average_sentence(voice, comparison.average))
+        sentences.append(average_sentence(voice, comparison, comparison.average))
     else:
         sentences.append(_closing(voice, comparison, values))
     if comparison.tail and closes_with_tail(comparison):
@@ -51,7 +51,7 @@ def closes_with_average(comparison: Comparison) -> bool:
     return comparison.verdict == "mixed" or (comparison.verdict == "unsettled" and is_on_average)
 
 
-def average_sentence(voice: Voice, average: Difference) -> str:
+def average_sentence(voice: Voice, comparison: Comparison, average: Difference) -> str:
     return say(
         page_one.AVERAGE,
         _sidedness(average.hdi),
@@ -59,6 +59,7 @@ def average_sentence(voice: Voice, average: Difference) -> str:
         extremes="the other extreme cases" if voice.leaves_out_absurd else "the extreme cases",
         gap=_signed(voice, average.estimate, average.hdi),
         span=_span(voice, average.hdi),
+        **voice.names(comparison),
     )
 
 
@@ -126,7 +127,7 @@ def _closing(voice: Voice, comparison: Comparison, values: dict[str, object]) ->
     verdict = "leaning" if comparison.rule == "interval_only" else comparison.verdict
     closing = say(voice.closings(comparison), verdict, _sidedness(comparison.hdi), voice.relation, **values)
     if not (voice.settings.asks_no_worse and comparison.verdict in (*OPEN, "no_worse")):
-        return say(page_one.TOO_SMALL, verdict, closing=closing)
+        return say(page_one.TOO_SMALL, verdict, comparison.nuance, closing=closing)
     return say(page_one.HARM, comparison.verdict, closing=closing, harm=voice.harm, margin=voice.margin(comparison))
 
 

@@ -33,7 +33,8 @@ def shown_levels(voice: Voice, comparison: AnyComparison) -> Shown:
         return Shown([target, target + rounded_gaps[1]], is_estimated=True)
     rounded_raw = np.array([_rounded(voice, level, comparison) for level in raw])
     is_adjusted = comparison.levels.is_adjusted or voice.relation == "slopes"
-    if not is_adjusted and np.allclose(rounded_raw - rounded_raw[0], rounded_gaps, rtol=TINY, atol=0):
+    is_extreme = voice.is_rate and not ((rounded_raw > TINY) & (rounded_raw < 1 - TINY)).all()
+    if not (is_adjusted or is_extreme) and np.allclose(rounded_raw - rounded_raw[0], rounded_gaps, rtol=TINY, atol=0):
         return Shown(rounded_raw.tolist(), is_estimated=False)
     anchor = _baseline_level(voice, comparison, gaps)
     levels, exact = _rounded(voice, anchor, comparison) + np.array(rounded_gaps), anchor + gaps

@@ -2,26 +2,41 @@
 
 import re
 
-UNNAMED = "unit"
 SHORTEST = 3
-IRREGULAR = {"person": "people", "child": "children", "mouse": "mice", "sheep": "sheep", "fish": "fish"}
+IRREGULAR = {
+    "person": "people",
+    "child": "children",
+    "mouse": "mice",
+    "loaf": "loaves",
+    "woman": "women",
+    "man": "men",
+    "sheep": "sheep",
+    "fish": "fish",
+}
+PLURAL_ENDINGS = {r"ies$": "y", r"(ch|sh|ss|x)es$": r"\1", r"([^isu])s$": r"\1"}
 _OF_AN_IDENTIFIER = re.compile(r"(^| )(id|no|nr|num|number|code|name|key)$")
 
 
-def noun(column: str) -> str:
+def noun(column: str, unnamed: str = "unit") -> str:
     words = re.sub(r"[\W\d_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column)).strip().lower()
     words = _OF_AN_IDENTIFIER.sub("", words)
     if len(words) < SHORTEST:
-        return UNNAMED
+        return unnamed
     return singular(words)
 
 
 def singular(words: str) -> str:
-    return re.sub(r"(?<=[^aisu])s$", "", re.sub(r"(?<=ch|sh|ss)es$|(?<=x)es$", "", re.sub(r"ies$", "y", words)))
+    start, space, last = words.rpartition(" ")
+    if irregular := next((one for one, several in IRREGULAR.items() if several == last), None):
+        return start + space + irregular
+    for ending, replacement in PLURAL_ENDINGS.items():
+        if re.search(ending, words):
+            return re.sub(ending, replacement, words)
+    return words
 
 
-def plural(column: str) -> str:
-    start, space, last = noun(column).rpartition(" ")
+def plural(column: str, unnamed: str = "unit") -> str:
+    start, space, last = noun(column, unnamed).rpartition(" ")
     if last in IRREGULAR:
         last = IRREGULAR[last]
     elif re.search(r"[^aeiou]y$", last):

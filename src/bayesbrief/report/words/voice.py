@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 from bayesbrief.report.sentences import outcomes, page_one
 from bayesbrief.report.sentences.catalogue import Slot, say
+from bayesbrief.report.words.nouns import plural, singular
 from bayesbrief.report.words.numbers import decimals_for, fixed, listed, rough
 from bayesbrief.results.analysis import Results
 from bayesbrief.results.comparison import AnyComparison, Compared, Comparison
@@ -173,18 +174,20 @@ class Voice:
         return "link" if self.relation == "slope" else "difference"
 
     @property
-    def record_noun(self) -> str:
-        """What the sample size counts."""
+    def records(self) -> str:
+        """What the sample size counts. `rows_are` names a table's counts too, but not subjects with several rows."""
+        rows, settings = self.results.rows, self.settings
+        if rows.observations >= rows.used and settings.rows_are:
+            return settings.rows_are
         if self.relation == "change":
-            return "pair"
-        rows = self.results.rows
-        return "subject" if self.settings.subject and rows.observations != rows.used else "observation"
+            return "pairs"
+        if settings.subject and rows.observations != rows.used:
+            return plural(self.name(settings.subject), unnamed="subject")
+        return "observations"
 
     @property
-    def records(self) -> str:
-        """The same in the plural. `rows_are` also names what a table's rows count, but not subjects with several."""
-        rows = self.results.rows
-        return (self.settings.rows_are if rows.observations >= rows.used else None) or f"{self.record_noun}s"
+    def record_noun(self) -> str:
+        return singular(self.records)
 
     @property
     def file_records(self) -> str:
