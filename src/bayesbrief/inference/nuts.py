@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 import pymc as pm
 from arviz_stats.base import array_stats
+from pymc.exceptions import SamplingError
 
 from bayesbrief.inference.bridge import bridge
 from bayesbrief.inference.failure import failure
@@ -25,6 +26,13 @@ MOST_DIVERGENT_SHARE = 0.005
 
 def sample_nuts(target: Target, starts: np.ndarray, seed: int) -> Fit:
     """Chains start at each of `starts` in turn, so R-hat exposes modes that they cannot cross between."""
+    try:
+        return _sampled(target, starts, seed)
+    except SamplingError:  # the density is not finite beside a start
+        return Fit("nuts", starts[:1], np.zeros(1), np.nan, np.inf, problem=failure("collapsed"))
+
+
+def _sampled(target: Target, starts: np.ndarray, seed: int) -> Fit:
     count = max(CHAINS, len(starts))
     with _flat_model(target), warnings.catch_warnings(action="ignore"):
         trace = pm.sample(

@@ -51,15 +51,12 @@ def spreads_could_matter(sample: Observations) -> bool:
     """Where groups meet within clusters in equal numbers they cannot, and without repeats there they cannot be told."""
     assert sample.cluster is not None
     cell = number_cells(sample.cluster, sample.group)
-    is_repeated = np.bincount(cell, sample.weight)[cell] > 1
-    varies = np.isnan(values_if_constant(sample.y, cell))[cell]
-    if not np.array_equal(
-        *(np.unique(sample.group[each]) for each in (is_repeated, varies))
-    ):  # a group's spread would collapse to 0
-        return False
-    if lies_within(sample.cluster, sample.group):
-        return True
-    return bool(sample.weight.sum() >= 2 * (cell.max() + 1) and sample.sizes.max() > UNEVEN * sample.sizes.min())
+    repeats = np.bincount(sample.group, np.bincount(cell, sample.weight)[cell] > 1) > 0
+    varies = np.bincount(sample.group, np.isnan(values_if_constant(sample.y, cell))[cell]) > 0
+    if lies_within(sample.cluster, sample.group):  # a group's spread must have something to keep it from 0
+        return bool((varies == repeats).all()) and all(len(tally.values) > 1 for tally in sample.tallies)
+    has_repeats = varies.all() and sample.weight.sum() >= 2 * (cell.max() + 1)
+    return bool(has_repeats and sample.sizes.max() > UNEVEN * sample.sizes.min())
 
 
 def variations(sample: Observations) -> list[Variation]:
