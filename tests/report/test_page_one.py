@@ -25,6 +25,7 @@ from bayesbrief.report.words.levels import both_levels, quotes_raw, raw_levels
 from bayesbrief.report.words.tone import tone
 from bayesbrief.report.words.wording import worded
 from bayesbrief.results.fit import Variant
+from bayesbrief.results.sensitivity import SegmentEstimate
 from bayesbrief.stages.compare import compare
 
 FORBIDDEN = re.compile(
@@ -119,10 +120,24 @@ def test_groups_that_differ_only_as_a_whole_are_told_from_groups_that_differ_fro
 
 
 @pytest.mark.parametrize("name", DECISIONS)
-def test_every_decision_has_a_next_step(name):
-    decision, (label, headline, *follows) = decision_page(name)
+def test_every_decision_says_how_sure_it_is_and_has_a_next_step(name):
+    decision, (label, headline, how_sure, *follows) = decision_page(name)
     assert decision.decision.action == name.partition(",")[0] and follows
-    assert not FORBIDDEN.search(" ".join([label, headline, *follows]))
+    text = " ".join(filter(None, [label, headline, how_sure, *follows]))
+    assert not FORBIDDEN.search(text) and len(HOW_SURE.findall(text)) == (name != "fix_data")
+
+
+def test_no_bet_is_named_on_a_toss_up():
+    results = analysed(counts((100, 1000), (101, 1000)), trials="n", better="higher").typed
+    follows = answers.what_follows(voice_of(results), results.comparisons[0])
+    assert "Neither is a better bet" in follows and "wrong choice" not in follows
+
+
+def test_harm_in_a_segment_takes_the_green_off_a_choice():
+    results = judged("groups", "matters", 1, better="higher")
+    harmed = SegmentEstimate(label="phone", n=20, estimate=-1, hdi=(-1.5, -0.5), is_harmed=True)
+    results = worded(results.changed(segments=[harmed], settings=results.settings.model_copy(update={"by": "device"})))
+    assert tone(results) == "split" and "harm where “device” is “phone”" in page_one(results)[0]
 
 
 def test_only_dates_in_the_data_are_given_as_theirs():

@@ -129,7 +129,8 @@ def decision_page(name, **settings):
         analysed[key] = Analysed(fit, analysis, worded(compare(key, fit, analysis, TODAY)))
     decision, results = decide_experiment("a", project.experiments["a"], analysed, {}, TODAY)
     told = experiment.told_of(decision, decision.leading, results)
-    return decision, [decision.leading.label, decision.headline, *experiment.what_follows(decision, told)]
+    sentences = [decision.headline, experiment.how_sure(decision, told) or "", *experiment.what_follows(decision, told)]
+    return decision, [decision.leading.label, *sentences]
 
 
 def pages():

@@ -61,10 +61,11 @@ def test_page_one_says_what_changed_and_whether_the_verdict_moved(rng):
     run, frame = Runs(), visitors(rng, 0, 60)
     assert run(frame) is None
     frame = pd.concat([frame, visitors(rng, 60, 1000, lift=0.3)], ignore_index=True)
-    assert run(frame).endswith("940 rows were added. The verdict moved from “not settled” to “different”.")
+    assert run(frame).endswith("940 observations were added. The verdict moved from “not settled” to “different”.")
     frame.loc[5, "y"] = 1 - frame.loc[5, "y"]
-    assert "1 earlier row was edited or replaced and 2 earlier rows were removed. The verdict has not" in run(
-        frame[:-2]
+    assert (
+        "1 earlier observation was edited or replaced and 2 earlier observations were removed. The verdict has not"
+        in run(frame[:-2])
     )
     assert "the analyst changed the settings" in run(frame[:-2], rope="1 points")
     assert [point.n for point in run.last.trend] == [60, 1000, 998]
@@ -101,7 +102,7 @@ def test_what_was_inferred_never_switches_silently(rng):
 def test_a_large_group_that_vanishes_from_tied_rows_raises_an_alarm(rng):
     run, frame = Runs(), visitors(rng, 0, 200, "ABCCCC").drop(columns="id")
     run(frame)
-    assert "earlier rows were removed" in run(frame[frame.group != "C"])
+    assert "earlier observations were removed" in run(frame[frame.group != "C"])
     assert run.alarms == ["group_vanished"]
 
 

@@ -77,9 +77,9 @@ def _certainty(comparison: Comparison, judge: Judge) -> Certainty:
         return "fairly_sure_it_is_small"
     if comparison.nuance == "only_on_average":
         return "sure_of_average"
-    if verdict == "mixed":
-        return "sure" if judge.is_real(comparison) else "fairly_sure"
-    if verdict in CLAIMS:
+    if verdict == "mixed" and not judge.is_real(comparison):
+        return "fairly_sure"
+    if verdict in (*CLAIMS, "mixed"):
         if log_bf10 < LOG_STRONG:
             return "fairly_sure"
         return "very_sure" if log_bf10 >= LOG_OVERWHELMING else "sure"

@@ -24,6 +24,7 @@ class Figures:
     """The numbers of one row of the table."""
 
     change: str
+    levels: str | None
     range: str
     lift: str | None
     bar: str
@@ -51,6 +52,7 @@ def render_decision(decision: ExperimentResults, results: Mapping[str, Results],
         link=quote,
         findings=list(words.further_findings(decision, told)),
         cautions=words.cautions(told),
+        how_sure=words.how_sure(decision, told),
         follows=words.what_follows(decision, told),
         discount=say(sentences.DISCOUNTED, count=secondaries) if secondaries > 1 else None,
         changes=words.changes_sentences(decision),
@@ -61,13 +63,17 @@ def render_decision(decision: ExperimentResults, results: Mapping[str, Results],
 
 def _figures(voice: Voice, comparison: Comparison) -> Figures:
     hdi, lift = comparison.hdi, None
+    is_nil = not round(comparison.estimate * voice.per_unit, voice.decimals(hdi))
     if bounded := stakes.bounded_lift(comparison):
         estimate, low, high = (
             _signed(share, stakes.percentage(abs(share), bounded[1])) for share in (bounded[0], *bounded[1])
         )
-        lift = say(sentences.LIFT, lift=estimate, range=say(sentences.RANGE, low=low, high=high))
+        lift = say(
+            sentences.LIFT, lift="About 0%" if is_nil else estimate, range=say(sentences.RANGE, low=low, high=high)
+        )
     return Figures(
-        change=_signed(comparison.estimate, voice.gap(comparison.estimate, hdi)),
+        change=sentences.NO_CHANGE if is_nil else _signed(comparison.estimate, voice.gap(comparison.estimate, hdi)),
+        levels=words.row_levels(voice, comparison),
         range=_range(voice, hdi),
         lift=lift,
         bar=_bar(voice, comparison),

@@ -27,6 +27,7 @@ from bayesbrief.report.words.numbers import rough
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.base import Interval
 from bayesbrief.results.comparison import Comparison
+from bayesbrief.results.verdict import OPEN
 
 WIDTH, HEIGHT = 4.15, 2.6
 AXIS_ENDS = {
@@ -68,7 +69,9 @@ def posterior_figure(voice: Voice, comparison: Comparison) -> Picture:
     }
     best = f"Best estimate: {voice.number(comparison.estimate, comparison.hdi)}"
     write(axes, estimate, 1, best, shift=(0, 4), weight=600, color=BLUE, size=8, **place)
-    span = f"{likely(voice).capitalize()} ({100 * voice.settings.hdi_prob:g}% range): {voice.interval(comparison.hdi)}"
+    span = f"{likely(voice).capitalize()} ({100 * voice.settings.hdi_prob:g}%): {voice.interval(comparison.hdi)}"
+    if comparison.verdict in OPEN:
+        span = f"If it is real, {span[0].lower()}{span[1:]}"
     write(axes, estimate, -0.09, span, shift=(0, -7), va="top", color=BLUE, size=8, **place)
     _difference_axis(axes, voice, comparison)
     return canvas.picture(f"The size of the {voice.difference}. {best}. {span}. {_band_in_words(voice, comparison)}")

@@ -29,7 +29,7 @@ from bayesbrief.results.data import Dots
 
 MOST_LABELLED, MOST_PAIRS_JOINED, MANY_DOTS = 3, 60, 150
 MOST_TICKS, TICK_ROOM = 5, 30  # the room is in characters
-RATIO_AXIS = "Equal distances are equal ratios."
+RATIO_AXIS = "On this scale, each doubling takes the same room."
 LIMITS = "Triangles lie beyond a limit."
 
 

@@ -110,7 +110,14 @@ def _boxes(axes: Axes, voice: Voice, marks: list[float], bar: str) -> str:
 def _rates(voice: Voice, comparison: AnyComparison) -> tuple[Picture, str]:
     counts = [f"{round(group.mean * group.n):,} of {group.n:,}" for group in voice.results.plots.groups]
     picture, bar = bars_figure(voice, comparison, counts)
-    return picture, say(captions.RATES, bar=bar)
+    is_adjusted = comparison.levels.is_adjusted and comparison.verdict != "withheld"
+    return picture, say(
+        captions.RATES,
+        "clustered" if is_of_average_cluster(voice, comparison) else None,
+        "adjusted" if is_adjusted else None,
+        bar=bar,
+        cluster=voice.cluster,
+    )
 
 
 def bars_figure(voice: Voice, comparison: AnyComparison, raw: list[str]) -> tuple[Picture, str]:
@@ -123,15 +130,21 @@ def bars_figure(voice: Voice, comparison: AnyComparison, raw: list[str]) -> tupl
     row_labels(axes, labels, characters)
     axes.hlines(range(len(levels)), 0, levels, color=PALE_BLUE, linewidth=min(26, 80 / len(levels)))
     texts = [level_text(voice, comparison, level) for level in levels]
+    raw = ["" if is_of_average_cluster(voice, comparison) else f"({figures})" for figures in raw]
     for row, (text, figures) in enumerate(zip(texts, raw, strict=True)):
         write(axes, 1.25 * low, row, text, shift=(4, 0), va="center", weight=600)
-        write(axes, 1.25 * low, row, f"({figures})", shift=(8 + 5 * max(map(len, texts)), 0), va="center", size=7)
+        write(axes, 1.25 * low, row, figures, shift=(8 + 5 * max(map(len, texts)), 0), va="center", size=7)
     mark_target(axes, target)
     x_axis(axes, voice.axis_label, most=4, factor=voice.per_unit)
     found = "; ".join(
-        f"{name} {text} ({figures})".strip() for name, text, figures in zip(labels, texts, raw, strict=True)
+        f"{name} {text} {figures}".strip() for name, text, figures in zip(labels, texts, raw, strict=True)
     )
     return canvas.picture(f"The data. {bar.capitalize()}: {found}."), bar
+
+
+def is_of_average_cluster(voice: Voice, comparison: AnyComparison) -> bool:
+    """Pooled counts can be far from such a level, and would look like an error beside it."""
+    return bool(voice.cluster) and comparison.levels.is_adjusted and comparison.verdict != "withheld"
 
 
 def level_text(voice: Voice, comparison: AnyComparison, level: float) -> str:

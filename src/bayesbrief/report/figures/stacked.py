@@ -16,9 +16,10 @@ from bayesbrief.report.figures.canvas import (
     write,
 )
 from bayesbrief.report.figures.observations import WIDTH, group_rows, level_text, levels_to_draw
+from bayesbrief.report.words.levels import shown_levels
 from bayesbrief.report.words.voice import Voice
 
-CAPTION = "Each bar is one group’s answers, lowest on the left. Blue is {counted}, and above it is its {bar}."
+CAPTION = "Each bar is one group’s answers, lowest on the left. Blue is {counted}."
 MOST_LABELLED_BARS, NARROWEST_LABELLED = 8, 0.12
 MOST_WITH_LEVELS = 4
 KEY_LINES, KEY_SIZE, LINE_INCHES, SWATCH_INCHES = 4, 7, 0.135, 0.13
@@ -38,22 +39,24 @@ def stacked_figure(voice: Voice, counted: str, below: int) -> tuple[Picture, str
     axes = canvas.panel()
     axes.set_xlim(0, 1)
     row_labels(axes, labels, characters)
+    comparison = voice.results.comparisons[voice.results.featured]
+    # Raw shares would not add up to an estimate.
+    is_labelled = len(shares) <= MOST_LABELLED_BARS and not shown_levels(voice, comparison).is_estimated
     starts = np.cumsum(shares, axis=1) - shares
     for row, (own, start) in enumerate(zip(shares, starts, strict=True)):
         axes.broken_barh(list(zip(start, own, strict=True)), (row - 0.34, 0.68), facecolors=colours, linewidth=0)
-        for index in np.flatnonzero(own >= NARROWEST_LABELLED) if len(shares) <= MOST_LABELLED_BARS else []:
+        for index in np.flatnonzero(own >= NARROWEST_LABELLED) if is_labelled else []:
             ink = ON_PALE if colours[index] @ LUMINANCE > 0.57 else ON_DEEP
             middle = start[index] + own[index] / 2
             write(axes, middle, row, f"{own[index]:.0%}", ha="center", va="center", color=ink, size=KEY_SIZE)
-    comparison = voice.results.comparisons[voice.results.featured]
     levels, bar = levels_to_draw(voice, comparison)
     texts = [level_text(voice, comparison, level) for level in levels]
     for row, text in enumerate(texts if len(texts) <= MOST_WITH_LEVELS else []):
-        write(axes, 1, row - 0.34, text, shift=(0, 2), ha="right", weight=600)
+        write(axes, 1, row - 0.34, f"Blue, {bar}: {text}", shift=(0, 2), ha="right", weight=600)
     _key(axes, answers, colours)
     found = "; ".join(f"{label} {text}" for label, text in zip(labels, texts, strict=True))
     picture = canvas.picture(f"The data. Share at {counted}: {found}.")
-    return picture, CAPTION.format(counted=counted, bar=bar)
+    return picture, CAPTION.format(counted=counted)
 
 
 def _shades(pale: str, dark: str, count: int) -> np.ndarray:

@@ -25,7 +25,11 @@ SPREAD: Slot = {
 }
 PAIRS = "Lines join pairs."
 FAR_VALUES = "Far values sit at the edge."
-RATES = "Each bar is the {bar}; the raw counts are in brackets."
+RATES: Slot = {
+    "clustered": "Each bar is the rate for the average {cluster}.",
+    "adjusted": "Each bar is the {bar}, which can be far from the raw counts in brackets.",
+    "": "Each bar is the {bar}; the raw counts are in brackets.",
+}
 UNADJUSTED = "Nothing is adjusted here."
 LINE: Slot = {"dots": "Dots are the data.", "bins": "Each dot is the average of several neighbouring values."}
 BAND = "The band is where the true line very likely runs."

@@ -12,7 +12,10 @@ LABEL: Slot = {
     "trade_off": "A trade-off: {group} does both good and harm",
     "keep": "Keep {baseline}: {group} does harm",
     "either": "Either will do",
-    "wait": {"finished": "Not settled: {bet} is the better bet", "": "Wait: it is too early to choose"},
+    "wait": {
+        "finished": {"toss_up": "Not settled: neither is ahead", "": "Not settled: {bet} is the better bet"},
+        "": "Wait: it is too early to choose",
+    },
     "fix_data": "Fix the data first",
     "": "No recommendation",
 }
@@ -26,7 +29,8 @@ HEADLINE: Slot = {
     "either": "Either {group} or {baseline} will do: {primary}{guarded}.{unchecked}",
     "wait": {
         "finished": {
-            "passes": "Not settled: with {group}, {primary}, but {others}. {bet} is the better bet.",
+            "toss_up": "With {group}, {others}. Neither is a better bet than the other.",
+            "passes": "With {group}, {primary}, but {others}. {bet} is the better bet.",
             "": "With {group}, {others}. {bet} is the better bet.",
         },
         "passes": "Wait before choosing {group}: {primary}, but {others}.",
@@ -62,7 +66,13 @@ SIZE = "about {size} {way}"
 FOLLOWS: Slot = {
     "adopt": "Switch to {group}.",
     "keep": "Stay with {baseline}, and do not switch to {group}.",
-    "wait": {"finished": "No more data will come, so go with the better bet.", "": "Collect more before deciding."},
+    "wait": {
+        "finished": {
+            "toss_up": "No more data will come, so choose on cost or convenience.",
+            "": "No more data will come, so go with the better bet.",
+        },
+        "": "Collect more before deciding.",
+    },
     "trade_off": "The data cannot weigh the gain against the harm: someone must decide which counts for more.",
     "either": "Choose on cost or convenience.",
     "fix_data": "Do not act on these data until the analyst has dealt with the problem above.",
@@ -85,6 +95,9 @@ STANDING: Slot = {
 BAR: Slot = {"margin": "Harm starts at {margin}", "": "Matters from {margin}"}
 NO_BAR = "Nobody has said what size matters"
 RANGE = "{low} to {high}"
+NO_CHANGE = "About 0"
+LEVELS = "{own} against {other}"
+HOW_SURE = "{short}, on {outcome}. {reason}"
 LIFT = "{lift} relative ({range})"
 UNCHECKED = " But {outcomes} could not be checked for harm."
 DISCOUNTED = (

@@ -13,6 +13,7 @@ CHOICES = {
     "keep_for_tail": "Keep {baseline}: {group} is worse in the worst cases",
     "weigh_tail": "A trade-off: {group} is worse in the worst cases",
 }
+HARMED_SEGMENT = "{group} does well overall, but does harm where {column} is {segments}"
 # Otherwise by verdict. {finding} and {hint} say which way it points.
 ANSWERS: Slot = {
     "withheld": "No answer yet: the analyst must look into a problem",

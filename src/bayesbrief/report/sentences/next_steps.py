@@ -7,7 +7,7 @@ _NOT_A_CAUSE = (
     "a cause."
 )
 _OF_TRENDS = "Do not assume one trend for both groups. Which is ahead may depend on {predictor}, so check the plot."
-_OF_A_GAP = "Treat the gap as real. It shows a cause only if the groups were assigned at random."
+_OF_A_GAP = "Treat the gap as real. Unless this was a randomised test, look into what else could explain it."
 _OF_A_CHANGE = "Treat the change as real, but check whether anything else could have caused it."
 
 # By what decision/ says follows; where it says nothing, as without `better`, by verdict. Then by relation.
@@ -48,8 +48,11 @@ NEXT_STEP: Slot = {
         "": "Look for the cause: {group} is worse than {baseline}.",
     },
     "choose": "Choose {group} over {baseline}: it is better, by enough to matter.",
-    "choose_if_worth_it": "Choose {group} over {baseline}: it is better. Hold back only if switching costs more than "
-    "the gain is worth.",
+    "choose_if_worth_it": {
+        "harms_segment": "Choose {group} over {baseline}: it is better overall.",
+        "": "Choose {group} over {baseline}: it is better. Hold back only if switching costs more than the gain is "
+        "worth.",
+    },
     "keep_baseline": "Keep {baseline}, and do not switch to {group}: it is worse.",
     "keep_baseline_for_now": "Keep {baseline} while the other groups are unsettled, and drop {group}: it is worse.",
     "negligible": {

@@ -66,6 +66,7 @@ HARM: Slot = {
 }
 EACH_STEP: Slot = {"unit": "each extra {amount} of {name}", "": "each increase of {step} in {group}"}
 RAW_GAP: Slot = {
+    "informed": "The raw gap is {raw}; the estimate of {estimate} also draws on what was expected beforehand.",
     "median": "The raw gap, between middle values, is {raw}; the estimate of {estimate} draws on all the values.",
     "smaller": "The raw gap is {raw}; the estimate of {estimate} is more cautious, since luck tends to inflate gaps.",
     "": "The raw gap is {raw}; the estimate of {estimate} allows for how the values scatter.",
@@ -127,11 +128,11 @@ EXISTENCE: dict[str, tuple[str, Slot]] = {
         },
     ),
     "none_that_matters": ("None that matters", "A very small one is still possible."),
-    "none_that_harms": ("None that does harm", "A gain, or a slight loss, is still possible."),
+    "none_that_harms": ("Not a harmful one", "A gain, or a slight loss, is still possible."),
     "only_on_average": ("Only on average", _FROM_THE_EXTREMES),
     "perhaps_on_average": ("Perhaps on average", _FROM_THE_EXTREMES),
     "no_sign": ("No sign so far", "That is not proof that there is none."),
-    "not_settled": ("Not settled", "There may be one, or there may be none."),
+    "not_settled": ("Not settled", "These data are not enough to tell."),
 }
 SIZE: dict[str, tuple[str, Slot]] = {
     "not_judged": ("Your call", "Nobody has yet said what size would matter."),
@@ -148,7 +149,7 @@ SIZE: dict[str, tuple[str, Slot]] = {
         "Probably not",
         "It takes {bar} to matter. This looks less, but there are too few events to rule that out.",
     ),
-    "harm_ruled_out": ("Not as harm", "It takes a {harm} of {margin} to do harm, and that is ruled out."),
+    "harm_ruled_out": ("It does no harm", "It takes a {harm} of {margin} to do harm, and that is ruled out."),
     "harm_possible": ("Possibly", "It takes a {harm} of {margin} to do harm, and that is not ruled out."),
     "possibly": ("Possibly", "It takes {bar} to matter. The true size could be more, or less."),
 }
@@ -165,9 +166,9 @@ CERTAINTY = {
 CHANCE_IT_IS_SMALL = "The chance that it is too small to matter is {chance}."
 CHANCE_OF_HARM = "The chance of harm that matters is {chance}."
 FRAGILE = "One group is too small to show how much it varies, so the evidence cannot be trusted yet."
-ODDS: Slot = {
-    "average": "The odds that the averages really differ are {odds}.",
-    "": "The odds that the {difference} is real are {odds}.",
+CHANCE_IT_IS_REAL: Slot = {
+    "average": "The chance that the averages really differ is {chance}.",
+    "": "The chance that the {difference} is real is {chance}.",
 }
 # While the question is open, three chances that add up. {likelier} is the way that the estimate points.
 CHANCES: Slot = {
@@ -220,18 +221,19 @@ FRONT_RUNNER: Slot = {
     "": "{group} looks the {best} of all.",
 }
 
+START: Slot = {"withheld": "The analysis would rest on", "": "The answer rests on"}
 BASED_ON: Slot = {
     "combined": {
-        "dropped": "The answer rests on {observations}, from {used:,} of the {read}. Not used: {dropped}.",
-        "": "The answer rests on {observations}, from {read}.",
+        "dropped": "{start} {observations}, from {used:,} of the {read}. Not used: {dropped}.",
+        "": "{start} {observations}, from {read}.",
     },
     "tallied": {
-        "dropped": "The answer rests on {observations}, from {used:,} of the {read}. Not used: {dropped}.",
-        "": "The answer rests on {observations}.",
+        "dropped": "{start} {observations}, from {used:,} of the {read}. Not used: {dropped}.",
+        "": "{start} {observations}.",
     },
     "": {
-        "dropped": "The answer rests on {used:,} of the {read}. Not used: {dropped}.",
-        "": "The answer rests on {read}; none were left out.",
+        "dropped": "{start} {used:,} of the {read}. Not used: {dropped}.",
+        "": "{start} {read}; none were left out.",
     },
 }
 SKIPPED = "The file also had {empty}."
@@ -253,12 +255,12 @@ COVARIATE_FORMS = {
 SINCE = "Since the report of {day}, {causes}."
 CAUSES: Slot = {
     "new_dataset": "the earlier data were replaced, so this is a new dataset and the trend restarts",
-    "added": {"one": "1 record was added", "": "{count:,} {records} were added"},
+    "added": {"one": "1 {record} was added", "": "{count:,} {records} were added"},
     "edited": {
-        "one": "1 earlier record was edited or replaced",
+        "one": "1 earlier {record} was edited or replaced",
         "": "{count:,} earlier {records} were edited or replaced",
     },
-    "removed": {"one": "1 earlier record was removed", "": "{count:,} earlier {records} were removed"},
+    "removed": {"one": "1 earlier {record} was removed", "": "{count:,} earlier {records} were removed"},
     "file": "the file changed but the values used did not",
     "settings": "the analyst changed the settings",
     "prior": "the prior taken from “{source}” changed",

@@ -3,9 +3,10 @@
 from bayesbrief.report.sentences.catalogue import Slot
 
 LIFT: Slot = {
-    "one_way": "In relative terms, that is about {lift} {way} (likely range: {near} to {far}).",
-    "either_way": "In relative terms, that is up to {high} higher, or up to {low} lower.",
+    "one_way": "In relative terms, {subject} is about {lift} {way} (likely range: {near} to {far}).",
+    "either_way": "In relative terms, {subject} is up to {high} higher, or up to {low} lower.",
 }
+LIFT_OF: Slot = {"after_other_gap": "the typical case", "": "that"}
 IMPACT: Slot = {
     "one_way": {
         "claimed": "{scaled}, {subject} comes to a {way} of about {amount} (likely range: {near} to {far}).",
@@ -26,7 +27,16 @@ SMALL_GROUP = "Fewer may do if they go to the smaller group."
 
 # {loss} is the expected loss, given that the choice is wrong.
 RISK = "Should {bet} prove the wrong choice, it would cost about {loss}."
-BETTER_BET = "Go with {bet}, which is the better bet."
-CHOOSING_NOW = "If you must choose now, {bet} is the better bet."
+BET: Slot = {
+    "finished": "{bet} is the better bet{why}: go with that.",
+    "": "If you must choose now, {bet} is the better bet{why}.",
+}
+TOSS_UP = "Neither is a better bet than the other, so a choice now can rest on cost or convenience."
+WHY: Slot = {
+    "harmless": ", since it more likely than not does no harm",
+    "harmful": ", since {group} more likely than not does harm",
+    "": "",
+}
+NO_UNIT = "{gap} in {outcome}"
 RISK_OF_HARM = "The chance that {group} is worse by more than {margin} is {chance}."
 CANNOT_BE_TOLD_APART = "{others} would do too, and cannot be told apart from {group}."

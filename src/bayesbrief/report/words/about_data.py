@@ -2,6 +2,7 @@
 
 from bayesbrief.report.sentences import page_one
 from bayesbrief.report.sentences.catalogue import say
+from bayesbrief.report.words.nouns import singular
 from bayesbrief.report.words.numbers import counted, day, listed
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.changes import Changes
@@ -18,6 +19,7 @@ def rows_sentence(voice: Voice) -> str:
         page_one.BASED_ON,
         layout,
         "dropped" if dropped else None,
+        start=say(page_one.START, voice.results.verdict),
         used=rows.used,
         read=f"{rows.read:,} {voice.file_records}",
         observations=voice.sample_size,
@@ -33,7 +35,14 @@ def dates_sentence(voice: Voice) -> str:
 
 
 def notes_for_readers(voice: Voice) -> list[str]:
-    return [note.message for note in voice.results.notes if note.code in FOR_READERS]
+    notes = [note.message for note in voice.results.notes if note.code in FOR_READERS]
+    return [note for note in notes if note not in reversals(voice)]
+
+
+def reversals(voice: Voice) -> list[str]:
+    """An effect that goes the other way in some clusters belongs in the answer box."""
+    notes = [] if voice.results.verdict == "withheld" else voice.results.notes
+    return [note.message for note in notes if (note.code, note.case) == ("cluster_variation", "reverses")]
 
 
 def notes_for_the_analyst(voice: Voice) -> list[str]:
@@ -78,8 +87,9 @@ def _row_changes(voice: Voice, changes: Changes) -> list[str]:
     # An edited row looks like one removed and one added.
     edited = min(changes.rows.added, changes.rows.removed)
     counts = {"added": changes.rows.added - edited, "edited": edited, "removed": changes.rows.removed - edited}
+    nouns = {"records": voice.file_records, "record": singular(voice.file_records)}
     found = [
-        say(page_one.CAUSES, what, "one" if count == 1 else None, count=count, records=voice.file_records)
+        say(page_one.CAUSES, what, "one" if count == 1 else None, count=count, **nouns)
         for what, count in counts.items()
         if count
     ]

@@ -6,6 +6,7 @@ from bayesbrief.config.analysis import SIDES
 from bayesbrief.report.sentences import experiment, next_steps, page_one
 from bayesbrief.report.sentences.catalogue import say
 from bayesbrief.report.words import stakes
+from bayesbrief.report.words.about_data import reversals
 from bayesbrief.report.words.headline import (
     average_sentence,
     closes_with_average,
@@ -16,8 +17,9 @@ from bayesbrief.report.words.headline import (
     tail_sentence,
 )
 from bayesbrief.report.words.label import label as label
-from bayesbrief.report.words.numbers import chance, counted, listed, odds, rough
+from bayesbrief.report.words.numbers import chance, counted, from_log_odds, listed, odds, rough
 from bayesbrief.report.words.segments import depends_sentence, harm_sentence
+from bayesbrief.report.words.tone import harmed_despite_advice
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.comparison import AnyComparison, Comparison, Decision, Judgement
 from bayesbrief.results.verdict import CLAIMS, OPEN, Certainty, Existence, Size
@@ -73,19 +75,22 @@ def _size(voice: Voice, comparison: Comparison, size: Size) -> tuple[str, str]:
 
 
 def _certainty(voice: Voice, comparison: Comparison, certainty: Certainty) -> tuple[str, str]:
-    """The only place on page one that gives odds or a chance."""
+    """The only place on page one that gives a chance."""
     short, is_open = page_one.CERTAINTY[certainty], comparison.verdict in OPEN
     if certainty in ("sure_it_is_small", "fairly_sure_it_is_small"):
         return short, say(page_one.CHANCE_IT_IS_SMALL, chance=chance(comparison.p_in_rope))
     if certainty == "sure_of_average" and comparison.average:
-        return short, say(page_one.ODDS, "average", odds=odds(comparison.average.log_bf10 or 0))
+        return short, say(
+            page_one.CHANCE_IT_IS_REAL, "average", chance=chance(from_log_odds(comparison.average.log_bf10 or 0))
+        )
     if certainty == "sure_of_no_harm" or (is_open and voice.settings.asks_no_worse):
         return short, say(page_one.CHANCE_OF_HARM, chance=chance(comparison.p_harm or 0))
     if comparison.is_fragile:
         return short, page_one.FRAGILE
     if comparison.directions and (is_open or (comparison.log_bf10 or 0) < EVEN_LOG_ODDS):
         return short, chances_sentence(voice, comparison)
-    return short, say(page_one.ODDS, difference=voice.difference, odds=odds(comparison.log_bf10 or 0))
+    p_real = 1 - comparison.directions.equal if comparison.directions else from_log_odds(comparison.log_bf10 or 0)
+    return short, say(page_one.CHANCE_IT_IS_REAL, difference=voice.difference, chance=chance(p_real))
 
 
 def chances_sentence(voice: Voice, comparison: Comparison) -> str:
@@ -122,16 +127,18 @@ def favoured_side(log_bf10: float) -> str:
 def what_follows(voice: Voice, comparison: AnyComparison) -> str:
     if part_of := voice.results.part_of:
         return f"{part_of.quote} {say(experiment.PART_OF, part_of.role, name=part_of.name)}"
+    harms_segment = harmed_despite_advice(voice.results)
     advice = say(
         next_steps.NEXT_STEP,
         comparison.follows or comparison.verdict,
+        "harms_segment" if harms_segment else None,
         "has_bet" if comparison.risk else None,
         "groups" if voice.layout.is_choice else voice.relation,
         side="above" if comparison.side > 0 else "below",
         **_names(voice, comparison),
     )
     sentences: list[str | None] = [advice, stakes.ties_sentence(voice, comparison.group, voice.results.tied_with)]
-    if comparison.action in ("adopt", "either") and harm_sentence(voice, comparison):
+    if harms_segment:
         sentences.append(next_steps.HARMED_SEGMENT)
     if comparison.follows == "collect_more":
         sentences.append(forecast_sentence(voice))
@@ -157,6 +164,7 @@ def further_findings(voice: Voice, comparison: AnyComparison) -> list[str]:
         findings.append(average_sentence(voice, comparison, comparison.average))
     if comparison.non_zero_share and not voice.is_rate:
         findings.append(_non_zero(voice, comparison, comparison.non_zero_share))
+    findings += reversals(voice)
     if depends := depends_sentence(voice):
         findings.append(depends)
     if voice.several:

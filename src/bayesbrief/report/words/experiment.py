@@ -8,6 +8,7 @@ from bayesbrief.report.sentences import experiment as sentences
 from bayesbrief.report.sentences import page_one
 from bayesbrief.report.sentences.catalogue import say
 from bayesbrief.report.words import answers, stakes
+from bayesbrief.report.words.levels import both_levels, quotes_raw
 from bayesbrief.report.words.numbers import day, listed
 from bayesbrief.report.words.voice import Voice, shorten
 from bayesbrief.results.analysis import Results
@@ -87,8 +88,21 @@ def what_follows(decision: ExperimentResults, told: list[Told]) -> list[str]:
         return [say(sentences.NO_ACTION, None if has_direction else "no_direction")]
     ties = stakes.ties_sentence(primary.voice, arm.group or "", decision.tied_with) if primary.voice else None
     holding = (_holding_up(each, arm) for each in told if each.row.bears == "holds_up")
-    step = say(sentences.FOLLOWS, arm.action, "finished" if decision.finished else None, **_names(arm, primary))
+    tags = arm.action, "finished" if decision.finished else None, _toss_up(arm, told, primary)
+    step = say(sentences.FOLLOWS, *tags, **_names(arm, primary))
     return list(filter(None, [step, ties, *holding, _bet(decision, primary)]))
+
+
+def how_sure(decision: ExperimentResults, told: list[Told]) -> str | None:
+    """Of the outcome that decides. While waiting, what follows gives the chances."""
+    arm = decision.leading
+    if arm.action in (None, "wait", "fix_data"):
+        return None
+    deciding = next((each for each in told if each.row.bears), told[decision.primary])
+    if not deciding.voice or not deciding.comparison or deciding.case == "tail":
+        return None
+    answer = answers.three_answers(deciding.voice, deciding.comparison)[-1]
+    return say(sentences.HOW_SURE, short=answer.short, outcome=deciding.outcome, reason=answer.reason)
 
 
 def further_findings(decision: ExperimentResults, told: list[Told]) -> Iterator[str]:
@@ -128,6 +142,13 @@ def changes_sentences(decision: ExperimentResults) -> str | None:
     return f"{since} {say(sentences.MOVED, case, old=old, new=new, day=day(last.produced))}"
 
 
+def row_levels(voice: Voice, comparison: Comparison) -> str | None:
+    if voice.relation in ("slope", "slopes") or quotes_raw(voice, comparison):
+        return None
+    own, other = (voice.level(level, comparison.hdi).partition(" ")[0] for level in both_levels(voice, comparison))
+    return say(sentences.LEVELS, own=own, other=other)
+
+
 def _arm(decision: ExperimentResults, arm: Arm, told: list[Told]) -> Arm:
     primary = told[decision.primary]
     names, in_the_way = _names(arm, primary), [each for each in told if each.row.bears]
@@ -138,6 +159,7 @@ def _arm(decision: ExperimentResults, arm: Arm, told: list[Told]) -> Arm:
     tags = (
         arm.action,
         "finished" if decision.finished else None,
+        _toss_up(arm, told, primary),
         "passes" if not primary.row.bears else None,
         "alone" if not in_the_way else None,
     )
@@ -155,6 +177,12 @@ def _arm(decision: ExperimentResults, arm: Arm, told: list[Told]) -> Arm:
         summary=say(sentences.SUMMARY, *tags, **values),
         rows=[each.row.changed(standing=_standing(each)) for each in told],
     )
+
+
+def _toss_up(arm: Arm, told: list[Told], primary: Told) -> str | None:
+    """The catalogue's tag, if only the primary outcome is open and it leans neither way."""
+    is_alone = not any(each.row.bears for each in told if each is not primary)
+    return "toss_up" if is_alone and arm.risk and primary.voice and stakes.is_toss_up(primary.voice, arm.risk) else None
 
 
 def _on(outcome: str, found: list[str]) -> str:

@@ -76,9 +76,11 @@ def raw_gap_sentence(voice: Voice, comparison: Comparison) -> str | None:
     if (raw := distant_raw_gap(voice, comparison)) is None or voice.speaks_in_ratios:
         return None
     estimate, hdi = comparison.estimate, comparison.hdi
+    is_informed = any(note.code == "informed_prior" for note in voice.results.notes)
     is_same_way = raw * estimate > 0
     return say(
         page_one.RAW_GAP,
+        "informed" if is_informed else None,
         comparison.levels.statistic,
         "smaller" if is_same_way and abs(estimate) < abs(raw) else None,
         raw=voice.gap(raw, hdi) + (" the other way" if raw * estimate < 0 else ""),
@@ -160,8 +162,7 @@ def _values(voice: Voice, comparison: Comparison) -> dict[str, object]:
 def _doubt(voice: Voice, comparison: Comparison) -> str:
     if comparison.verdict != "unsettled" or comparison.rule == "interval_only" or closes_with_average(comparison):
         return ""
-    is_clustered = any(note.code == "clustered" for note in voice.results.notes)
-    is_small = voice.results.rows.observations <= SMALL_SAMPLE and not is_clustered
+    is_small = voice.results.rows.observations <= SMALL_SAMPLE and not voice.cluster
     return say(page_one.DOUBT, "small" if is_small else None, sample_size=voice.sample_size)
 
 

@@ -5,6 +5,8 @@ from bayesbrief.report.sentences import labels
 from bayesbrief.report.sentences.catalogue import say
 from bayesbrief.report.words.headline import capitalised, direction, predictor_name
 from bayesbrief.report.words.levels import both_levels
+from bayesbrief.report.words.numbers import listed
+from bayesbrief.report.words.tone import harmed_despite_advice
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.comparison import AnyComparison, Comparison
 
@@ -14,6 +16,9 @@ def label(voice: Voice, comparison: AnyComparison) -> str:
     if not isinstance(comparison, Comparison):
         return say(labels.ANSWERS, "withheld")
     values, settings = _values(voice, comparison), voice.settings
+    if harmed := harmed_despite_advice(voice.results):
+        segments = listed(list(map(voice.quoted, harmed)), most=3)
+        return say(labels.HARMED_SEGMENT, column=voice.quoted(settings.by or ""), segments=segments, **values)
     if comparison.follows in labels.CHOICES and not voice.results.part_of:
         return say(labels.CHOICES, comparison.follows, **values)
     news = None

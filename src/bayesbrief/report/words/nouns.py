@@ -14,7 +14,7 @@ IRREGULAR = {
     "fish": "fish",
 }
 PLURAL_ENDINGS = {r"ies$": "y", r"(ch|sh|ss|x)es$": r"\1", r"([^isu])s$": r"\1"}
-_OF_AN_IDENTIFIER = re.compile(r"(^| )(id|no|nr|num|number|code|name|key)$")
+_OF_AN_IDENTIFIER = re.compile(r"(^| )(id|no|nr|num|number|code|name|key|who|which|where)$")
 
 
 def noun(column: str, unnamed: str = "unit") -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
-from math import exp, floor, log, log10
+from math import exp, floor, log, log10, tanh
 
 LOG_HIGHEST_ODDS = log(1000)
 STRENGTHS = ((100, "overwhelming"), (30, "very strong"), (10, "strong"), (3, "moderate"), (1, "weak"))
@@ -32,6 +32,10 @@ def chance(probability: float) -> str:
     if probability > 0.99:
         return "over 99%"
     return "under 1%" if probability < 0.01 else f"{probability:.0%}"
+
+
+def from_log_odds(log_odds: float) -> float:
+    return (1 + tanh(log_odds / 2)) / 2
 
 
 def odds(log_factor: float) -> str:

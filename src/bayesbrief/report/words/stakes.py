@@ -4,6 +4,7 @@ from math import ceil
 
 from bayesbrief.report.sentences import stakes
 from bayesbrief.report.sentences.catalogue import say
+from bayesbrief.report.words.headline import closes_with_average, closes_with_tail
 from bayesbrief.report.words.numbers import chance, counted, decimals_for, fixed, listed, rough
 from bayesbrief.report.words.voice import CURRENCIES, Voice
 from bayesbrief.results.base import Interval
@@ -11,6 +12,7 @@ from bayesbrief.results.comparison import Comparison, Risk
 from bayesbrief.results.sensitivity import Forecast
 from bayesbrief.results.verdict import CLAIMS
 
+TOSS_UP = 0.2  # the chances of being the better differ by less
 LEAST_CHANCE = 0.001  # below it, the loss given a wrong choice rests on the posterior's last few quantiles
 
 
@@ -26,10 +28,12 @@ def lift_sentence(voice: Voice, comparison: Comparison) -> str | None:
         return None
     estimate, hdi = lift
     near, far = sorted(map(abs, hdi))
+    follows_other_gap = closes_with_average(comparison) or closes_with_tail(comparison)
     sizes = {"lift": estimate, "near": near, "far": far, "low": hdi[0], "high": hdi[1]}
     return say(
         stakes.LIFT,
         _sidedness(hdi),
+        subject=say(stakes.LIFT_OF, "after_other_gap" if follows_other_gap else None),
         way="higher" if estimate > 0 else "lower",
         **{name: percentage(abs(size), hdi) for name, size in sizes.items()},
         **voice.names(comparison),
@@ -79,15 +83,26 @@ def risk_sentences(voice: Voice, comparison: Comparison, risk: Risk) -> list[str
     return [bet] if voice.settings.asks_no_worse else [bet, *cost_sentences(voice, comparison, risk)]
 
 
+def is_toss_up(voice: Voice, risk: Risk) -> bool:
+    """Not where something else than those chances, such as a guardrail, has picked the bet."""
+    lead = risk.p_group_better - risk.p_baseline_better
+    is_overruled = risk.favours_group != (risk.loss_with_group < risk.loss_with_baseline)
+    return abs(lead) < TOSS_UP and not is_overruled and not voice.settings.asks_no_worse
+
+
 def bet_sentence(voice: Voice, comparison: Comparison, risk: Risk) -> str:
-    return say(stakes.BETTER_BET if voice.settings.finished else stakes.CHOOSING_NOW, bet=_bet(voice, comparison, risk))
+    if is_toss_up(voice, risk):
+        return stakes.TOSS_UP
+    case = ("harmless" if risk.favours_group else "harmful") if voice.settings.asks_no_worse else None
+    why = say(stakes.WHY, case, **voice.names(comparison))
+    return say(stakes.BET, "finished" if voice.settings.finished else None, bet=_bet(voice, comparison, risk), why=why)
 
 
 def cost_sentences(voice: Voice, comparison: Comparison, risk: Risk) -> list[str]:
     loss, p_wrong = risk.loss_with_baseline, risk.p_group_better
     if risk.favours_group:
         loss, p_wrong = risk.loss_with_group, risk.p_baseline_better
-    if p_wrong <= LEAST_CHANCE:
+    if p_wrong <= LEAST_CHANCE or is_toss_up(voice, risk):
         return []
     return [say(stakes.RISK, bet=_bet(voice, comparison, risk), loss=_cost(voice, comparison, loss / p_wrong))]
 
@@ -109,6 +124,8 @@ def _bet(voice: Voice, comparison: Comparison, risk: Risk) -> str:
 
 def _cost(voice: Voice, comparison: Comparison, loss: float) -> str:
     gap, impact = voice.gap(loss, comparison.hdi), voice.settings.impact
+    if not voice.gap_unit:
+        gap = say(stakes.NO_UNIT, gap=gap, outcome=voice.outcome)
     if not impact or not comparison.impact or comparison.impact.is_of_average:
         return gap
     return f"{gap}, or {_amount(loss * impact.times, impact.unit)}"

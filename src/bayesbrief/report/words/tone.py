@@ -39,9 +39,18 @@ def tone(results: Results | ExperimentResults) -> Tone:
         misfits = results.ranking is not None and results.ranking.adequacy == "pattern"
         return "split" if misfits and results.verdict != "withheld" else OF_VERDICT[results.verdict]
     featured = results.comparisons[results.featured]
+    if harmed_despite_advice(results):
+        return "split"
     if featured.action and featured.action != "fix_data":
         return OF_ACTION[featured.action]
     return tone_of_verdict(featured, results.settings)
+
+
+def harmed_despite_advice(results: Results) -> list[str]:
+    """The segments that are clearly harmed by a group that could be chosen overall."""
+    if results.featured != results.lead or results.comparisons[results.featured].action not in ("adopt", "either"):
+        return []
+    return [each.label or "" for each in results.segments if each.is_harmed]
 
 
 def tone_of_verdict(decision: Decision, settings: Settings) -> Tone:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 from bayesbrief.report.sentences import outcomes, page_one
 from bayesbrief.report.sentences.catalogue import Slot, say
-from bayesbrief.report.words.nouns import plural, singular
+from bayesbrief.report.words.nouns import noun, plural, singular
 from bayesbrief.report.words.numbers import decimals_for, fixed, listed, rough
 from bayesbrief.results.analysis import Results
 from bayesbrief.results.comparison import AnyComparison, Compared, Comparison
@@ -184,6 +184,11 @@ class Voice:
         if settings.subject and rows.observations != rows.used:
             return plural(self.name(settings.subject), unnamed="subject")
         return "observations"
+
+    @property
+    def cluster(self) -> str | None:
+        """What one cluster is called."""
+        return next((noun(str(note.facts["column"])) for note in self.results.notes if note.code == "clustered"), None)
 
     @property
     def record_noun(self) -> str:
