@@ -19,7 +19,7 @@ NEXT_STEP: Slot = {
     "keep_for_tail": "Keep {baseline}: {group} is worse in the worst cases, with no clear gain in the typical one.",
     "collect_more": "Collect more before deciding.",
     "stays_open": {
-        "has_bet": "No more data will come, so the question stays open.",
+        "has_bet": "No more data will come, so choose on what is known.",
         "": "No more data will come, so treat the question as open: claim neither a {difference} nor the lack of one.",
     },
     "safe_to_choose": "Choose {group} if you prefer it for other reasons, such as cost.",

@@ -149,7 +149,7 @@ SIZE: dict[str, tuple[str, Slot]] = {
         "Probably not",
         "It takes {bar} to matter. This looks less, but there are too few events to rule that out.",
     ),
-    "harm_ruled_out": ("It does no harm", "It takes a {harm} of {margin} to do harm, and that is ruled out."),
+    "harm_ruled_out": ("Not enough to do harm", "It takes a {harm} of {margin} to do harm, and that is ruled out."),
     "harm_possible": ("Possibly", "It takes a {harm} of {margin} to do harm, and that is not ruled out."),
     "possibly": ("Possibly", "It takes {bar} to matter. The true size could be more, or less."),
 }

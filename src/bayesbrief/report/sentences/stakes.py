@@ -3,7 +3,10 @@
 from bayesbrief.report.sentences.catalogue import Slot
 
 LIFT: Slot = {
-    "one_way": "In relative terms, {subject} is about {lift} {way} (likely range: {near} to {far}).",
+    "one_way": {
+        "open": "In relative terms, {subject} is about {lift} {way} (if real, likely {near} to {far}).",
+        "": "In relative terms, {subject} is about {lift} {way} (likely range: {near} to {far}).",
+    },
     "either_way": "In relative terms, {subject} is up to {high} higher, or up to {low} lower.",
 }
 LIFT_OF: Slot = {"after_other_gap": "the typical case", "": "that"}
@@ -28,12 +31,12 @@ SMALL_GROUP = "Fewer may do if they go to the smaller group."
 # {loss} is the expected loss, given that the choice is wrong.
 RISK = "Should {bet} prove the wrong choice, it would cost about {loss}."
 BET: Slot = {
-    "finished": "{bet} is the better bet{why}: go with that.",
+    "finished": "{bet} is the better bet{why}.",
     "": "If you must choose now, {bet} is the better bet{why}.",
 }
 TOSS_UP = "Neither is a better bet than the other, so a choice now can rest on cost or convenience."
 WHY: Slot = {
-    "harmless": ", since it more likely than not does no harm",
+    "harmless": " if you prefer it for other reasons, since it probably does no harm; {baseline} is the safe one",
     "harmful": ", since {group} more likely than not does harm",
     "": "",
 }

@@ -10,7 +10,7 @@ from bayesbrief.report.words.voice import CURRENCIES, Voice
 from bayesbrief.results.base import Interval
 from bayesbrief.results.comparison import Comparison, Risk
 from bayesbrief.results.sensitivity import Forecast
-from bayesbrief.results.verdict import CLAIMS
+from bayesbrief.results.verdict import CLAIMS, OPEN
 
 TOSS_UP = 0.2  # the chances of being the better differ by less
 LEAST_CHANCE = 0.001  # below it, the loss given a wrong choice rests on the posterior's last few quantiles
@@ -33,6 +33,7 @@ def lift_sentence(voice: Voice, comparison: Comparison) -> str | None:
     return say(
         stakes.LIFT,
         _sidedness(hdi),
+        "open" if comparison.verdict in OPEN else None,
         subject=say(stakes.LIFT_OF, "after_other_gap" if follows_other_gap else None),
         way="higher" if estimate > 0 else "lower",
         **{name: percentage(abs(size), hdi) for name, size in sizes.items()},
