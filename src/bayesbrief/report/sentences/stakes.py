@@ -26,18 +26,22 @@ FORECAST: Slot = {
     "not_enough": "Even {more} might not settle it; deciding that only a larger size matters would settle it sooner.",
 }
 IN_DAYS = "{days} at the rate so far ({records})"
+FAR_OFF = "That is over {times} times the data so far, so wait only if much is at stake."
 SMALL_GROUP = "Fewer may do if they go to the smaller group."
 
 # {loss} is the expected loss, given that the choice is wrong.
 RISK = "Should {bet} prove the wrong choice, it would cost about {loss}."
 BET: Slot = {
+    "harmless": "If you must choose now, {group} probably does no harm, but {baseline} is the safe choice.",
     "finished": "{bet} is the better bet{why}.",
+    "baseline": "Keep {baseline} meanwhile: it is the better bet{why}.",
     "": "If you must choose now, {bet} is the better bet{why}.",
 }
 TOSS_UP = "Neither is a better bet than the other, so a choice now can rest on cost or convenience."
 WHY: Slot = {
-    "harmless": " if you prefer it for other reasons, since it probably does no harm; {baseline} is the safe one",
-    "harmful": ", since {group} more likely than not does harm",
+    "harmless": ", since it probably does no harm",
+    "harmful": ", since {group} probably does harm",
+    "likelier": ", since it is more likely to be ahead than behind",
     "": "",
 }
 NO_UNIT = "{gap} in {outcome}"

@@ -13,6 +13,7 @@ from bayesbrief.results.sensitivity import Forecast
 from bayesbrief.results.verdict import CLAIMS, OPEN
 
 TOSS_UP = 0.2  # the chances of being the better differ by less
+FAR_OFF = 20  # times the data in hand
 LEAST_CHANCE = 0.001  # below it, the loss given a wrong choice rests on the posterior's last few quantiles
 
 
@@ -75,6 +76,8 @@ def forecast_words(voice: Voice, forecast: Forecast) -> str:
     if not forecast.is_enough:
         return say(stakes.FORECAST, "not_enough", more=more)
     sentence = say(stakes.FORECAST, "enough", more=more)
+    if forecast.more > FAR_OFF * voice.results.rows.observations:
+        sentence = f"{sentence} {say(stakes.FAR_OFF, times=FAR_OFF)}"
     return f"{sentence} {stakes.SMALL_GROUP}" if forecast.has_small_group else sentence
 
 
@@ -94,9 +97,12 @@ def is_toss_up(voice: Voice, risk: Risk) -> bool:
 def bet_sentence(voice: Voice, comparison: Comparison, risk: Risk) -> str:
     if is_toss_up(voice, risk):
         return stakes.TOSS_UP
-    case = ("harmless" if risk.favours_group else "harmful") if voice.settings.asks_no_worse else None
-    why = say(stakes.WHY, case, **voice.names(comparison))
-    return say(stakes.BET, "finished" if voice.settings.finished else None, bet=_bet(voice, comparison, risk), why=why)
+    case = "likelier" if risk.favours_group == (risk.p_group_better > risk.p_baseline_better) else None
+    if voice.settings.asks_no_worse:
+        case = "harmless" if risk.favours_group else "harmful"
+    names = voice.names(comparison)
+    tags = "finished" if voice.settings.finished else None, case, None if risk.favours_group else "baseline"
+    return say(stakes.BET, *tags, bet=_bet(voice, comparison, risk), why=say(stakes.WHY, case, **names), **names)
 
 
 def cost_sentences(voice: Voice, comparison: Comparison, risk: Risk) -> list[str]:
