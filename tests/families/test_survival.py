@@ -296,7 +296,7 @@ def test_a_flag_that_marks_the_end_of_the_study_is_noticed_whatever_its_name(rng
         ({"died": lambda f: f.y}, {}, "120 different values"),
         ({}, {"event": "dead"}, "never holds"),
         ({}, {"horizon": 1e-6}, "Set a later `horizon`"),
-        ({"id": np.arange(120) // 2}, {"subject": "id"}, "one row for each subject"),
+        ({"id": np.arange(120) // 2}, {"subject": "id", "per_subject": "sum"}, "one row for each wait"),
         ({}, {"target": 5}, "`status` cannot be used in a one-sample design"),
         ({}, {"prior": {"beta": [1, 1]}}, "`prior.beta` is for"),
         ({}, {"status": None, "kind": "time", "event": "1"}, "`event` needs `status`"),

@@ -92,7 +92,10 @@ def _chance(value: float, data: np.ndarray, total: float, scatter: float) -> flo
 
 def step_between(values: Sequence[float]) -> float:
     """How far apart neighbouring values are: 0.01 for cents, 5 for multiples of five."""
-    scale = 10 ** max(map(_decimals, values))
+    decimals, gaps = max(map(_decimals, values)), np.diff(np.unique(values))
+    if decimals == MOST_DECIMALS and len(gaps) > 2 and np.abs(np.sin(np.pi * gaps / gaps.min())).max() < 1e-6:
+        return float(gaps.min())  # a grid of thirds or the like, which no number of decimals shows
+    scale = 10**decimals
     return max(1, math.gcd(*(round(each * scale) for each in values))) / scale
 
 
