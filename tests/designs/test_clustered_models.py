@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -54,6 +55,13 @@ def test_page_one_says_how_many_clusters_there_are_and_that_the_effect_varies(rn
     assert "come from 12 sites" in page_one and "clearly varies from one site to the next" in page_one
     assert result.results["inclusion"]["varies_by_cluster"] > np.log(10) and not result.results["alarms"]
     assert "without_cluster" in [each["change"] for each in result.results["sensitivity"]["variants"]]
+
+
+def test_an_open_answer_asks_for_more_clusters_and_not_for_more_rows(rng):
+    result = analysed(sites(rng, effect=0.3, is_between=True), cluster="site", better="higher")
+    wanted = np.ceil(result.results["forecast"]["more"] / 16)
+    (said,) = set(re.findall(r"([\d,]+) more sites like these", result._repr_html_()))
+    assert int(said.replace(",", "")) == pytest.approx(wanted, rel=0.06)
 
 
 def test_a_constant_effect_is_not_said_to_vary(rng):

@@ -25,6 +25,7 @@ FORECAST: Slot = {
     "enough": "About {more} would probably settle it.",
     "not_enough": "Even {more} might not settle it; deciding that only a larger size matters would settle it sooner.",
 }
+IN_CLUSTERS = "{count} more {clusters} like these"
 IN_DAYS = "{days} at the rate so far ({records})"
 FAR_OFF = "That is over {times} times the data so far, so wait only if much is at stake."
 SMALL_GROUP = "Fewer may do if they go to the smaller group."

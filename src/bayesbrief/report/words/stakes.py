@@ -5,6 +5,7 @@ from math import ceil
 from bayesbrief.report.sentences import stakes
 from bayesbrief.report.sentences.catalogue import say
 from bayesbrief.report.words.headline import closes_with_average, closes_with_tail
+from bayesbrief.report.words.nouns import noun, plural
 from bayesbrief.report.words.numbers import chance, counted, decimals_for, fixed, listed, rough
 from bayesbrief.report.words.voice import CURRENCIES, Voice
 from bayesbrief.results.base import Interval
@@ -70,7 +71,12 @@ def impact_sentence(voice: Voice, comparison: Comparison) -> str | None:
 
 def forecast_words(voice: Voice, forecast: Forecast) -> str:
     more = f"{rough(forecast.more, 2)} more {voice.record_noun if forecast.more == 1 else voice.records}"
-    if forecast.days:
+    clusters = next((note.facts for note in voice.results.notes if (note.code, note.case) == ("clustered", "")), None)
+    if clusters:  # more rows or days from the same clusters would not do
+        count = ceil(forecast.more / voice.results.rows.observations * int(str(clusters["n"])))
+        name = (noun if count == 1 else plural)(str(clusters["column"]))
+        more = say(stakes.IN_CLUSTERS, count=rough(count, 2), clusters=name)
+    elif forecast.days:
         days = counted(ceil(forecast.days), "more day") if forecast.days < 99 else f"{rough(forecast.days)} more days"
         more = say(stakes.IN_DAYS, days=days, records=more)
     if not forecast.is_enough:
