@@ -243,7 +243,7 @@ def test_a_code_for_missing_among_numbers_is_noticed():
         ({"at_least": "Markd"}, "Did you mean 'Marked'"),
         ({"levels": ["Some", "Marked"]}, "'None', which is not in `levels`"),
         ({"levels": [*WORDS, "some"]}, "twice"),
-        ({"subject": "who"}, "cannot be averaged"),
+        ({"subject": "who", "per_subject": "mean"}, "cannot be combined or subtracted"),
         ({"target": 0.5}, "one-sample design"),
         ({"prior": {"beta": [1, 1]}}, "yes-or-no"),
     ],
