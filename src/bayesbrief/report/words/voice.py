@@ -181,7 +181,7 @@ class Voice:
             return settings.rows_are
         if self.relation == "change":
             return "pairs"
-        if settings.subject and rows.observations != rows.used:
+        if settings.subject and rows.observations < rows.used:
             return plural(self.name(settings.subject), unnamed="subject")
         return "observations"
 
