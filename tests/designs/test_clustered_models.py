@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import special, stats
-from support import analysed, difference, fitted, log_mls, pdf_pages, prepared, refusal, shared, table
+from support import alarms, analysed, difference, fitted, log_mls, pdf_pages, prepared, refusal, shared, table
 
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.families import FAMILIES
@@ -133,8 +133,32 @@ def test_a_group_that_never_varies_within_clusters_gets_an_answer(rng):
 
 def test_rows_without_a_cluster_are_kept(rng):
     frame = sites(rng)
-    ready, _ = prepared(frame.assign(site=frame.site.mask(frame.index < 5)), cluster="site")
-    assert ready.rows.used == len(frame) and len(set(ready.setup.sample.cluster)) == 17
+    ready, _ = prepared(frame.assign(site=frame.site.mask(frame.index < 3)), cluster="site")
+    assert ready.rows.used == len(frame) and len(set(ready.setup.sample.cluster)) == 15
+
+
+def test_many_rows_without_a_cluster_are_dropped(rng):
+    frame = sites(rng)
+    ready, _ = prepared(frame.assign(site=frame.site.mask(frame.index < 90)), cluster="site")
+    assert ready.rows.used == len(frame) - 90 and len(set(ready.setup.sample.cluster)) == 12
+
+
+@pytest.mark.parametrize(("rows", "tie"), [(4, 4), (8, 1)])
+def test_a_mix_that_goes_with_the_clusters_level_does_not_pass_for_an_effect(rng, rows, tie):
+    site = np.repeat(np.arange(200), rows)
+    level = rng.normal(size=200)[site]
+    is_new = rng.random(len(site)) < special.expit(tie * level)
+    frame = pd.DataFrame({"site": site, "group": np.where(is_new, "B", "A"), "y": rng.normal(level - 0.3 * is_new)})
+    x, y = (each - each.groupby(site).transform("mean") for each in (pd.Series(is_new * 1.0), frame.y))
+    found = difference(fitted(frame, cluster="site", prior={"effect_scale": 10}))
+    assert found.median == pytest.approx(x @ y / (x @ x), abs=0.4 * found.normal_sd)
+
+
+def test_the_planned_split_is_one_of_the_clusters_that_were_assigned(rng):
+    frame = sites(rng, count=40, is_between=True)
+    frame = frame[(frame.group == "A") | (frame.index % 2 == 0)]
+    assert "allocation" not in alarms(frame, cluster="site", allocation={"A": 1, "B": 1})
+    assert "allocation" in alarms(frame, cluster="site", allocation={"A": 4, "B": 1})
 
 
 def test_a_rate_against_a_target_is_that_of_the_average_cluster(rng):

@@ -6,6 +6,7 @@ import pytest
 from scipy import integrate, stats
 from support import analysed, pdf_pages, prepared, shared
 
+from bayesbrief import compare
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.evidence.partial_pooling import pool_normal
 from bayesbrief.families import FAMILIES
@@ -97,3 +98,16 @@ def test_harm_in_a_segment_is_on_page_one_only_if_it_survives_the_discount(tmp_p
     assert "Where “segment” is “p” (about 1.4" in pdf_pages(result.to_pdf(tmp_path / "report.pdf"))[0]
     among_six = analysed(counts(-145, *[200] * 5), **keys).results["segments"]
     assert among_six[0]["hdi"][1] < 0 and not any(each["is_harmed"] for each in among_six)
+
+
+def test_a_decision_names_harm_in_a_segment_of_an_arm_that_no_outcome_leads_with(rng, tmp_path):
+    frame = pd.DataFrame(
+        {"group": rng.choice(["a", "b", "old"], 1500), "device": rng.choice(["pc", "tab", "phone", "tv"], 1500)}
+    )
+    frame["y"] = rng.normal((frame.group == "a") + (frame.group == "b") * np.where(frame.device == "tv", -1.2, 1.2))
+    frame["ms"] = rng.normal(100 + 8 * (frame.group == "a"), 5)
+    outcomes = {"y": {"role": "primary", "better": "higher"}, "ms": {"role": "guardrail", "better": "lower", "rope": 3}}
+    decision = compare(frame, group="group", baseline="old", by="device", outcomes=outcomes)
+    assert decision.results["decision"] == {"action": "adopt", "group": "b"}
+    page_one = pdf_pages(decision.to_pdf(tmp_path / "decision.pdf"))[0]
+    assert "“tv”" in page_one and "first look into the harm" in page_one

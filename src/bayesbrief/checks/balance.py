@@ -5,6 +5,7 @@ from scipy import special
 
 from bayesbrief.checks.thresholds import FALSE_ALARM_RATE
 from bayesbrief.config.analysis import Analysis
+from bayesbrief.data.codes import lies_within
 from bayesbrief.data.groups import match_label
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.timeline import read_order, to_periods
@@ -20,7 +21,7 @@ def check_allocation(sample: Observations, analysis: Analysis) -> list[Finding]:
     """A planned group with no rows counts, unless the settings leave groups out."""
     if not analysis.allocation or not sample.has_groups:
         return []
-    sizes = dict(zip(map(normalise, sample.labels), sample.sizes, strict=True))
+    sizes = dict(zip(map(normalise, sample.labels), _assigned(sample), strict=True))
     planned = {normalise(label) for label in analysis.allocation}
     if missing := [label for label in sample.labels if normalise(label) not in planned]:
         for label in analysis.allocation:
@@ -38,6 +39,14 @@ def check_allocation(sample: Observations, analysis: Analysis) -> list[Finding]:
         "planned": (shares / shares.sum()).tolist(),
     }
     return [Finding(code="allocation", effect="withhold", facts=facts, fixes=[{"ignore": "allocation"}])]
+
+
+def _assigned(sample: Observations) -> np.ndarray:
+    """By group: its clusters, where whole ones were given a group, and otherwise its observations."""
+    for codes in [] if sample.clusters is None else sample.clusters.T:
+        if lies_within(codes, sample.group):
+            return np.bincount(sample.group[np.unique(codes, return_index=True)[1]], minlength=sample.group_count)
+    return sample.sizes
 
 
 def check_drift(sample: Observations, table: Table, time_columns: list[str]) -> list[Finding]:

@@ -16,6 +16,7 @@ from bayesbrief.sources.reading import Table, is_missing_spelling
 
 MOST_COVARIATE_LEVELS = 50
 LONGEST_MISSING_SPELLING = 8
+FEW_WITHOUT_CLUSTER = 0.02  # more such rows, each taken as a cluster, would pass for independent evidence
 # Prefixes that keep users' names apart from the roles' names.
 COVARIATE, FORMULA, RESPONSE, CLUSTER = "covariate:", "formula:", "response:", "cluster:"
 EARLIER_EXPOSURE = "earlier_per"  # in a pair, the exposure that goes with `before`
@@ -44,7 +45,7 @@ def gather_rows(table: Table, analysis: Analysis, outcome: Outcome) -> Rows:
     for name in analysis.cluster_columns:
         codes = _identifiers(table.labels(name, "cluster")).codes
         alone = frame["subject"].cat.codes.astype(int) if analysis.subject else frame["row"]
-        frame[CLUSTER + name] = np.where(codes < 0, -1 - alone, codes)  # without a label, it is a cluster of its own
+        frame[CLUSTER + name] = np.where(codes < 0, -2 - alone, codes)  # without a label, it is a cluster of its own
     if analysis.group_columns:
         frame = _stack(frame, table, analysis.group_columns, outcome)
     if analysis.by:
@@ -58,6 +59,9 @@ def gather_rows(table: Table, analysis: Analysis, outcome: Outcome) -> Rows:
         rows.drop(rows.frame["y"].isna() & (rows.frame["group"] == name), "missing", name)
     for role, (column, _) in roles.items():
         rows.drop(rows.frame[role].isna(), "missing", column)
+    for name in analysis.cluster_columns:
+        if (is_blank := rows.frame[CLUSTER + name] < 0).mean() > FEW_WITHOUT_CLUSTER:
+            rows.drop(is_blank, "missing", name)
     if "weight" in roles:
         rows.drop(rows.frame["weight"] == 0, "zero_count", roles["weight"][0])
     else:

@@ -1,5 +1,6 @@
 """What may be said of the segments: whether the difference depends on them, and where there is harm."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bayesbrief.decision.action import is_claimed
@@ -11,8 +12,20 @@ from bayesbrief.results.sensitivity import Interaction, SegmentEstimate
 
 
 def judge_segments(fit: FitRecord, judge: Judge) -> list[SegmentEstimate]:
-    """Every segment of every comparison is a chance of a false alarm, though only the leading one's are fitted."""
-    segments = fit.robustness.segments
+    return _discounted(fit, fit.robustness.segments, judge)
+
+
+def other_harms(fit: FitRecord, judges: Sequence[Judge]) -> dict[str, list[SegmentEstimate]] | None:
+    """By group, for the comparisons that page one does not lead with."""
+    harmed = {
+        fit.contrasts[index].group: [each for each in _discounted(fit, segments, judges[index]) if each.is_harmed]
+        for index, segments in fit.other_segments.items()
+    }
+    return {group: segments for group, segments in harmed.items() if segments} or None
+
+
+def _discounted(fit: FitRecord, segments: list[Segment], judge: Judge) -> list[SegmentEstimate]:
+    """Every segment of every comparison is a chance of a false alarm."""
     chances = len(fit.contrasts) * max(1, sum(each.evidence is not None for each in segments))
     discounting = replace(judge, log_prior_odds=log_multiplicity_odds(chances))
     return [_judged(segment, discounting) for segment in segments]

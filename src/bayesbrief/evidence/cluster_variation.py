@@ -26,7 +26,7 @@ def cluster_notes(comparison: Comparison) -> list[Finding]:
         )
         for index, (name, codes) in enumerate(zip(sample.clustered_by, sample.clusters.T, strict=True))
     ]
-    if comparison.problem:
+    if comparison.problem or not comparison.setup.design.has_free_level:
         return notes
     if (log_bf := comparison.tested.ensemble.log_bf(varies_by_cluster)) is None:
         return [

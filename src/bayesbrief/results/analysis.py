@@ -98,6 +98,8 @@ class Results(Frozen):
     forecast: Forecast | None
     looks: list[JudgedLook]
     segments: list[SegmentEstimate]
+    other_harms: dict[str, list[SegmentEstimate]] | None = if_any()
+    """By group: the segments harmed in comparisons other than the leading one."""
     interaction: Interaction | None = if_any()
     levels: list[Level]
     checks: FitChecks | None

@@ -212,4 +212,6 @@ class FitRecord(Frozen):
     contest: Contest | None = None
     """In place of contrasts, where the question is which model is best."""
     robustness: Robustness = Robustness(contrast=0)
+    other_segments: dict[int, list[Segment]] = {}
+    """By contrast, apart from that of `robustness`. A decision across outcomes may favour any of them."""
     versions: dict[str, str]

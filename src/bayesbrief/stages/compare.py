@@ -11,7 +11,7 @@ from bayesbrief.decision.findings import cross_check, old_data, unsettled
 from bayesbrief.decision.judge import Judge
 from bayesbrief.decision.model_checks import disagreements, model_fit, with_ties
 from bayesbrief.decision.outlook import across_ropes
-from bayesbrief.decision.segments import judge_interaction, judge_segments
+from bayesbrief.decision.segments import judge_interaction, judge_segments, other_harms
 from bayesbrief.errors import InputError
 from bayesbrief.results.analysis import Coefficient, Level, Plots, Results
 from bayesbrief.results.comparison import AnyComparison
@@ -72,6 +72,7 @@ def compare(name: str, fit: FitRecord, analysis: Analysis, today: date, further:
         forecast=None if analysis.finished else forecast_for(fit, decided.featured, featured, judge),
         looks=[JudgedLook(n=look.n, until=look.until, **dict(judge(look.evidence))) for look in robustness.looks],
         segments=judge_segments(fit, judge),
+        other_harms=other_harms(fit, decided.judges),
         interaction=judge_interaction(fit, judge) if analysis.by else None,
         levels=[_level(level, analysis.hdi_prob) for level in fit.levels],
         checks=robustness.checks,

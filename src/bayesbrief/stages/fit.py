@@ -30,6 +30,7 @@ from bayesbrief.results.fit import Contrast, Evidence, FitRecord, Layout
 from bayesbrief.robustness.assumptions import prior_findings, under_default_priors
 from bayesbrief.robustness.refit import refit
 from bayesbrief.robustness.residuals import checked
+from bayesbrief.robustness.segments import by_segment
 from bayesbrief.stages.prepare import Prepared
 from bayesbrief.stages.robustness import check_robustness
 
@@ -118,6 +119,11 @@ def fit_analysis(
         coefficients=quantities.coefficients(ensemble),
         grid=quantities.grid_masses(ensemble) if analysis.prior.grid else None,
         contrasts=contrasts,
+        other_segments={
+            index: by_segment(each, prepared.segments, engine).segments
+            for index, each in enumerate(comparisons)
+            if analysis.by and index != tested and not each.problem
+        },
         robustness=check_robustness(tested, comparisons[tested], defaults[tested], prepared, analysis, engine),
         versions=library_versions(),
     )

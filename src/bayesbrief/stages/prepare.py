@@ -20,6 +20,7 @@ from bayesbrief.data.provenance import take_fingerprint
 from bayesbrief.data.recency import Recency, find_recency
 from bayesbrief.data.snapshots import without_running_means
 from bayesbrief.designs.arrange import Arranged, arrange
+from bayesbrief.designs.clusters.context import confounded_factors, with_mixes
 from bayesbrief.designs.covariates import Basis, choose_bases, expand
 from bayesbrief.errors import InputError
 from bayesbrief.families import family_for, suspicions
@@ -65,6 +66,9 @@ def prepare(whole: Table, analysis: Analysis, earlier: Inferred | None = None) -
     setup, chosen = family.choose(setup.on(sample))
     bases = choose_bases(*family.for_covariates(sample)) if sample.adjusted else {}
     sample, complete = expand(sample, bases), expand(complete, bases)
+    if sample.clusters is not None and family.takes_covariates:
+        confounded = confounded_factors(family.scores(setup.on(sample)) or sample)
+        sample, complete = with_mixes(sample, confounded), with_mixes(complete, confounded)
     setup, reconsidered = family.reconsider(setup.on(sample))
 
     kept_rows = _rows_still_in(arranged, sample)

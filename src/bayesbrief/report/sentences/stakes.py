@@ -26,6 +26,7 @@ FORECAST: Slot = {
     "not_enough": "Even {more} might not settle it; deciding that only a larger size matters would settle it sooner.",
 }
 IN_CLUSTERS = "{count} more {clusters} like these"
+NO_TOTAL = "No total is given, since it depends on which {cluster} counts for most."
 IN_DAYS = "{days} at the rate so far ({records})"
 FAR_OFF = "That is over {times} times the data so far, so wait only if much is at stake."
 SMALL_GROUP = "Fewer may do if they go to the smaller group."

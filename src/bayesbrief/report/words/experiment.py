@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from bayesbrief.report.kinds import voice_of
 from bayesbrief.report.sentences import experiment as sentences
-from bayesbrief.report.sentences import page_one
+from bayesbrief.report.sentences import next_steps, page_one
 from bayesbrief.report.sentences.catalogue import say
 from bayesbrief.report.words import answers, stakes
 from bayesbrief.report.words.levels import both_levels, quotes_raw
 from bayesbrief.report.words.numbers import day, listed
+from bayesbrief.report.words.segments import harm_sentence
 from bayesbrief.report.words.voice import Voice, shorten
 from bayesbrief.results.analysis import Results
 from bayesbrief.results.comparison import Comparison
@@ -90,6 +91,9 @@ def what_follows(decision: ExperimentResults, told: list[Told]) -> list[str]:
     holding = (_holding_up(each, arm) for each in told if each.row.bears == "holds_up")
     tags = arm.action, "finished" if decision.finished else None, _toss_up(arm, told, primary)
     step = say(sentences.FOLLOWS, *tags, **_names(arm, primary))
+    harms = (harm_sentence(each.voice, each.comparison) for each in told if each.voice and each.comparison)
+    if arm.action in ("adopt", "either") and any(harms):
+        step = f"{step} {next_steps.HARMED_SEGMENT}"
     return list(filter(None, [step, ties, *holding, _bet(decision, primary)]))
 
 

@@ -23,10 +23,10 @@ def interaction_sentences(voice: Voice) -> str:
 
 
 def harm_sentence(voice: Voice, comparison: Compared) -> str | None:
-    """Only the comparison that page one leads with has segments."""
-    if comparison.group != voice.results.comparisons[voice.results.lead].group:
-        return None
-    harmed = [(each.label, each.estimate or 0, each.hdi) for each in voice.results.segments if each.is_harmed]
+    results = voice.results
+    is_leading = comparison.group == results.comparisons[results.lead].group
+    own = results.segments if is_leading else (results.other_harms or {}).get(comparison.group, [])
+    harmed = [(each.label, each.estimate or 0, each.hdi) for each in own if each.is_harmed]
     named = [
         say(segments.HARMED, label=voice.quoted(label or ""), gap=voice.gap(estimate, hdi), way=direction(estimate))
         for label, estimate, hdi in sorted(harmed, key=lambda each: -abs(each[1]))
