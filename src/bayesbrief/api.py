@@ -39,7 +39,7 @@ class _Report(ABC):
 
     @property
     @abstractmethod
-    def document(self) -> "Document": ...
+    def document(self) -> Document: ...
 
     @cached_property
     def results(self) -> dict[str, Any]:
@@ -83,13 +83,13 @@ class Result(_Report):
         return pd.DataFrame(self.results["models"]).drop(columns=["priors", "diagnostics"]).set_index("name")
 
     @cached_property
-    def brief(self) -> "Brief":
+    def brief(self) -> Brief:
         from bayesbrief.report.brief import render_brief  # numbers alone need neither matplotlib nor Pango
 
         return render_brief(self.typed, self.style)
 
     @property
-    def document(self) -> "Document":
+    def document(self) -> Document:
         return self.brief.document
 
     def __repr__(self) -> str:
@@ -111,7 +111,7 @@ class Decision(_Report):
         return self.typed.decision.action
 
     @cached_property
-    def document(self) -> "Document":
+    def document(self) -> Document:
         from bayesbrief.report.experiment import render_decision
 
         return render_decision(self.typed, self._by_name, self.style)

@@ -22,7 +22,7 @@ class Series:
     variances: np.ndarray
 
     @classmethod
-    def of_events(cls, trials: np.ndarray, events: np.ndarray) -> "Series":
+    def of_events(cls, trials: np.ndarray, events: np.ndarray) -> Series:
         rates = (events.sum(axis=0) / trials.sum(axis=0).clip(1)).clip(0, 1)
         return cls(trials, events, rates * (1 - rates))
 

@@ -28,7 +28,7 @@ LIMITS = ("lower", "upper")
 @dataclass(frozen=True)
 class Distribution:
     name: str
-    arguments: dict[str, "float | Distribution"]
+    arguments: dict[str, float | Distribution]
 
 
 def parse_distribution(text: str) -> Distribution:
@@ -66,7 +66,7 @@ def _argument(node: ast.expr) -> float | Distribution:
         return _from_call(node)
     try:
         number = float(ast.literal_eval(node))
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         number = float("nan")
     if not isfinite(number):
         raise InputError(f"'{ast.unparse(node)}' in a prior must be a plain number")

@@ -71,7 +71,7 @@ def check_project(content: RawSettings) -> Project:
         except InputError as error:
             errors |= dict.fromkeys(map(file_name, names), error.marked)
             roles = roles_of({column: {} for column in outcomes})
-        members = list(map(Outcome, map(file_name, names), outcomes, roles))
+        members = list(map(Outcome, map(file_name, names), outcomes, roles, strict=True))
         question = settings.get("question")
         experiments[name] = Experiment(members, question if isinstance(question, str) else None)
 

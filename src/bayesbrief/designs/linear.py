@@ -75,7 +75,7 @@ class LinearDesign:
         is_needed = not self.link.is_identity and self.points.covariates.size
         return Cases.of(self.points, self.matrix("separate"), self.link) if is_needed else None
 
-    def with_data(self, **arrays: np.ndarray | float) -> "LinearDesign":
+    def with_data(self, **arrays: np.ndarray | float) -> LinearDesign:
         return replace(
             self, data={**self.data, **{name: np.asarray(array, dtype=float) for name, array in arrays.items()}}
         )

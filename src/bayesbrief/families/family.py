@@ -82,7 +82,7 @@ class Setup:
 
     sample: Observations
     design: Design
-    family: "Family"
+    family: Family
     options: Options
     choice: Choice
     whole: Observations | None = None  # every group, where `sample` is one contrast of several
@@ -135,10 +135,10 @@ class Setup:
     def with_focus(self, focus: Focus) -> Self:
         return replace(self, options=replace(self.options, focus=focus))
 
-    def with_family(self, family: "Family") -> Self:
+    def with_family(self, family: Family) -> Self:
         return replace(self, family=family)
 
-    def under(self, family: "Family", prior: Prior) -> Self:
+    def under(self, family: Family, prior: Prior) -> Self:
         """The same observations as another family sees them, before it has made any choice."""
         return replace(self.with_prior(prior), family=family, choice=Choice(family.likelihoods))
 
@@ -197,7 +197,7 @@ class Family(ABC):
     def is_asked_for(self, analysis: Analysis) -> bool:
         return analysis.stated_kind == self.name
 
-    def as_asked(self, analysis: Analysis) -> "Family":
+    def as_asked(self, analysis: Analysis) -> Family:
         """A variant that serves several kinds takes on the one that the settings name."""
         return self
 
@@ -216,7 +216,7 @@ class Family(ABC):
     @abstractmethod
     def read(self, table: Table, analysis: Analysis, earlier: Inferred | None) -> Outcome: ...
 
-    def for_layout(self, arranged: Arranged) -> tuple["Family", Observations]:
+    def for_layout(self, arranged: Arranged) -> tuple[Family, Observations]:
         """Averaging or subtracting can turn an outcome into one of another family."""
         return self, arranged.sample
 

@@ -12,10 +12,10 @@ if TYPE_CHECKING:
 
 KNOWN_SPREAD_ROWS = 200  # with so many, knowing the spread exactly would narrow an interval by under 1%
 
-_ALIKE: WeakKeyDictionary[Observations, dict["Family", list[int]]] = WeakKeyDictionary()  # the same for every contrast
+_ALIKE: WeakKeyDictionary[Observations, dict[Family, list[int]]] = WeakKeyDictionary()  # the same for every contrast
 
 
-def with_others(setup: "Setup") -> "Setup":
+def with_others(setup: Setup) -> Setup:
     """The setup's two groups come first, and then those that lend."""
     whole, family = setup.whole, setup.family
     if whole is None or not _has_something_to_learn(setup):
@@ -31,7 +31,7 @@ def with_others(setup: "Setup") -> "Setup":
     return replace(setup.on(whole.of_groups(compared + others)), design=replace(setup.design, others=len(others)))
 
 
-def _has_something_to_learn(setup: "Setup") -> bool:
+def _has_something_to_learn(setup: Setup) -> bool:
     sample, family = setup.sample, setup.family
     if family.is_analysts or not family.takes_covariates:  # their models have no place for the other groups' levels
         return False

@@ -34,7 +34,7 @@ from bayesbrief.sources.reading import Table
 MANY_TIES = 4
 
 
-def own_models(outcome: Family, analysis: Analysis) -> "OwnModels":
+def own_models(outcome: Family, analysis: Analysis) -> OwnModels:
     return OwnOrdinalModels(outcome, analysis) if outcome.name == "ordinal" else OwnModels(outcome, analysis)
 
 

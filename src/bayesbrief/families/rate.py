@@ -130,7 +130,7 @@ class Rate(Count):
         events, exposure = totals(setup.sample, AMOUNT), totals(setup.sample, EXPOSURE)
         if setup.sample.x is not None or events.min() >= FEW_EVENTS:
             return None
-        ends = list(map(poisson_interval, events, exposure))
+        ends = list(map(poisson_interval, events, exposure, strict=True))
         return difference_interval(list(events / exposure), ends, setup.design.reference)
 
     def classical(self, setup: Setup) -> Classical:

@@ -17,7 +17,7 @@ STEP = 1e-5
 WEAK_PULL = 1e-6  # of the prior, which keeps the maximum finite where a group has no events
 
 
-def pictured_by_group(setup: "Setup") -> tuple[Dots, Binned, Chart]:
+def pictured_by_group(setup: Setup) -> tuple[Dots, Binned, Chart]:
     """Each group as the family would picture it along a predictor. The chart holds the means of its bins."""
     sample, family, points, series = setup.sample, setup.family, [], []
     for index, label in enumerate(sample.labels):
@@ -28,7 +28,7 @@ def pictured_by_group(setup: "Setup") -> tuple[Dots, Binned, Chart]:
     return Dots(groups=[], pairs=None, pairs_by_group=points), Binned(boxes=None, bins=None), chart
 
 
-def likelihood_ratio_test(setup: "Setup") -> Classical:
+def likelihood_ratio_test(setup: Setup) -> Classical:
     """Of equal slopes on the link's scale, in the family's most general likelihood with a constant effect."""
     candidates = setup.choosing(power=1.0).models().candidates
     plain = [each for each in candidates if each.is_constant_effect and each.likelihood == candidates[-1].likelihood]

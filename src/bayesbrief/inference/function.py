@@ -76,7 +76,7 @@ class ModelFunction:
         pointwise, *priors = self._with_likelihood(points, data)
         return np.sum(priors, axis=0), pointwise.reshape(len(points), -1)
 
-    def for_sum(self, weights: np.ndarray) -> "ModelFunction":
+    def for_sum(self, weights: np.ndarray) -> ModelFunction:
         """One that may share out the density between the prior and the cells as it likes, given their weights."""
         return self
 

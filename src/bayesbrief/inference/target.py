@@ -27,7 +27,7 @@ class Target:
     data: Data
     weights: np.ndarray  # how many observations each observed cell stands for
     starts: np.ndarray  # where to look for modes: starts x dimension
-    solve: Callable[["Target", int], Exact] | None = None  # a closed form, given the target and a seed
+    solve: Callable[[Target, int], Exact] | None = None  # a closed form, given the target and a seed
     derive: Callable[[dict[str, np.ndarray]], dict[str, np.ndarray]] = dict  # a last step for the reported quantities
     work: int = 0  # how many numbers a draw takes, where each cell is an integral over many
     is_far_behind: bool = False  # another model fits so much better that this one only fills a row of the tables

@@ -43,7 +43,7 @@ class Member:
         return self.candidate.target.quantities(self.fit.points)
 
     @property
-    def by_row(self) -> "Member":
+    def by_row(self) -> Member:
         """As a model of single observations. With clusters, that is at the mode, and given their effects there."""
         target = self.candidate.target
         if not isinstance(function := target.function, IntegratedFunction):

@@ -26,7 +26,7 @@ UNMARKED_FIGURE_START = re.compile(rb'<svg xmlns:xlink="[^"]+" width="[\d.]+pt" 
 def is_ours(path: Path) -> bool:
     try:
         return not path.is_symlink() and _PROOFS[path.suffix](path, path.read_bytes())
-    except (OSError, ValueError, KeyError, zlib.error, csv.Error):
+    except OSError, ValueError, KeyError, zlib.error, csv.Error:
         return False
 
 

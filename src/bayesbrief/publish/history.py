@@ -42,7 +42,7 @@ class Entry:
         return self.folder.name.partition("_")[2]
 
     @cached_property
-    def results(self) -> "Results":
+    def results(self) -> Results:
         from bayesbrief.publish.stored import open_results  # a run with nothing to do needs only `choices`
 
         with self._reading():
@@ -55,7 +55,7 @@ class Entry:
             return not self.rows.exists() and "decision" in self._stored
 
     @property
-    def decision(self) -> "ExperimentResults":
+    def decision(self) -> ExperimentResults:
         from bayesbrief.results.experiment import ExperimentResults
 
         with self._reading():
@@ -107,7 +107,7 @@ def analysis_entries(name: str) -> list[Entry]:
     return [entry for entry in entries(name) if not entry.is_decision]
 
 
-def last_decisions(name: str, count: int) -> list["ExperimentResults"]:
+def last_decisions(name: str, count: int) -> list[ExperimentResults]:
     return list(islice((entry.decision for entry in entries(name) if entry.is_decision), count))
 
 
@@ -121,7 +121,7 @@ def last_choices(name: str) -> Inferred | None:
     return last.choices if last else None
 
 
-def add_entry(results: "Results | ExperimentResults", pdf: bytes, rows: bytes | None = None) -> None:
+def add_entry(results: Results | ExperimentResults, pdf: bytes, rows: bytes | None = None) -> None:
     number = max((entry.number for entry in entries(results.name)), default=0) + 1
     partial = Entry(HISTORY / results.name / ".partial")
     write_atomically(partial.folder / "results.json", to_json(results))

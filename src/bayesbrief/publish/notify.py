@@ -24,12 +24,12 @@ ANNOUNCED = HISTORY / ".announced.json"
 TIME_LIMIT = 300  # seconds; a command that hangs would block every later run
 
 
-def notify(command: str | None, published: Sequence["Published"]) -> None:
+def notify(command: str | None, published: Sequence[Published]) -> None:
     """News counts as announced only once the command has succeeded, so a crash cannot swallow any."""
     before = _last_announced(published)
     announced, problems = dict(before), []
 
-    def announce(event: str, results: "Published", message: str) -> bool:
+    def announce(event: str, results: Published, message: str) -> bool:
         problem = _run(command, event, results, message) if command else None
         problems.extend([problem] if problem else [])
         return not problem
@@ -61,7 +61,7 @@ def notify(command: str | None, published: Sequence["Published"]) -> None:
         raise InputError(f"The `notify` command failed, and will be tried again on the next run: {problems[0]}")
 
 
-def _news(results: "Results | ExperimentResults") -> dict[str, JsonValue]:
+def _news(results: Results | ExperimentResults) -> dict[str, JsonValue]:
     """What is worth announcing when it changes, by its key in the record."""
     if isinstance(results, ExperimentResults):
         return {_key(results.name): _as_announced(results.decision)} if results.decision.action else {}
@@ -78,13 +78,13 @@ def _as_announced(decision: Recommendation) -> JsonValue:
     return [decision.action, decision.group if decision.action in ("adopt", "trade_off") else None]
 
 
-def _last_announced(published: Sequence["Published"]) -> dict[str, JsonValue]:
+def _last_announced(published: Sequence[Published]) -> dict[str, JsonValue]:
     """If the record is damaged, each report's previous verdicts stand in: better to repeat a change than lose it."""
     try:
         return dict(json.loads(ANNOUNCED.read_bytes()))
     except FileNotFoundError:
         return {}
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         previous: dict[str, JsonValue] = {}
         for each in published:
             if isinstance(each, ExperimentResults):
@@ -94,11 +94,11 @@ def _last_announced(published: Sequence["Published"]) -> dict[str, JsonValue]:
         return previous
 
 
-def _as_stored(standings: Mapping[str, "Standing"]) -> JsonValue:
+def _as_stored(standings: Mapping[str, Standing]) -> JsonValue:
     return {group: standing.model_dump() for group, standing in standings.items()}
 
 
-def _action(results: "Published") -> str | None:
+def _action(results: Published) -> str | None:
     if isinstance(results, Failure):
         return None
     if isinstance(results, ExperimentResults):
@@ -108,7 +108,7 @@ def _action(results: "Published") -> str | None:
     return results.comparisons[results.featured].action if results.comparisons else None
 
 
-def _run(command: str, event: str, results: "Published", message: str) -> str | None:
+def _run(command: str, event: str, results: Published, message: str) -> str | None:
     """Details go in the environment and on standard input, never into the command's text."""
     details = {
         "event": event,

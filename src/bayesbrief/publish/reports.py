@@ -39,7 +39,7 @@ def refuse_clashes(paths: Iterable[Path]) -> None:
 
 
 def publish_report(
-    results: "Published | Study", pdf: bytes, html: str, figures: Mapping[str, str], folder: Path = REPORTS
+    results: Published | Study, pdf: bytes, html: str, figures: Mapping[str, str], folder: Path = REPORTS
 ) -> list[Path]:
     """A report or a failure notice, less the figures that it no longer has. Returns the places that were taken."""
     name = results.name
@@ -61,7 +61,7 @@ def publish_bare_notice(failure: Failure) -> None:
     _write_where_free({json_file: to_json(failure)})
 
 
-def read_published(name: str) -> "Published":
+def read_published(name: str) -> Published:
     from bayesbrief.publish.stored import open_published  # which a run with nothing to do need not import
 
     return open_published(json.loads(report_files(name)[-1].read_bytes()))

@@ -30,7 +30,7 @@ CENTRAL = (0.05, 0.95)
 class Replicates:
     """Events out of trials are shares here, and ordered answers are their places on the scale."""
 
-    draft: "Draft"
+    draft: Draft
     cells: np.ndarray  # those looked at: all, or a random few thousand
     y: np.ndarray
     weights: np.ndarray
@@ -40,7 +40,7 @@ class Replicates:
     ranks_without: np.ndarray  # likewise, among the replicates
 
     @classmethod
-    def of(cls, member: Member, draft: "Draft", seed: int) -> Self:
+    def of(cls, member: Member, draft: Draft, seed: int) -> Self:
         target, rows, rng = member.candidate.target, draft.rows, np.random.default_rng(seed)
         cells = np.sort(rng.permutation(len(rows.y))[:MOST_CELLS])
         points = member.fit.points[resample(member.fit.log_weights, DRAWS, rng)]

@@ -110,7 +110,7 @@ def _pooled(
     pooling = pool(likelihoods, error_correlations([fits[index].setup for index in drawn]))
     pull = _pull_of_prior(whole, engine) if scales == {whole.is_about_average} else 0.0
     differences = map(
-        _as_difference, drawn.values(), tested, (Posterior(each.values + pull) for each in pooling.effects)
+        _as_difference, drawn.values(), tested, (Posterior(each.values + pull) for each in pooling.effects), strict=True
     )
     return pooling.log_bf10, dict(zip(drawn, differences, strict=True))
 

@@ -35,7 +35,7 @@ def _verdict_table() -> list[str]:
     cells = [("analysis", "group", "verdict", "alarms")]
     cells += [(row["analysis"], " ".join(row["group"].split())[:30], row["verdict"], row["alarms"]) for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells] if rows else []
+    table = ["  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in cells] if rows else []
     decisions = {row["part_of"]: row["decision_headline"] for row in rows if row.get("part_of")}
     table += [f"\n{name}: {headline}" for name, headline in decisions.items()]
     return ["", *table, f"Reports: {INDEX_HTML.resolve()}"]

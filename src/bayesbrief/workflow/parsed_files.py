@@ -16,7 +16,7 @@ PARSED = Path(".snakemake/bayesbrief-parsed")
 
 
 @contextmanager
-def parsed_once(key: str) -> Iterator["Parsed"]:
+def parsed_once(key: str) -> Iterator[Parsed]:
     """The first job fills it while the others wait. They then go on side by side."""
     PARSED.mkdir(mode=0o700, parents=True, exist_ok=True)
     saved = PARSED / f"{key}.pickle"

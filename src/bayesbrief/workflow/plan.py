@@ -74,7 +74,7 @@ class Plan:
     def megabytes(self, name: str) -> float:
         try:
             return sum(file.stat().st_size for file in self.source(name).files) / 1e6
-        except (InputError, OSError):
+        except InputError, OSError:
             return 0
 
     def fit_key(self, name: str) -> str:

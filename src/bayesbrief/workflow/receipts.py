@@ -41,7 +41,7 @@ def is_intact(output: str, choices: Inferred | None = None) -> bool:
             _stamp(Path(file)) == stamp or hash_files([Path(file)]) == sha256
             for file, (stamp, sha256) in receipt["files"].items()
         )
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         return False
 
 
@@ -67,7 +67,7 @@ def tests_the_featured(output: str, analysis: Analysis) -> bool:
     return is_same
 
 
-def read_fit(output: str) -> "FitRecord":
+def read_fit(output: str) -> FitRecord:
     from bayesbrief.results.fit import FitRecord  # which a run with nothing to do need not import
 
     return FitRecord.model_validate_json(Path(output).read_bytes())

@@ -232,7 +232,7 @@ class Run:
             retired = published_names(besides=project.report_names)
             arguments = {"project": project, "failures": failures, "retired": retired, "today": self.plan.today}
             self._renderers.run("index.py", log, **arguments)
-        except (InputError, OSError):
+        except InputError, OSError:
             take_down(failures.values())
             raise
         refuse_clashes(OVERVIEW_FILES)  # only now, so that the others are up to date

@@ -84,7 +84,9 @@ class _AverageTimes:
         slopes = quantities.get("slopes", np.empty((len(log_hazards), 0)))
         batches = max(1, log_hazards.size * len(self.cells.shares) // CELLS_PER_CALL)
         with np.errstate(all="ignore"):
-            areas = list(map(self._areas, np.array_split(log_hazards, batches), np.array_split(slopes, batches)))
+            areas = list(
+                map(self._areas, np.array_split(log_hazards, batches), np.array_split(slopes, batches), strict=True)
+            )
         return quantities | {"level": np.concatenate(areas)}
 
     def _areas(self, log_hazards: np.ndarray, slopes: np.ndarray) -> np.ndarray:

@@ -75,7 +75,7 @@ class Canvas:
         axes.set_axis_off()
         return axes
 
-    def picture(self, alt: str, narrow: "Canvas | None" = None) -> Picture:
+    def picture(self, alt: str, narrow: Canvas | None = None) -> Picture:
         """`alt` states what the figure finds. `narrow` is for a drawing that rearranging would not fit to a phone."""
         alt = shorten(alt, LONGEST_ALT)
         # Labels in other scripts are set by the reader's fonts; only their widths are estimated here.

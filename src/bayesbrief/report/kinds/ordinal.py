@@ -103,7 +103,7 @@ class OrdinalVoice(Voice):
     def simulated(self) -> str:
         return "shares for a study of this size"
 
-    def picture(self, comparison: AnyComparison) -> "tuple[Picture, str] | None":
+    def picture(self, comparison: AnyComparison) -> tuple[Picture, str] | None:
         from bayesbrief.report.figures.stacked import stacked_figure
 
         below = int(str(self.layout.facts["answers_below"]))

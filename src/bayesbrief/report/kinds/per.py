@@ -94,7 +94,7 @@ class PerVoice(Voice):
             rows.append([self.name(group.label), f"{group.n:,}", *self.totals(group), level])
         return ["Group", "n", f"Total {self.amount}", f"Total {self.exposure}", self.axis_label], rows
 
-    def picture(self, comparison: AnyComparison) -> "tuple[Picture, str] | None":
+    def picture(self, comparison: AnyComparison) -> tuple[Picture, str] | None:
         from bayesbrief.report.figures.totals import totals_figure
 
         return None if self.relation == "slope" else totals_figure(self, comparison)

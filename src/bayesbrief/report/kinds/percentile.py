@@ -109,7 +109,7 @@ class PercentileVoice(Voice):
     def simulated_label(self) -> str:
         return "Share above the target" if self.relation == "target" else f"Share above the pooled p{self.share:g}"
 
-    def picture(self, comparison: AnyComparison) -> "tuple[Picture, str]":
+    def picture(self, comparison: AnyComparison) -> tuple[Picture, str]:
         from bayesbrief.report.figures.percentiles import percentile_figure
 
         return percentile_figure(self, comparison, self.percentile)

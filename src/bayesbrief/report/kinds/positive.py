@@ -120,7 +120,7 @@ class PositiveVoice(Voice):
     def simulated_label(self) -> str:
         return "Ratio within each pair" if self.relation == "change" else self.axis_label
 
-    def picture(self, comparison: AnyComparison) -> "tuple[Picture, str]":
+    def picture(self, comparison: AnyComparison) -> tuple[Picture, str]:
         from bayesbrief.report.figures.log_axis import log_line, log_spread
 
         return log_line(self.unstepped, comparison) if self.relation == "slope" else log_spread(self, comparison)

@@ -30,7 +30,7 @@ class SummariesVoice(Voice):
             rows.append([self.name(group.label), f"{group.n:,}", mean, sd])
         return ["Group", "n", "Mean", "SD"], rows
 
-    def picture(self, comparison: AnyComparison) -> "tuple[Picture, str] | None":
+    def picture(self, comparison: AnyComparison) -> tuple[Picture, str] | None:
         from bayesbrief.report.figures.means import means_figure
 
         return None if self.relation == "slope" else means_figure(self, comparison)

@@ -135,7 +135,7 @@ class TimeVoice(Voice):
     def simulated(self) -> str:
         return "times up to the horizon"
 
-    def picture(self, comparison: AnyComparison) -> "tuple[Picture, str]":
+    def picture(self, comparison: AnyComparison) -> tuple[Picture, str]:
         from bayesbrief.report.figures.observations import with_caveat
         from bayesbrief.report.figures.survival import survival_figure
 

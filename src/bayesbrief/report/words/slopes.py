@@ -49,7 +49,7 @@ class SlopesVoice(Voice):
     def effect_name(self) -> str | None:
         return (name := super().effect_name) and f"{name}: difference per unit"
 
-    def picture(self, comparison: AnyComparison) -> "tuple[Picture, str]":
+    def picture(self, comparison: AnyComparison) -> tuple[Picture, str]:
         from bayesbrief.report.figures.lines import lines_figure
 
         return lines_figure(self, comparison)

@@ -114,7 +114,7 @@ class Voice:
         """Where the estimates come from, if not from the models."""
         return None
 
-    def picture(self, comparison: AnyComparison) -> "tuple[Picture, str] | None":
+    def picture(self, comparison: AnyComparison) -> tuple[Picture, str] | None:
         """Its own picture of the data, with a caption. Import the figure here, as numbers alone need no matplotlib."""
         return None
 

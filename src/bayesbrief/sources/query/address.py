@@ -25,12 +25,12 @@ class Address:
     secrets: list[str]
 
     @classmethod
-    def parse(cls, written: str) -> "Address":
+    def parse(cls, written: str) -> Address:
         try:
             url = make_url(_PLACEHOLDER.sub(_filled_in, written.strip()))
         except InputError:
             raise
-        except (ArgumentError, ValueError):  # their messages quote the URL
+        except ArgumentError, ValueError:  # their messages quote the URL
             raise InputError(_MALFORMED) from None
         if url.password and "@" in f"{url.host}{url.database}":  # the rest of the password would pass for a host
             raise InputError(_MALFORMED)

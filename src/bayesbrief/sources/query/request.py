@@ -37,7 +37,7 @@ class Request:
     """Columns in which a cell merged over several rows counts once."""
 
     @classmethod
-    def shared_by(cls, analyses: Sequence[Analysis]) -> "Request":
+    def shared_by(cls, analyses: Sequence[Analysis]) -> Request:
         first = analyses[0]
         measured = ([*each.outcome_columns, each.trials, each.row_count] for each in analyses)
         return cls(

@@ -46,7 +46,7 @@ class Result:
     notes: Notes = field(default_factory=Notes)
 
     @classmethod
-    def read(cls, file: Path) -> "Result":
+    def read(cls, file: Path) -> Result:
         with pq.ParquetFile(file) as parquet:
             return cls(parquet.read(), Notes.model_validate_json(parquet.metadata.metadata[_NOTES_KEY]))
 
@@ -82,7 +82,7 @@ class Result:
         columns = [(each.name, each.type.id) for each in self.rows.schema]
         return repr([columns, notes.point_is_usual, notes.empty_rows, [message for _, message in notes.suspects]])
 
-    def _is_close_to(self, other: "Result") -> bool:
+    def _is_close_to(self, other: Result) -> bool:
         if self._outline() != other._outline() or self.rows.num_rows != other.rows.num_rows:
             return False
         (exact, floats), (other_exact, other_floats) = _in_standard_order(self.rows), _in_standard_order(other.rows)

@@ -97,7 +97,7 @@ class Snapshots:
     def _recorded(self, key: str) -> Snapshot:
         try:
             receipt = self._receipt(key)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             raise InputError(f"The query's result is missing from {self.folder}. The next run will save it.") from None
         if "error" in receipt:
             raise InputError(receipt["error"])

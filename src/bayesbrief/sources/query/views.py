@@ -160,5 +160,5 @@ def _is_whole(text: str) -> bool:
 def _schema(file: Path) -> pa.Schema:
     try:
         return pq.read_schema(file)
-    except (pa.ArrowException, OSError):
+    except pa.ArrowException, OSError:
         raise InputError(f"{file.name} is not a whole Parquet file. Export it again.") from None

@@ -36,14 +36,14 @@ class Column:
     """Whether the text is the value labels of the codes in `stored`."""
 
     @classmethod
-    def from_values(cls, values: Sequence[object]) -> "Column":
+    def from_values(cls, values: Sequence[object]) -> Column:
         """From cells of mixed types, as a spreadsheet has them."""
         values = [value.total_seconds() if isinstance(value, timedelta) else value for value in values]
         stored = [value if isinstance(value, Real) and not isinstance(value, bool) else np.nan for value in values]
         return cls(pa.chunked_array([[cell_text(value) for value in values]], TEXT), np.array(stored, float))
 
     @classmethod
-    def from_arrow(cls, cells: pa.ChunkedArray) -> "Column":
+    def from_arrow(cls, cells: pa.ChunkedArray) -> Column:
         if pa.types.is_dictionary(cells.type):
             cells = cells.cast(cells.type.value_type)
         if pa.types.is_nested(cells.type):
@@ -61,7 +61,7 @@ class Column:
             return cls.from_values(cells.to_pylist())
 
     @classmethod
-    def join(cls, columns: Sequence["Column"]) -> "Column":
+    def join(cls, columns: Sequence[Column]) -> Column:
         """One after the other; as text where their types differ."""
         if len({column.cells.type for column in columns}) == 1 and all(column.stored is None for column in columns):
             return cls(pa.chunked_array([c for column in columns for c in column.cells.chunks], columns[0].cells.type))
@@ -82,11 +82,11 @@ class Column:
     def holds_times(self) -> bool:
         return pa.types.is_timestamp(self.cells.type) or pa.types.is_date(self.cells.type)
 
-    def take(self, indices: np.ndarray) -> "Column":
+    def take(self, indices: np.ndarray) -> Column:
         stored, copied = (None if each is None else each[indices] for each in (self.stored, self.copied))
         return replace(self, cells=self.cells.take(indices), stored=stored, copied=copied)
 
-    def without_copies(self) -> "Column":
+    def without_copies(self) -> Column:
         if self.copied is None or not self.copied.any():
             return self
         stored = np.where(self.copied, np.nan, self.stored_numbers())

@@ -172,5 +172,5 @@ def _moment(year: str, month: str, day: str, clock: re.Match[str] | None) -> dat
         moment = moment.replace(hour=hour, minute=int(clock["minute"]), second=int(clock["second"] or 0))
         zone = timedelta(hours=int(clock["zone_hours"] or 0), minutes=int(clock["zone_minutes"] or 0))
         return moment + zone if clock["sign"] == "-" else moment - zone
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None

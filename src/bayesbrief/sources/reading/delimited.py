@@ -130,7 +130,7 @@ def _read_irregular(
     misfits: list[tuple[int, str]] = []
     first_long, has_exact_row = None, False
     records = enumerate(_records(file, data, separator, strict=True), rows_before + 1)
-    for batch in batched(islice(records, header.row_number, None), ROWS_PER_BATCH):
+    for batch in batched(islice(records, header.row_number, None), ROWS_PER_BATCH, strict=False):
         for number, row in batch:
             if len(misfits) < MOST_MISFITS_KEPT and "".join(row).strip():
                 if len(row) < named or "".join(row[width:]).strip():

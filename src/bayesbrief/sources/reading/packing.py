@@ -33,7 +33,7 @@ def unpacked(path: Path) -> Iterator[tuple[IO[bytes], str]]:
         else:
             with path.open("rb") as stream:
                 yield stream, path.suffix.lower()
-    except (BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError):
+    except BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError:
         raise InputError(f"{path.name} is cut short, damaged or packed in an unknown way. Export it again.") from None
     except OSError as error:
         raise InputError(f"{path.name} cannot be read: {error.strerror or 'it is damaged'}.") from None

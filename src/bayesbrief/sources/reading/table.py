@@ -135,7 +135,7 @@ class Table:
         source = self.sources[self.source_of_row[index]]
         return f"{row} of {source.name}" if len(self.sources) > 1 or source.is_query else row
 
-    def take(self, indices: np.ndarray) -> "Table":
+    def take(self, indices: np.ndarray) -> Table:
         indices = np.asarray(indices, np.intp)
         return replace(
             self,

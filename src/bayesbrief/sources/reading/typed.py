@@ -73,7 +73,7 @@ def read_labelled(file: str, stream: IO[bytes], is_stata: bool) -> Grid:
     single = {name: np.float32 for name, kind in about.readstat_variable_types.items() if kind == "float"}
     grid = read_frame(frame.astype({name: single[name] for name in frame.select_dtypes(float) if name in single}), file)
     labels = [about.variable_value_labels.get(name) for name in frame]
-    return replace(grid, columns=list(map(_with_labels, grid.columns, labels)))
+    return replace(grid, columns=list(map(_with_labels, grid.columns, labels, strict=True)))
 
 
 def read_json_lines(file: str, data: bytes) -> Grid:
@@ -82,7 +82,7 @@ def read_json_lines(file: str, data: bytes) -> Grid:
     for number, line in enumerate(io.BytesIO(data), 1):
         try:
             record = json.loads(line.decode()) if line.strip() else {}
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             record = None
         if not isinstance(record, dict):
             raise InputError(f'Line {number} of {file} is not a whole JSON object, such as {{"group": "a", "y": 1}}.')
@@ -127,6 +127,6 @@ def _column(series: pd.Series) -> Column:
         return Column.from_values(series.tolist())
     try:
         cells = pa.array(series, from_pandas=True)
-    except (pa.ArrowException, OverflowError):  # objects of mixed types
+    except pa.ArrowException, OverflowError:  # objects of mixed types
         return Column.from_values(series.tolist())
     return Column.from_arrow(cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells]))
