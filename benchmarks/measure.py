@@ -1,6 +1,8 @@
-"""Wall time and peak memory of commands, each with all of its child processes."""
+"""Wall time and peak memory of a command, with all of its child processes."""
 
 import contextlib
+import os
+import signal
 import subprocess
 import tempfile
 import time
@@ -11,36 +13,47 @@ from pathlib import Path
 import psutil
 
 CORES = 2
+SECONDS_BETWEEN_SAMPLES = 0.25
+
+type Command = Sequence[str | Path]
 
 
 @dataclass(frozen=True)
 class Cost:
     seconds: float
-    gigabytes: float  # the highest sum of resident memory over the process tree, sampled four times a second
+    gigabytes: float  # the highest sum of resident memory over the process tree
+    exit_status: int | None = 0  # None if it was stopped at its time limit
+    output: str = ""
+    evidence_error: float | None = None  # the largest stated error of a log evidence
+
+    @property
+    def problem(self) -> str | None:
+        if self.exit_status is None:
+            return f"stopped after {self.seconds:.0f} s"
+        return "failed" if self.exit_status else None
 
 
-def measure(commands: Sequence[Sequence[str | Path]], folder: Path) -> Cost:
-    """Runs up to CORES of the commands at a time."""
-    waiting, peak, started, sampled = list(commands), 0, time.perf_counter(), 0.0
-    running: list[subprocess.Popen[bytes]] = []
+def measure(command: Command, folder: Path, limit: float) -> Cost:
     with tempfile.TemporaryFile() as log:
-        while waiting or running:
-            while waiting and len(running) < CORES:
-                running.append(subprocess.Popen(waiting.pop(0), cwd=folder, stdout=log, stderr=log))
-            time.sleep(0.02)
-            if time.perf_counter() - sampled > 0.25:
-                peak, sampled = max(peak, _resident_bytes()), time.perf_counter()
-            for process in [each for each in running if each.poll() is not None]:
-                running.remove(process)
-                if process.returncode:
-                    log.seek(0)
-                    raise SystemExit(f"{process.args!r} failed:\n{log.read().decode()[-3000:]}")
-    return Cost(time.perf_counter() - started, peak / 1e9)
+        started, peak = time.perf_counter(), 0
+        with subprocess.Popen(command, cwd=folder, stdout=log, stderr=log, process_group=0) as process:
+            try:
+                while process.returncode is None and time.perf_counter() - started < limit:
+                    peak = max(peak, _resident_bytes(process.pid))
+                    with contextlib.suppress(subprocess.TimeoutExpired):
+                        process.wait(SECONDS_BETWEEN_SAMPLES)
+                seconds, exit_status = time.perf_counter() - started, process.returncode
+            finally:
+                if process.returncode is None:
+                    os.killpg(process.pid, signal.SIGKILL)
+        log.seek(0)
+        return Cost(seconds, peak / 1e9, exit_status, log.read().decode(errors="replace"))
 
 
-def _resident_bytes() -> int:
+def _resident_bytes(pid: int) -> int:
     total = 0
-    for child in psutil.Process().children(recursive=True):
-        with contextlib.suppress(psutil.Error):
-            total += child.memory_info().rss
+    with contextlib.suppress(psutil.Error):  # any of them may end meanwhile
+        root = psutil.Process(pid)
+        for process in (root, *root.children(recursive=True)):
+            total += process.memory_info().rss
     return total

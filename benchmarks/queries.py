@@ -8,26 +8,32 @@ import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
 
-from benchmarks.bench import Bench
-from benchmarks.targets import Row
+from bayesbrief.config.strict import RawSettings
+from benchmarks.bench import WORKFLOW, Bench
+from benchmarks.goals import Goal, Row, row, under
+from benchmarks.measure import measure
 
 ROWS, ROWS_PER_BATCH = 100_000_000, 1_000_000
 QUERY = "select arm, day, count(*) as visitors, sum(bought) as buyers from data group by arm, day"
-KEYS = {"query": QUERY, "group": "arm", "outcome": "buyers", "trials": "visitors", "order_by": "day"}
-WRITERS = {"parquet": pyarrow.parquet.ParquetWriter, "csv": pyarrow.csv.CSVWriter}
+KEYS: RawSettings = {"query": QUERY, "group": "arm", "outcome": "buyers", "trials": "visitors", "order_by": "day"}
+WRITERS = {"Parquet": pyarrow.parquet.ParquetWriter, "CSV": pyarrow.csv.CSVWriter}
 
 
 def aggregated(bench: Bench) -> Iterator[Row]:
-    for suffix, writer in WRITERS.items():
-        file = bench.folder / f"visits.{suffix}"
+    for name, writer in WRITERS.items():
+        file = bench.folder / f"visits.{name.lower()}"
         with writer(file, _visits(bench.rng, 0).schema) as output:
             for first in range(0, ROWS, ROWS_PER_BATCH):
                 output.write_table(_visits(bench.rng, first))
-        cost = bench.ours([KEYS | {"data": file}])
-        counted = json.loads((bench.folder / "run/reports/a0.json").read_bytes())["rows"]["observations"]
-        found = f"{counted:,} visitors counted, from {file.stat().st_size / 1e9:.1f} GB"
-        yield f"{ROWS:,} rows of {suffix}, aggregated in the query", cost, found, "under 2 GB"
-        yield "The same, unchanged", bench.ours([], again=True), "", ""
+        study = bench.study(KEYS | {"data": str(file)})
+        cost = bench.run(WORKFLOW, study, 4 * bench.limit)
+        work = f"{ROWS:,} rows of {name} ({file.stat().st_size / 1e9:.1f} GB), aggregated in the query"
+        if cost.problem:
+            yield row(work, cost)
+        else:
+            counted = json.loads((study / "reports/a0.json").read_bytes())["rows"]["observations"]
+            yield row(work, cost, Goal("all counted", f"{counted:,} counted", counted == ROWS), under(2, cost))
+            yield row("The same, unchanged", measure(WORKFLOW, study, bench.limit))
         file.unlink()
 
 

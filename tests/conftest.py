@@ -2,6 +2,8 @@ import os
 
 # The tests run two at a time; a pool of BLAS threads in each would only fight over the cores.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# Or each of the many processes that the tests start would compile the package anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 import numpy as np
 import pytest
