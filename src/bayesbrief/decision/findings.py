@@ -5,7 +5,7 @@ from datetime import date
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.results.data import DataSource
 from bayesbrief.results.finding import Finding
-from bayesbrief.results.fit import FitRecord
+from bayesbrief.results.fit import Evidence, FitRecord
 
 LEAST_WEIGHT = 0.1  # posterior probability of a pair of models, below which doubts about them do not matter
 
@@ -29,7 +29,8 @@ def old_data(data: DataSource, limit: int | None, today: date) -> list[Finding]:
 
 def cross_check(fit: FitRecord) -> list[Finding]:
     """Doubts about models that carry weight, short of those that withhold a verdict."""
-    if len(fit.contrasts) > 1 and not fit.levels:
+    # A comparison that has no evidence gives the reason itself, and the test of all groups fails along with it.
+    if len(fit.contrasts) > 1 and not fit.levels and all(isinstance(each.evidence, Evidence) for each in fit.contrasts):
         return [Finding(code="cross_check", case="all_groups")]
     probability = {model.name: model.probability or 0 for model in fit.models}
     for pair in fit.savage_dickey:

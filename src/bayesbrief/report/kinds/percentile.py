@@ -26,6 +26,7 @@ METHODS: Slot = {
 }
 ESTIMATED_BY: Slot = {
     "subjects": "from the Bayesian bootstrap over subjects, whose rows were weighted by their design effect",
+    "clusters": "from the Bayesian bootstrap over clusters, whose rows were weighted by their design effect",
     "": "from the Bayesian bootstrap",
 }
 _TOO_FEW = "It takes {needed} values beyond a percentile to measure it, and p{percentile:g} has only {beyond}"
@@ -37,6 +38,8 @@ class PercentileVoice(Voice):
             "rows": _TOO_FEW + " in the smallest group. Set {fixes[0]}, or collect more.",
             "subjects": _TOO_FEW + " once rows of the same subject are discounted. Set {fixes[0]}, or collect more "
             "subjects.",
+            "clusters": _TOO_FEW + " once rows of the same {column:noun} are discounted. Set {fixes[0]}, or collect "
+            "more {column:plural}.",
         },
         "percentile_ties": {
             "": "Many values tie at the percentile, so its range is widened by one step between values."
@@ -80,7 +83,8 @@ class PercentileVoice(Voice):
 
     @property
     def estimated_by(self) -> str:
-        return say(ESTIMATED_BY, "subjects" if any(note.case == "percentile" for note in self.results.notes) else None)
+        has_subjects = any(note.case == "percentile" for note in self.results.notes)
+        return say(ESTIMATED_BY, "clusters" if self.cluster else None, "subjects" if has_subjects else None)
 
     @property
     def centre(self) -> str:
