@@ -11,6 +11,7 @@ from bayesbrief.results.analysis import Results
 from bayesbrief.results.comparison import AnyComparison, Decision
 from bayesbrief.results.finding import Finding
 from bayesbrief.results.models import ModelRow
+from bayesbrief.results.sensitivity import SegmentEstimate
 
 NO_LABEL = "(blank)"
 
@@ -22,6 +23,7 @@ def worded(results: Results) -> Results:
         results = worded_choice(results)
     else:
         results = results.changed(question=question(voice), headline=comparisons[results.featured].headline)
+    other_harms = {group: _labelled(segments) for group, segments in (results.other_harms or {}).items()}
     return results.changed(
         comparisons=comparisons,
         alarms=_findings(results.alarms),
@@ -34,8 +36,13 @@ def worded(results: Results) -> Results:
             variants=list(map(_with_reasons, sensitivity.variants)),
         ),
         looks=list(map(_with_reasons, results.looks)),
-        segments=[each.changed(label=each.label or NO_LABEL) for each in results.segments],
+        segments=_labelled(results.segments),
+        other_harms=other_harms or None,
     )
+
+
+def _labelled(segments: Sequence[SegmentEstimate]) -> list[SegmentEstimate]:
+    return [each.changed(label=each.label or NO_LABEL) for each in segments]
 
 
 def _comparison(voice: Voice, comparison: AnyComparison) -> AnyComparison:
