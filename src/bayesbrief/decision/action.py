@@ -18,6 +18,8 @@ class Bearing:
     """None if its analysis failed, or does not make this comparison."""
     good_side: int = 0
     is_off_plan: bool = False
+    turns_on_horizon: bool = False
+    """Each side is ahead for part of the time, which no further data would change."""
 
     @property
     def blocks(self) -> bool:
@@ -80,6 +82,8 @@ def what_follows(outcome: Bearing, is_choice: bool, any_is_open: bool, is_finish
     if good_side and is_choice and harms_tail(decision, good_side) and decision.tail_differs:
         return "weigh_tail" if outcome.succeeds else "keep_for_tail"
     if decision.verdict in OPEN or decision.action == "wait":
+        if outcome.turns_on_horizon:
+            return "choose_horizon"
         return "stays_open" if is_finished else "collect_more"
     if not good_side:
         return None

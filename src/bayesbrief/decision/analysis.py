@@ -10,7 +10,7 @@ from bayesbrief.decision.comparisons import judge_contrast
 from bayesbrief.decision.featured import featured
 from bayesbrief.decision.judge import Judge
 from bayesbrief.decision.outlook import forecast
-from bayesbrief.decision.stakes import cannot_be_told_from, risk_of_choosing
+from bayesbrief.decision.stakes import cannot_be_told_from, risk_of_choosing, scaled_up
 from bayesbrief.results.comparison import AnyComparison, Risk
 from bayesbrief.results.finding import Finding
 from bayesbrief.results.fit import Contrast, Evidence, FitRecord
@@ -35,9 +35,13 @@ def decide_analysis(fit: FitRecord, analysis: Analysis, alarms: Sequence[Finding
     any_is_open, is_choice = any(each.verdict in OPEN for each in judged), fit.layout.is_choice
     comparisons = []
     for comparison, contrast, judge in zip(judged, fit.contrasts, judges, strict=True):
-        alone = bearing("primary", comparison, judge, alarms)
+        alone = bearing("primary", comparison, judge, fit, alarms)
         action = rule_on_arm([alone]).action if judge.good_side and is_choice else None
-        ruled = comparison.changed(action=action, risk=risk_of(contrast, judge) if action == "wait" else None)
+        ruled = comparison.changed(
+            action=action,
+            risk=risk_of(contrast, judge) if action == "wait" else None,
+            impact=scaled_up(comparison, analysis.impact, alarms),
+        )
         follows = what_follows(replace(alone, comparison=ruled), is_choice, any_is_open, analysis.finished)
         comparisons.append(ruled.changed(answers=short_answers(ruled, groups_differ, judge), follows=follows))
     lead = featured(fit.contrasts, fit.layout.scale, analysis)
@@ -55,9 +59,13 @@ def judges_of(fit: FitRecord, analysis: Analysis, alarms: Sequence[Finding], amo
     ]
 
 
-def bearing(role: Role | None, comparison: AnyComparison, judge: Judge, alarms: Sequence[Finding]) -> Bearing:
+def bearing(
+    role: Role | None, comparison: AnyComparison, judge: Judge, fit: FitRecord, alarms: Sequence[Finding]
+) -> Bearing:
     is_off_plan = any(alarm.code == "allocation" for alarm in alarms)
-    return Bearing(role, comparison, judge.good_side, is_off_plan)
+    crossings = [alarm for alarm in alarms if alarm.code == "crossing_curves" and fit.inferred.horizon]
+    crosses = any(each.facts.get("group") in (None, comparison.group) for each in crossings)  # a slope has no group
+    return Bearing(role, comparison, judge.good_side, is_off_plan, turns_on_horizon=crosses)
 
 
 def risk_of(contrast: Contrast, judge: Judge) -> Risk | None:

@@ -7,7 +7,6 @@ from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.rope import parse_rope
 from bayesbrief.decision.action import is_claimed
 from bayesbrief.decision.judge import Judge, ratio_hdi
-from bayesbrief.decision.stakes import scaled_up
 from bayesbrief.inference.posterior import Posterior
 from bayesbrief.results.comparison import (
     AnyComparison,
@@ -58,7 +57,6 @@ def judge_contrast(contrast: Contrast, judge: Judge, analysis: Analysis) -> AnyC
         share_of_baseline=judged.estimate / contrast.levels.baseline if contrast.has_percentage else None,
         rules_out_harm=judged.verdict != "withheld" and judge.rules_out_harm(evidence),
         p_harm=judge.p_harm(evidence),
-        impact=scaled_up(judged, analysis.impact) if analysis.impact else None,
         prior=evidence.main.prior,
         prior_free_interval=evidence.prior_free,
         quantities={name: estimate_of(each, judge.hdi_prob) for name, each in contrast.quantities.items()},

@@ -123,7 +123,7 @@ def _sides(comparison: AnyComparison) -> list[str]:
 def _bearing(member: Member, seen: _Seen | None, primary_has_plan: bool) -> Bearing:
     if not seen:
         return Bearing(member.role, None)
-    found = bearing(member.role, seen.comparison, seen.judge, seen.analysed.results.alarms)
+    found = bearing(member.role, seen.comparison, seen.judge, seen.analysed.fit, seen.analysed.results.alarms)
     # The primary outcome vouches for the split. Another can be off plan by being blank, as an order's value is.
     return replace(found, is_off_plan=False) if primary_has_plan and member.role != "primary" else found
 
@@ -139,7 +139,7 @@ def _row(member: Member, seen: _Seen | None, found: Bearing | None, bears: Bears
     row = Row(outcome=member.name, comparison=seen.index, bears=bears, **decision | {"withheld_for": []})
     if each.verdict == "withheld":  # people act on numbers
         return row
-    needs_more = bears == "holds_up" and not analysed.analysis.finished
+    needs_more = found and bears == "holds_up" and not (found.turns_on_horizon or analysed.analysis.finished)
     return row.changed(
         estimate=each.estimate,
         hdi=each.hdi,

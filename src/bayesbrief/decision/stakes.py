@@ -1,20 +1,27 @@
 """What is at stake: the difference scaled up, and the cost of choosing before the answer is known."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from bayesbrief.config.analysis import Impact
 from bayesbrief.decision.judge import Judge
 from bayesbrief.inference.posterior import PROBABILITIES, Posterior
-from bayesbrief.results.comparison import Judgement, Risk, ScaledDifference
+from bayesbrief.results.comparison import AnyComparison, Comparison, Risk, ScaledDifference
+from bayesbrief.results.finding import Finding
 from bayesbrief.results.fit import Evidence, FitRecord
 
 Z_95 = 1.96
 
 
-def scaled_up(judged: Judgement, impact: Impact) -> ScaledDifference:
-    """Totals follow the average, so that is scaled when the typical case tells another story."""
+def scaled_up(judged: AnyComparison, impact: Impact | None, findings: Sequence[Finding]) -> ScaledDifference | None:
+    """Totals follow the average, so that is scaled when the typical case tells another story.
+
+    Where the effect clearly varies between clusters, that in the average cluster says nothing of a total.
+    """
+    varies = any(each.code == "cluster_variation" and each.case in ("varies", "reverses") for each in findings)
+    if not impact or varies or not isinstance(judged, Comparison):
+        return None
     difference = judged.average if judged.average and judged.averages_differ else judged
     low, high = (impact.times * end for end in difference.hdi)
     return ScaledDifference(

@@ -98,6 +98,7 @@ class Compared(Decision):
     risk: Risk | None = None
     """While the action is to wait."""
     impact: ScaledDifference | None = None
+    """Null too where the effect clearly varies between clusters."""
     headline: str = ""
     """Empty until the report has worded it."""
     share_of_baseline: Number = None

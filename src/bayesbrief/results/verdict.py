@@ -35,6 +35,7 @@ type Action = Literal["fix_data", "trade_off", "keep", "adopt", "either", "wait"
 type Follows = Literal[
     "do_not_act",
     "choose_measure",
+    "choose_horizon",
     "weigh_tail",
     "keep_for_tail",
     "collect_more",

@@ -39,6 +39,7 @@ def compare(name: str, fit: FitRecord, analysis: Analysis, today: date, further:
     if robustness.contrast != decided.featured:
         raise InputError("The config changed during the run. The next run will pick that up.")
     featured, judge = decided.comparisons[decided.featured], decided.judges[decided.featured]
+    could_use_more = not analysis.finished and featured.follows != "choose_horizon"
     return Results(
         name=name,
         produced=today.isoformat(),
@@ -69,7 +70,7 @@ def compare(name: str, fit: FitRecord, analysis: Analysis, today: date, further:
         classical=fit.classical,
         coefficients=[judged_coefficient(row, analysis.hdi_prob) for row in fit.coefficients],
         sensitivity=_sensitivity(fit, featured, judge),
-        forecast=None if analysis.finished else forecast_for(fit, decided.featured, featured, judge),
+        forecast=forecast_for(fit, decided.featured, featured, judge) if could_use_more else None,
         looks=[JudgedLook(n=look.n, until=look.until, **dict(judge(look.evidence))) for look in robustness.looks],
         segments=judge_segments(fit, judge),
         other_harms=other_harms(fit, decided.judges),

@@ -67,6 +67,7 @@ FOLLOWS: Slot = {
     "adopt": "Switch to {group}.",
     "keep": "Stay with {baseline}, and do not switch to {group}.",
     "wait": {
+        "choose_horizon": "More data would not settle this.",
         "finished": {
             "toss_up": "No more data will come, so choose on cost or convenience.",
             "": "No more data will come, so go with the better bet.",

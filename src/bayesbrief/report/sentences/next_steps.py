@@ -14,6 +14,8 @@ _OF_A_CHANGE = "Treat the change as real, but check whether anything else could 
 NEXT_STEP: Slot = {
     "do_not_act": "Do not act on these data until the analyst has dealt with the problem above.",
     "choose_measure": "Decide which counts. If it is the total, go by the average; if not, by the typical case.",
+    "choose_horizon": "Decide whether the short run or the long run counts for more: they point opposite ways, and "
+    "more data would not change that.",
     "weigh_tail": "Decide which counts for more: the typical case, where {group} does well, or the worst cases, where "
     "it does badly.",
     "keep_for_tail": "Keep {baseline}: {group} is worse in the worst cases, with no clear gain in the typical one.",

@@ -35,6 +35,10 @@ class Told:
         return found if isinstance(found, Comparison) else None
 
     @property
+    def turns_on_horizon(self) -> bool:
+        return self.comparison is not None and self.comparison.follows == "choose_horizon"
+
+    @property
     def outcome(self) -> str:
         """For use inside a sentence."""
         return self.voice.measure if self.voice else f"“{shorten(self.entry.column, 70)}”"
@@ -88,8 +92,15 @@ def what_follows(decision: ExperimentResults, told: list[Told]) -> list[str]:
         has_direction = primary.voice is not None and primary.voice.settings.better
         return [say(sentences.NO_ACTION, None if has_direction else "no_direction")]
     ties = stakes.ties_sentence(primary.voice, arm.group or "", decision.tied_with) if primary.voice else None
-    holding = (_holding_up(each, arm) for each in told if each.row.bears == "holds_up")
-    tags = arm.action, "finished" if decision.finished else None, _toss_up(arm, told, primary)
+    in_the_way = [each for each in told if each.row.bears == "holds_up"]
+    holding = (_holding_up(each, arm) for each in in_the_way)
+    only_horizons = not decision.finished and all(each.turns_on_horizon for each in in_the_way)
+    tags = (
+        arm.action,
+        "choose_horizon" if only_horizons else None,
+        "finished" if decision.finished else None,
+        _toss_up(arm, told, primary),
+    )
     step = say(sentences.FOLLOWS, *tags, **_names(arm, primary))
     harms = (harm_sentence(each.voice, each.comparison) for each in told if each.voice and each.comparison)
     if arm.action in ("adopt", "either") and any(harms):
@@ -239,6 +250,8 @@ def _holding_up(told: Told, arm: Arm) -> str | None:
     voice, comparison = told.voice, told.comparison
     if not voice or not comparison:
         return None
+    if told.turns_on_horizon:
+        return _on(told.outcome, [say(next_steps.NEXT_STEP, comparison.follows)])
     found = [stakes.forecast_words(voice, told.row.forecast)] if told.row.forecast else []
     if voice.settings.asks_no_worse:
         found.append(stakes.harm_sentence(voice, comparison))

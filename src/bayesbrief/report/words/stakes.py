@@ -50,9 +50,9 @@ def percentage(share: float, like: Interval) -> str:
 
 def impact_sentence(voice: Voice, comparison: Comparison) -> str | None:
     impact, setting = comparison.impact, voice.settings.impact
-    if not impact or not setting:
+    if not setting:
         return None
-    if any(note.code == "cluster_variation" and note.case in ("varies", "reverses") for note in voice.results.notes):
+    if not impact:
         return say(stakes.NO_TOTAL, cluster=voice.cluster)
     estimate, low, high = (abs(voice.step * amount) for amount in (impact.estimate, *impact.hdi))
     near, far = (_amount(end, setting.unit, is_bare=True) for end in sorted((low, high)))
