@@ -12,21 +12,23 @@ from bayesbrief.results.sensitivity import Interaction, SegmentEstimate
 
 
 def judge_segments(fit: FitRecord, judge: Judge) -> list[SegmentEstimate]:
-    return _discounted(fit, fit.robustness.segments, judge)
+    return discounted(fit.robustness.segments, len(fit.contrasts), judge)
 
 
 def other_harms(fit: FitRecord, judges: Sequence[Judge]) -> dict[str, list[SegmentEstimate]] | None:
     """By group, for the comparisons that page one does not lead with."""
     harmed = {
-        fit.contrasts[index].group: [each for each in _discounted(fit, segments, judges[index]) if each.is_harmed]
+        fit.contrasts[index].group: [
+            each for each in discounted(segments, len(judges), judges[index]) if each.is_harmed
+        ]
         for index, segments in fit.other_segments.items()
     }
     return {group: segments for group, segments in harmed.items() if segments} or None
 
 
-def _discounted(fit: FitRecord, segments: list[Segment], judge: Judge) -> list[SegmentEstimate]:
+def discounted(segments: list[Segment], comparisons: int, judge: Judge) -> list[SegmentEstimate]:
     """Every segment of every comparison is a chance of a false alarm."""
-    chances = len(fit.contrasts) * max(1, sum(each.evidence is not None for each in segments))
+    chances = comparisons * max(1, sum(each.evidence is not None for each in segments))
     discounting = replace(judge, log_prior_odds=log_multiplicity_odds(chances))
     return [_judged(segment, discounting) for segment in segments]
 
