@@ -21,6 +21,8 @@ from pytensor.tensor.rewriting import basic
 from pytensor.tensor.rewriting.math import local_pow_specialize
 
 from bayesbrief.inference import modes
+from bayesbrief.inference.graph_cache import remembered
+from bayesbrief.inference.program import Program
 
 type Data = Mapping[str, np.ndarray]
 
@@ -50,11 +52,23 @@ class Parameter:
         return points[..., self.columns].reshape((*points.shape[:-1], *self.value.type.shape))
 
 
-class ModelFunction:
-    """`quantities` names the variables to report; `points` is always draws x dimension."""
+@dataclass(frozen=True)
+class BatchedGraph:
+    inputs: list[Variable]
+    outputs: list[Variable]
+    ranks: list[int]  # of the outputs, for one draw
 
-    def __init__(self, model: pm.Model, quantities: Mapping[str, Variable] | None = None) -> None:
-        self.model = model
+
+class ModelFunction:
+    """`quantities` names the variables to report; `points` is always draws x dimension.
+
+    A model that the package's code and a `key` determine has its graph kept between runs.
+    """
+
+    def __init__(
+        self, model: pm.Model, quantities: Mapping[str, Variable] | None = None, key: str | None = None
+    ) -> None:
+        self.model, self._key = model, key
         self.parameters: dict[str, Parameter] = {}
         self.dimension = 0
         # Quasi-random draws are most accurate in their first coordinate, so the parameter of interest leads.
@@ -64,12 +78,7 @@ class ModelFunction:
             start, self.dimension = self.dimension, self.dimension + prod(value.type.shape)
             self.parameters[variable.name] = Parameter(value, slice(start, self.dimension))
 
-        named = quantities or {variable.name: variable for variable in (*model.free_RVs, *model.deterministics)}
-        self.reported = named
-        (observed,) = model.observed_RVs
-        self.pointwise_graph, *priors = model.logp([observed, *variables], sum=False)
-        self.prior_graphs = [term.sum() for term in priors]
-        self._outputs = [self.pointwise_graph, *self.prior_graphs, *model.replace_rvs_by_values(list(named.values()))]
+        self.reported = quantities or {each.name: each for each in (*model.free_RVs, *model.deterministics)}
 
     def log_densities(self, points: np.ndarray, data: Data) -> tuple[np.ndarray, np.ndarray]:
         """The log prior (draws) and the pointwise log-likelihood (draws x observed cells)."""
@@ -85,15 +94,15 @@ class ModelFunction:
         return []
 
     def prior_terms(self, points: np.ndarray, data: Data) -> dict[str, np.ndarray]:
-        return dict(zip(self.parameters, self._without_likelihood(points, data), strict=False))
+        return dict(zip(self.parameters, self._priors(points, data), strict=True))
 
     def quantities(self, points: np.ndarray, data: Data) -> dict[str, np.ndarray]:
-        values = self._without_likelihood(points, data)[len(self.parameters) :]
-        return dict(zip(self.reported, values, strict=True))
+        return dict(zip(self.reported, map(np.array, self._quantities(points, data)), strict=True))
 
     def graph(self, point: Variable, data: Mapping[str, Any], weights: np.ndarray) -> Variable:
         """The log density of one symbolic point, for a sampler that takes gradients. Data may be symbolic too."""
-        total = sum(self.prior_graphs) + self.pointwise_graph.ravel() @ pytensor.shared(weights)
+        pointwise, *priors = self._density_graphs
+        total = sum(priors) + pointwise.ravel() @ pytensor.shared(weights)
         graph = FunctionGraph(outputs=[graph_replace(total, self.inputs(point, data), strict=False)], clone=False)
         in2out(local_check_parameter_to_ninf_switch).rewrite(graph)
         return graph.outputs[0]
@@ -122,12 +131,27 @@ class ModelFunction:
         return self._compile(slice(0, 1 + len(self.parameters)))
 
     @cached_property
-    def _without_likelihood(self) -> Callable[[np.ndarray, Data], list[np.ndarray]]:
-        return self._compile(slice(1, None))
+    def _priors(self) -> Callable[[np.ndarray, Data], list[np.ndarray]]:
+        return self._compile(slice(1, 1 + len(self.parameters)))
 
     @cached_property
-    def _batched(self) -> tuple[list[Variable], list[Variable]]:
-        graph = FunctionGraph(outputs=self._outputs, copy_inputs=False)
+    def _quantities(self) -> Callable[[np.ndarray, Data], list[np.ndarray]]:
+        return self._compile(slice(1 + len(self.parameters), None))
+
+    @cached_property
+    def _density_graphs(self) -> list[Variable]:
+        """The pointwise log-likelihood, then each parameter's log prior."""
+        (observed,) = self.model.observed_RVs
+        pointwise, *priors = self.model.logp([observed, *(self.model[name] for name in self.parameters)], sum=False)
+        return [pointwise, *(term.sum() for term in priors)]
+
+    @cached_property
+    def _batched(self) -> BatchedGraph:
+        return self._batch() if self._key is None else remembered(self._key, self._batch)
+
+    def _batch(self) -> BatchedGraph:
+        outputs = [*self._density_graphs, *self.model.replace_rvs_by_values(list(self.reported.values()))]
+        graph = FunctionGraph(outputs=outputs, copy_inputs=False)
         checks = local_check_parameter_to_ninf_switch if self.model.check_bounds else local_remove_check_parameter
         in2out(checks, *CHEAP_REWRITES).rewrite(graph)
         MergeOptimizer().rewrite(graph)
@@ -136,12 +160,11 @@ class ModelFunction:
         for shared in self.model.data_vars:
             draws = (None,) if shared.name in self._per_draw else ()
             inputs[shared] = shared.type.clone(shape=(*draws, *shared.type.shape))()
-        return list(inputs.values()), vectorize_graph(graph.outputs, inputs)
+        ranks = [output.ndim for output in outputs]
+        return BatchedGraph(list(inputs.values()), vectorize_graph(graph.outputs, inputs), ranks)
 
     def _compile(self, which: slice) -> Callable[[np.ndarray, Data], list[np.ndarray]]:
-        inputs, outputs = self._batched
-        function = pytensor.function(inputs, outputs[which], NUMPY_MODE, on_unused_input="ignore", trust_input=True)
-        ranks = [output.ndim for output in self._outputs[which]]
+        program, ranks = Program(self._batched.inputs, self._batched.outputs[which]), self._batched.ranks[which]
         data_names = [shared.name for shared in self.model.data_vars]
 
         def call(points: np.ndarray, data: Data) -> list[np.ndarray]:
@@ -149,8 +172,7 @@ class ModelFunction:
             given = dict(data)
             for name, rank in self._per_draw.items():
                 given[name] = np.broadcast_to(data[name], (len(points), *data[name].shape[data[name].ndim - rank :]))
-            with np.errstate(all="ignore"):
-                results = function(*values, *(given[name] for name in data_names))
+            results = program(*values, *(given[name] for name in data_names))
             # An output that depends on no parameter comes back without the axis of draws.
             return [
                 result if result.ndim > rank else np.broadcast_to(result, (len(points), *result.shape))

@@ -98,8 +98,15 @@ def shared_function(build: Callable[..., None], data: Data, *structure: Hashable
     if key not in _FUNCTIONS:
         with pm.Model(check_bounds=False) as model:  # the transforms keep every built-in parameter in range
             build(*structure, {name: pm.Data(name, values) for name, values in data.items()})
-        _FUNCTIONS[key] = ModelFunction(model)
+        _FUNCTIONS[key] = ModelFunction(model, key=_lasting_key(build, structure, model))
     return _FUNCTIONS[key]
+
+
+def _lasting_key(build: Callable[..., None], structure: tuple[Hashable, ...], model: pm.Model) -> str | None:
+    """None for a model from outside the package, whose code could change unseen."""
+    types = [(shared.name, shared.type) for shared in model.data_vars]
+    is_built_in = build.__module__.startswith("bayesbrief.")
+    return repr((build.__module__, build.__qualname__, structure, types)) if is_built_in else None
 
 
 def enumerated(support: np.ndarray) -> Callable[[Target, int], Exact]:
