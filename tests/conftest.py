@@ -1,9 +1,13 @@
+import gc
 import os
 
 # The tests run two at a time; a pool of BLAS threads in each would only fight over the cores.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 # Or each of the many processes that the tests start would compile the package anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# pytest's workers inherit these. As in the workflow's, glibc then keeps the memory of NumPy's short-lived arrays.
+os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(32 << 20))
+os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(128 << 20))
 
 import numpy as np
 import pytest
@@ -11,6 +15,11 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the imported libraries hold no garbage, and are slow to sweep
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture

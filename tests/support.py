@@ -181,7 +181,12 @@ def work_done(output):
     return fits, {Path(line.removeprefix("Wrote ")).stem for line in lines if line.startswith("Wrote ")}
 
 
-def pdf_pages(source):
+def pdf_pages(source, first=None):
+    """The text of every page, or of the first few, since extracting it is slow."""
     from pypdf import PdfReader
 
-    return [" ".join(page.extract_text().split()) for page in PdfReader(source).pages]
+    return [" ".join(page.extract_text().split()) for page in PdfReader(source).pages[:first]]
+
+
+def pdf_page_one(source):
+    return pdf_pages(source, 1)[0]

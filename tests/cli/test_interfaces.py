@@ -14,7 +14,7 @@ import arviz as az
 import numpy as np
 import pandas as pd
 import pytest
-from support import DATA, ROOT, counts, pdf_pages
+from support import DATA, ROOT, counts, pdf_page_one
 
 import bayesbrief
 from bayesbrief.cli import main
@@ -41,7 +41,7 @@ def test_compare_prints_the_headline_and_the_pdf(empty_folder, capsys):
     assert main([*arguments, "--baseline", "women", "--set", "prior: {beta: [1, 1]}", "--set", "name: mine"]) == 0
     headline, pdf = capsys.readouterr().out.splitlines()
     assert pdf == "reports/mine.pdf"
-    assert headline.removeprefix("unsettled: ") in pdf_pages(pdf)[0]
+    assert headline.removeprefix("unsettled: ") in pdf_page_one(pdf)
     assert main([*arguments, "--baseline", "woman"]) == 1 and "Did you mean 'women'" in capsys.readouterr().err
 
 
@@ -115,7 +115,7 @@ def test_a_data_frame_gives_the_same_as_its_file(tmp_path):
     )
     summary = az.summary(result.draws, var_names="difference", kind="stats", round_to="none")
     assert summary["mean"].item() == pytest.approx(result.results["comparisons"][0]["estimate"], abs=0.01)
-    assert result.headline in pdf_pages(result.to_pdf(tmp_path / "brief.pdf"))[0]
+    assert result.headline in pdf_page_one(result.to_pdf(tmp_path / "brief.pdf"))
     assert result._repr_html_().startswith("<iframe") and result.models["probability"].sum() == pytest.approx(1)
 
 
@@ -158,7 +158,7 @@ def test_an_installed_copy_runs_from_an_empty_folder(route, tmp_path):
     }
     output = run(site / "bin/bayesbrief", "run", **installed)
     assert str(site / "bayesbrief/shipped") in output and "unsettled" in output and "Finished job" not in output
-    assert "The answer rests on" in pdf_pages(study / "reports/a.pdf")[0]
+    assert "The answer rests on" in pdf_page_one(study / "reports/a.pdf")
     assert "up to date" in run(site / "bin/bayesbrief", "run", **installed)
     if route == "wheel":
         refusal = run(site / "bin/bayesbrief", "run", "nope", expect=1, **installed)

@@ -8,7 +8,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 import pytest
-from support import counts, fit_record, pdf_pages, weighed, work_done
+from support import counts, fit_record, pdf_page_one, pdf_pages, weighed, work_done
 
 from bayesbrief import InputError, compare
 from bayesbrief.cli import main
@@ -162,7 +162,7 @@ def test_the_command_reads_once_and_no_page_advises_against_the_decision(rng, tm
     (page,) = pdf_pages(tmp_path / "a.pdf")
     assert decision["headline"] in page and "Harm starts at 0.3" in page
     for outcome in OUTCOMES:
-        page = pdf_pages(tmp_path / f"a-{outcome}.pdf")[0]
+        page = pdf_page_one(tmp_path / f"a-{outcome}.pdf")
         assert decision["headline"] in page and not any(word in page.lower() for word in ("choose", "keep"))
 
 

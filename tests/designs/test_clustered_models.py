@@ -6,7 +6,18 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import special, stats
-from support import alarms, analysed, difference, fitted, log_mls, pdf_pages, prepared, refusal, shared, table
+from support import (
+    alarms,
+    analysed,
+    difference,
+    fitted,
+    log_mls,
+    pdf_page_one,
+    prepared,
+    refusal,
+    shared,
+    table,
+)
 
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.families import FAMILIES
@@ -51,7 +62,7 @@ def test_the_classical_test_is_that_of_the_clusters_own_differences(rng):
 
 def test_page_one_says_how_many_clusters_there_are_and_that_the_effect_varies(rng, tmp_path):
     result = analysed(sites(rng, effect_sd=1.5), cluster="site")
-    page_one = " ".join(pdf_pages(result.to_pdf(tmp_path / "report.pdf"))[0].split())
+    page_one = " ".join(pdf_page_one(result.to_pdf(tmp_path / "report.pdf")).split())
     assert "come from 12 sites" in page_one and "clearly varies from one site to the next" in page_one
     assert result.results["inclusion"]["varies_by_cluster"] > np.log(10) and not result.results["alarms"]
     assert "without_cluster" in [each["change"] for each in result.results["sensitivity"]["variants"]]

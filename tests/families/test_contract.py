@@ -93,7 +93,7 @@ def test_it_renders(pair, rng, tmp_path):
     frame, keys, _, _ = study(*pair, rng, 300)
     result = analysed(frame, **keys, better="higher")
     assert result.verdict == "different" and not result.results["alarms"]
-    page_one, second, *_ = pdf_pages(result.to_pdf(tmp_path / "report.pdf"))
+    page_one, second = pdf_pages(result.to_pdf(tmp_path / "report.pdf"), 2)
     assert " ".join(result.headline.split()[:4]) in page_one and "What the data are" not in second
 
 

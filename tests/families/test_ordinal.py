@@ -12,7 +12,6 @@ from support import (
     difference,
     fitted,
     log_mls,
-    pdf_pages,
     prepared,
     refusal,
     shared,
@@ -123,7 +122,7 @@ def test_a_polarising_treatment_gets_no_verdict_from_an_arbitrary_cut():
 )
 def test_page_one_says_when_the_effect_varies(frame, keys, verdict, words, tmp_path):
     result = analysed(frame, kind="ordinal", **keys)
-    assert result.verdict == verdict and words in pdf_pages(result.to_pdf(tmp_path / "report.pdf"))[0]
+    assert result.verdict == verdict and words in pdf_page_one(result.to_pdf(tmp_path / "report.pdf"))
 
 
 def test_a_change_elsewhere_on_the_scale_is_no_evidence_about_the_headline():

@@ -15,7 +15,6 @@ from support import (
     fit_record,
     fitted,
     log_mls,
-    pdf_pages,
     prepared,
     refusal,
     shared,
@@ -174,7 +173,7 @@ def test_shorter_follow_up_is_withheld_and_the_advice_gives_the_right_answer(rng
     (comparison,) = result.results["comparisons"]
     assert result.verdict == "different" and "months longer for “B”" in result.headline
     assert comparison["ratio"]["hdi"][0] < 15 / 28 < comparison["ratio"]["hdi"][1] < 1
-    page_one = pdf_pages(result.to_pdf(tmp_path / "report.pdf"))[0]
+    page_one = pdf_page_one(result.to_pdf(tmp_path / "report.pdf"))
     assert "“1” in “died” means that it happened" in page_one and "times as likely" in page_one
 
 

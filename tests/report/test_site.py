@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pypdf import PdfReader
-from support import pdf_pages
+from support import pdf_page_one
 
 from bayesbrief.config.project import ReportStyle, check_project
 from bayesbrief.publish.notices import failure_record
@@ -202,7 +202,7 @@ def test_the_index_counts_and_groups_200_analyses(site):
     }
     assert list(groups) == ["fix", "changed", "answered", "open"]
     assert groups == {group: {f"{group}{n}" for n in range(len(own))} for group, own in kinds.items()}
-    first = pdf_pages(io.BytesIO(index.pdf))[0]
+    first = pdf_page_one(io.BytesIO(index.pdf))
     assert "200 analyses 3 Needs fixing 7 Changed 130 Answered 60 Still open" in first and "likely range" in first
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import integrate, stats
-from support import analysed, pdf_pages, prepared, shared
+from support import analysed, pdf_page_one, prepared, shared
 
 from bayesbrief import compare
 from bayesbrief.evidence.comparison import Comparison
@@ -95,7 +95,7 @@ def test_harm_in_a_segment_is_on_page_one_only_if_it_survives_the_discount(tmp_p
     keys = {"trials": "n", "by": "segment", "better": "higher"}
     result = analysed(counts(-145, 500), **keys)
     assert result.results["comparisons"][0]["action"] == "adopt" and result.results["interaction"]["is_claimed"]
-    assert "Where “segment” is “p” (about 1.4" in pdf_pages(result.to_pdf(tmp_path / "report.pdf"))[0]
+    assert "Where “segment” is “p” (about 1.4" in pdf_page_one(result.to_pdf(tmp_path / "report.pdf"))
     among_six = analysed(counts(-145, *[200] * 5), **keys).results["segments"]
     assert among_six[0]["hdi"][1] < 0 and not any(each["is_harmed"] for each in among_six)
 
@@ -109,5 +109,5 @@ def test_a_decision_names_harm_in_a_segment_of_an_arm_that_no_outcome_leads_with
     outcomes = {"y": {"role": "primary", "better": "higher"}, "ms": {"role": "guardrail", "better": "lower", "rope": 3}}
     decision = compare(frame, group="group", baseline="old", by="device", outcomes=outcomes)
     assert decision.results["decision"] == {"action": "adopt", "group": "b"}
-    page_one = pdf_pages(decision.to_pdf(tmp_path / "decision.pdf"))[0]
+    page_one = pdf_page_one(decision.to_pdf(tmp_path / "decision.pdf"))
     assert "“tv”" in page_one and "first look into the harm" in page_one

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from independent import linear_log_ml
 from scipy import special, stats
-from support import pdf_pages, shared
+from support import pdf_page_one, shared
 
 from bayesbrief import compare
 from bayesbrief.config.project import ReportStyle
@@ -73,7 +73,7 @@ def test_with_stated_priors_the_probabilities_match_a_closed_form(arch):
 
 
 def test_page_one_says_which_how_it_differs_and_how_sure(best, tmp_path):
-    page = pdf_pages(best.to_pdf(tmp_path / "best.pdf"))[0]
+    page = pdf_page_one(best.to_pdf(tmp_path / "best.pdf"))
     assert "“bend” is the best" in page and "a curve of degree 2 in x, where “line” has a straight line in x" in page
     assert "How sure is that?" in page and "Does it fit? Yes" in page and "Do not act" not in page
 

@@ -8,7 +8,7 @@ import shutil
 import arviz as az
 import pytest
 import yaml
-from support import ROOT, TODAY, counts, pdf_pages, work_done
+from support import ROOT, TODAY, counts, pdf_page_one, work_done
 
 RATES = {"outcome": "y", "trials": "n", "group": "group"}
 NOTHING = set(), set()
@@ -38,7 +38,7 @@ def test_the_examples_run_end_to_end(study):
     }
     assert {name: rows[name]["verdict"] for name in verdicts} == verdicts
     for name in rows:
-        results, page = study.results(name), pdf_pages(study.folder / f"reports/{name}.pdf")[0]
+        results, page = study.results(name), pdf_page_one(study.folder / f"reports/{name}.pdf")
         assert results["status"] == "ok" and not results["alarms"] and "The answer rests on" in page
         assert results["headline"].replace(" ", "") in page.replace(" ", "")
         assert f'href="{name}.html"' in (study.folder / "reports/index.html").read_text()
@@ -76,7 +76,7 @@ def test_exactly_what_changed_is_redone(study, two_analyses):
     study.configure(two_analyses, report={"templates": "mine"})
     assert work_done(study.run()) == (set(), {"first try", "b"})
     assert not list(study.folder.glob("reports/c.*")) and len(study.history("c")) == 1
-    assert "The settings that changed: question, rope." in pdf_pages(study.folder / "reports/b.pdf")[0]
+    assert "The settings that changed: question, rope." in pdf_page_one(study.folder / "reports/b.pdf")
 
     shutil.copy2(study.history("b")[0] / "report.pdf", study.folder / "reports/b.pdf")
     (study.folder / "reports/figures/first try/difference.svg").unlink()
@@ -114,7 +114,7 @@ def test_a_failure_stops_nothing_else_and_leaves_nothing_stale(study, two_analys
     failure = study.results("b")
     assert (failure["status"], failure["produced"]) == ("failed", TODAY)
     assert (study.folder / failure["last_good"]["pdf"]).read_bytes() == good
-    assert failure["last_good"]["pdf"] in pdf_pages(study.folder / "reports/b.pdf")[0]
+    assert failure["last_good"]["pdf"] in pdf_page_one(study.folder / "reports/b.pdf")
     assert "row 3" in (study.folder / "reports/index.html").read_text() and not list(
         study.folder.glob("reports/figures/b/*")
     )

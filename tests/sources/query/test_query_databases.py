@@ -9,7 +9,7 @@ from urllib.parse import quote
 import pandas as pd
 import pytest
 from postgres import PASSWORD, running_postgres
-from support import pdf_pages, work_done
+from support import pdf_page_one, work_done
 
 from bayesbrief import compare
 from bayesbrief.cli import main
@@ -205,7 +205,7 @@ def test_daily_runs_against_postgres(postgres, study, visits):
         outputs.append(study.run(expect=1))
     assert [study.results(name)["status"] for name in ("shop", "shop-bought", "file")] == ["failed", "failed", "ok"]
     assert study.results("shop-bought")["produced"] == date.today().isoformat()
-    assert "The database could not be reached" in pdf_pages(study.folder / "reports/shop-bought.pdf")[0]
+    assert "The database could not be reached" in pdf_page_one(study.folder / "reports/shop-bought.pdf")
 
     before = load_plan().fit_key("shop-bought")
     postgres.execute("insert into visits values ('new', 1, true)")
