@@ -10,7 +10,8 @@ from functools import cache
 
 import numpy as np
 
-from bayesbrief.calibration.pipeline import judge_arms, percentage
+from bayesbrief.calibration.pipeline import judge_arms
+from bayesbrief.calibration.rates import percentage
 from bayesbrief.config.strict import RawSettings
 from bayesbrief.decision.table import is_real
 from bayesbrief.evidence.normal_theory import update

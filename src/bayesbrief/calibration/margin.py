@@ -12,7 +12,8 @@ from math import inf
 
 import numpy as np
 
-from bayesbrief.calibration.pipeline import judge_arms, percentage
+from bayesbrief.calibration.pipeline import judge_arms
+from bayesbrief.calibration.rates import percentage
 from bayesbrief.config.strict import RawSettings
 
 type Draw = Callable[[np.random.Generator, float, int], np.ndarray]

@@ -12,7 +12,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
-from bayesbrief.calibration.pipeline import judge_arms, percentage
+from bayesbrief.calibration.pipeline import judge_arms
+from bayesbrief.calibration.rates import percentage
 from bayesbrief.planning.request import Request
 from bayesbrief.results.study_size import Need, SizePlan
 from bayesbrief.results.verdict import SETTLED

@@ -1,13 +1,27 @@
-"""The grid of the study. Light enough for the Snakefile."""
+"""What the study simulates, and how often. Light enough for the Snakefile.
+
+The numbers of runs share out about 45 minutes of CPU time.
+"""
 
 from dataclasses import dataclass
 from itertools import product
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
+
+PARTS = [f"{number:02}" for number in range(41)]  # a prime, so that every part gets its share of each kind of run
+SHARES = {"quick": 1 / 30, "full": 1}
+
+# Every family in every design. A third of the runs have a difference.
+SHIFT = 0.5
+GROUP_SIZES = (30, 60, 200)
+RUNS_PER_DESIGN = 54
+RUNS_BY_CLUSTERS = {6: 6, 20: 6, 100: 3}
+COMMON_FAMILY_FACTOR = 8  # measurements and rates get so many times those runs with clusters
+
+LOOK_RUNS = RANK_RUNS = 1000
 
 SHAPES = ("normal", "outliers", "skewed", "ratings")
 METHODS = ("bayesbrief", "normal", "student_t", "jzs", "welch")
 POWER_SHIFT = 0.6
-QUICK_SHARE = 1 / 25
 
 
 @dataclass(frozen=True)
@@ -26,10 +40,11 @@ class Scenario:
         return self.shape in SHAPES[:2] and self.shift <= POWER_SHIFT and self.sizes == (30, 30) and self.ratio == 1
 
     @property
-    def runs(self) -> int:
-        if self.measures_power:
-            return 1500
-        return 100 if self.shift else 1000
+    def tables(self) -> int:
+        """With no difference, about a sixth of them are analysed."""
+        if self.shift:
+            return 450 if self.measures_power else 90
+        return 1500 if self.measures_power else 750
 
     @property
     def focus(self) -> Literal["average"] | None:
@@ -38,29 +53,23 @@ class Scenario:
 
 
 class Run(TypedDict):
-    """One simulated dataset of a scenario."""
+    """One simulated table, analysed."""
 
-    methods: dict[str, tuple[bool, float | None]]
-    verdict: str
-    covers: dict[str, bool]
-
-
-class FamilyRun(TypedDict):
-    family: str
-    shift: float
-    size: int
+    weight: int  # the tables that it stands for
     claims: bool
     covers: bool | None  # None where no answer was given
+    claims_segment: bool | None
+    withheld_for: list[str]
+    cautions: list[str]
+    covers_average: NotRequired[bool]
+    methods: NotRequired[dict[str, tuple[bool, float]]]
 
 
-class Part(TypedDict):
-    """What one job simulated. Its runs are a scenario's, sequences of looks, or ranks."""
+type Part = dict[str, list[Any]]
+"""What one job simulated, by the name of what was drawn: runs, whether a sequence of looks claimed, or ranks."""
 
-    part: str
-    runs: list[Any]
-
-
-_GRID = product(SHAPES, (0, POWER_SHIFT, 1.2), ((30, 30), (60, 20)), (1, 3))
+_NULLS = product(SHAPES, [0], ((30, 30), (60, 20)), (1, 3))
+_SHIFTED = product(SHAPES, (POWER_SHIFT, 1.2), [(30, 30)], [1])
 _HARSH = [
     ("normal", 0, (40, 3), 4),
     ("normal", 0, (40, 5), 4),
@@ -69,14 +78,4 @@ _HARSH = [
     ("outliers", 0, (40, 10), 10),
     ("normal", 2, (40, 5), 1),  # what guarding against those costs
 ]
-SCENARIOS = {each.name: each for each in (Scenario(*settings) for settings in (*_GRID, *_HARSH))}
-LOOK_PARTS = [f"looks{number}" for number in range(4)]
-FAMILY_GRID = {(0, 60): 500, (0, 300): 500, (0.5, 60): 250, (0.5, 300): 250}  # runs, by shift and rows per group
-FAMILY_PARTS = [f"families{number}" for number in range(10)]
-CLUSTER_PARTS = {
-    f"clusters{count}{layout}": (layout, count)
-    for count in (100, 20, 6)
-    for layout in ("varying", "constant", "between")
-}
-CLUSTER_RUNS = 360
-PARTS = [*CLUSTER_PARTS, *FAMILY_PARTS, *LOOK_PARTS, "ranks", *SCENARIOS]
+SCENARIOS = [Scenario(*settings) for settings in (*_NULLS, *_SHIFTED, *_HARSH)]

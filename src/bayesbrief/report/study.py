@@ -22,9 +22,7 @@ from bayesbrief.report.figures.canvas import (
     x_axis,
 )
 from bayesbrief.report.pages import Document, render_document
-from bayesbrief.report.sentences.catalogue import say
-from bayesbrief.report.sentences.later_pages import CALIBRATION_TARGETS
-from bayesbrief.results.study import Ranks, ScenarioRates, Study
+from bayesbrief.results.study import Data, Detection, Measure, Ranks, Rates, Study, Target
 
 METHODS = {
     "bayesbrief": ("bayesbrief", "o", BLUE),
@@ -33,35 +31,99 @@ METHODS = {
     "jzs": ("JZS factor", "D", ORANGE),
     "welch": ("Welch", "x", INK),
 }
+OUTCOMES = {
+    "continuous": "measurements",
+    "binary": "yes or no",
+    "count": "counts",
+    "rate": "counts per exposure",
+    "ordinal": "ordered answers",
+    "positive": "skewed amounts",
+    "survival": "times to an event",
+    "ratio_of_totals": "ratios of totals",
+    "percentile": "the 75th percentile",
+    "summaries": "means and SDs",
+}
+DESIGNS = {
+    "two_groups": "two groups",
+    "several_groups": "three or four groups",
+    "covariates": "groups with covariates",
+    "pairs": "pairs",
+    "groups_with_before": "groups with an earlier value",
+    "target": "against a target",
+    "slope": "a slope",
+    "compared_slopes": "compared slopes",
+    "segments": "groups in segments",
+    "whole_clusters": "each in one group",
+    "split_clusters": "split, with one effect",
+    "varying_clusters": "split, with effects that vary",
+    "any_clusters": "in clusters",
+}
+TARGETS: dict[Measure, str] = {
+    "false_claims_by_outcome": "False claims, each outcome",
+    "false_claims_by_design": "False claims, each design",
+    "false_claims_in_clusters": "False claims, 6, 20 and 100 clusters",
+    "false_claims_about_segments": "False claims about segments",
+    "false_claims": "False claims, symmetric data",
+    "false_claims_skewed": "False claims, identical skewed groups",
+    "false_claims_over_looks": "False claims over 20 looks",
+    "coverage_by_outcome": "Coverage, each outcome",
+    "coverage_by_design": "Coverage, each design",
+    "coverage_in_clusters": "Coverage, 20 and 100 clusters",
+    "coverage_in_few_clusters": "Coverage, 6 clusters",
+    "coverage": "Coverage, symmetric data",
+    "coverage_of_average": "Coverage of the average, skewed data",
+    "withheld": "Clean data withheld",
+    "withheld_by_outcome": "Withheld, each outcome",
+    "withheld_by_design": "Withheld, each design",
+    "withheld_by_shape": "Withheld, each shape",
+    "detection": "Detection against Welch’s test",
+}
 
 
 def worded_study(study: Study) -> Study:
-    targets = [each.changed(what=say(CALIBRATION_TARGETS, each.measure, shape=each.shape)) for each in study.targets]
-    return study.changed(targets=targets)
+    def named[Row: (Rates, Target, Detection)](row: Row) -> Row:
+        return row.changed(data=_named(row.data))
+
+    tables = ("outcomes", "designs", "clusters", "outcomes_in_clusters", "cells", "scenarios", "detection")
+    return study.changed(
+        **{table: list(map(named, getattr(study, table))) for table in tables},
+        overall=named(study.overall),
+        targets=[named(each).changed(what=TARGETS[each.measure]) for each in study.targets],
+        alarms=[each.changed(most_often=_named(each.most_often)) for each in study.alarms],
+    )
 
 
 def render_study(study: Study, style: ReportStyle) -> tuple[Document, dict[str, Picture]]:
-    shifts = dict.fromkeys(each.shift for each in study.scenarios)
     with matplotlib.rc_context(STYLE):
-        claims = {shift: _claims([each for each in study.scenarios if each.shift == shift]) for shift in shifts}
-        ranks = _ranks(study.ranks)
-    document = render_document(
-        "calibration.html", style, study=study, claims=claims, ranks=ranks, methods=METHODS, describe=_describe
-    )
-    return document, {f"claims_at_{shift:g}": picture for shift, picture in claims.items()} | {"ranks": ranks}
+        pictures = {
+            "false_claims": _claims([each for each in study.scenarios if not each.data.shift]),
+            "true_claims": _claims([each for each in study.scenarios if each.data.shift]),
+            "ranks": _ranks(study.ranks),
+        }
+    return render_document("calibration.html", style, study=study, pictures=pictures, methods=METHODS), pictures
 
 
-def _describe(scenario: ScenarioRates) -> str:
-    return f"{scenario.shape}, {scenario.sizes[0]} and {scenario.sizes[1]} rows, spread × {scenario.ratio}"
+def _named(data: Data) -> Data:
+    parts = [
+        data.outcome and OUTCOMES[data.outcome],
+        data.clusters and f"{data.clusters} clusters",
+        data.design and DESIGNS[data.design],
+        data.shape,
+        data.sizes and "{} and {} rows".format(*data.sizes),
+        data.ratio and data.ratio != 1 and f"spread × {data.ratio}",
+        data.shift and f"shift of {data.shift} SD",
+    ]
+    name = ", ".join(str(part) for part in parts if part) or "every outcome and design"
+    return data.changed(name=name[0].upper() + name[1:])
 
 
-def _claims(scenarios: list[ScenarioRates]) -> Picture:
-    canvas = Canvas(7, 0.89 + 0.18 * len(scenarios), left=2.3, top=0.44)
+def _claims(scenarios: list[Rates]) -> Picture:
+    canvas = Canvas(7, 0.89 + 0.18 * len(scenarios), left=2.5, top=0.44)
     axes, rows = canvas.panel(), np.arange(len(scenarios))
-    rates = {method: [100 * each.claims[method].value for each in scenarios] for method in METHODS}
+    rates = {method: [100 * each.claims_by_method[method].value for each in scenarios] for method in METHODS}
     top = max(1, *(max(values) for values in rates.values()))
     axes.set_xlim(-0.02 * top, 1.04 * top)
-    row_labels(axes, list(map(_describe, scenarios)), 40)
+    row_labels(axes, [each.data.name for each in scenarios], 44)
     axes.hlines(rows, *axes.get_xlim(), color=PALE, linewidth=0.4)
     for place, (method, (label, marker, colour)) in enumerate(METHODS.items()):
         is_ours = method == "bayesbrief"
@@ -77,7 +139,7 @@ def _claims(scenarios: list[ScenarioRates]) -> Picture:
         write(axes, 0, 1, label, on=key, shift=(6, 0), va="center")
     x_axis(axes, "Runs that claim a difference (%)")
     found = "; ".join(f"{METHODS[method][0]} {min(each):.0f} to {max(each):.0f}%" for method, each in rates.items())
-    return canvas.picture(f"How often each method claims a difference, at a shift of {scenarios[0].shift}: {found}.")
+    return canvas.picture(f"How often each method claims a difference: {found}.")
 
 
 def _ranks(ranks: list[Ranks]) -> Picture:
