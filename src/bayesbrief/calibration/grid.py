@@ -4,17 +4,17 @@ from dataclasses import dataclass
 
 from bayesbrief.calibration.pipeline import analyse, scored
 from bayesbrief.calibration.scenarios import (
-    COMMON_FAMILY_FACTOR,
+    CLUSTER_COUNTS,
     GROUP_SIZES,
-    RUNS_BY_CLUSTERS,
+    ONLY_WITH_20_CLUSTERS,
+    OTHER_RUNS_WITH_CLUSTERS,
     RUNS_PER_DESIGN,
+    RUNS_WITH_CLUSTERS,
     SHIFT,
     Run,
 )
 from bayesbrief.calibration.tables import CLUSTERED_LAYOUTS, LAYOUTS, Rng, Trial, as_exported
 from bayesbrief.families import FAMILIES, percentile
-from bayesbrief.families.binary import BINARY
-from bayesbrief.families.continuous import CONTINUOUS
 from bayesbrief.families.family import Family
 
 
@@ -36,9 +36,9 @@ class Cell:
 
     @property
     def tables(self) -> int:
-        runs = RUNS_BY_CLUSTERS[self.clusters] if self.clusters else RUNS_PER_DESIGN
-        if self.clusters and self.family in (CONTINUOUS, BINARY):
-            runs *= COMMON_FAMILY_FACTOR
+        if self.clusters not in (None, 20) and self.outcome in ONLY_WITH_20_CLUSTERS:
+            return 0
+        runs = RUNS_WITH_CLUSTERS.get(self.outcome, OTHER_RUNS_WITH_CLUSTERS) if self.clusters else RUNS_PER_DESIGN
         return runs // 3 if self.shift else 2 * runs // 3
 
     def draw(self, index: int, rng: Rng) -> Trial:
@@ -54,7 +54,7 @@ class Cell:
 
 CELLS = [
     Cell(family, name, shift, clusters)
-    for layouts, counts in ((LAYOUTS, [None]), (CLUSTERED_LAYOUTS, list(RUNS_BY_CLUSTERS)))
+    for layouts, counts in ((LAYOUTS, [None]), (CLUSTERED_LAYOUTS, CLUSTER_COUNTS))
     for name, layout in layouts.items()
     for clusters in counts
     for family in FAMILIES

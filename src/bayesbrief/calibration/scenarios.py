@@ -13,11 +13,15 @@ SHARES = {"quick": 1 / 30, "full": 1}
 # Every family in every design. A third of the runs have a difference.
 SHIFT = 0.5
 GROUP_SIZES = (30, 60, 200)
-RUNS_PER_DESIGN = 54
-RUNS_BY_CLUSTERS = {6: 6, 20: 6, 100: 3}
-COMMON_FAMILY_FACTOR = 8  # measurements and rates get so many times those runs with clusters
+RUNS_PER_DESIGN = 42
 
-LOOK_RUNS = RANK_RUNS = 1000
+# A run with clusters takes from a third of a second for measurements to ten seconds for times to an event.
+CLUSTER_COUNTS = (6, 20, 100)
+RUNS_WITH_CLUSTERS = {"continuous": 72, "binary": 36}
+OTHER_RUNS_WITH_CLUSTERS = 6
+ONLY_WITH_20_CLUSTERS = ("count", "rate", "ordinal", "survival")
+
+LOOK_RUNS, RANK_RUNS = 600, 1000
 
 SHAPES = ("normal", "outliers", "skewed", "ratings")
 METHODS = ("bayesbrief", "normal", "student_t", "jzs", "welch")
@@ -43,8 +47,8 @@ class Scenario:
     def tables(self) -> int:
         """With no difference, about a sixth of them are analysed."""
         if self.shift:
-            return 450 if self.measures_power else 90
-        return 1500 if self.measures_power else 750
+            return 400 if self.measures_power else 60
+        return 1200 if self.measures_power else 600
 
     @property
     def focus(self) -> Literal["average"] | None:
