@@ -1,12 +1,14 @@
 """How each numeric covariate enters the models. Its values decide, never its name."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from bayesbrief.data.observations import Covariate, Observations
 from bayesbrief.data.rows import MOST_COVARIATE_LEVELS
-from bayesbrief.designs.lack_of_fit import LackOfFit, linear_spline, spline_knots, winsorised
+from bayesbrief.designs.lack_of_fit import LackOfFit, Leftover, linear_spline, spline_knots, winsorised
 from bayesbrief.designs.least_squares import LeastSquares
 from bayesbrief.designs.level_effects import LEAST_SHARE, LevelEffects
 from bayesbrief.designs.link import Link
@@ -25,6 +27,10 @@ class Basis:
     log_shift: float | None = None
     knots: np.ndarray | None = None
     levels: np.ndarray | None = None
+
+    @property
+    def is_line(self) -> bool:
+        return self.log_shift is None and self.knots is None and self.levels is None
 
     def columns(self, values: np.ndarray) -> np.ndarray:
         if self.levels is not None:
@@ -48,16 +54,25 @@ def choose_bases(sample: Observations, link: Link) -> dict[int, Basis]:
         index: few.covariate_block(index)[:, 0] for index, each in enumerate(few.adjusted) if each.form == "line"
     }
     bases = dict.fromkeys(numeric, Basis())
+    fit = _PilotFit(few, link) if numeric else None
     for _ in range(min(len(numeric), 2)):  # one covariate's misfit can hide another's
         before = [bases[index].describe(few.adjusted[index]) for index in bases]
         for index, values in numeric.items():
-            if len(np.unique(values)) > 2:
-                bases[index] = _choose(expand(few, bases | {index: Basis()}), index, values, sample, link)
+            if len(np.unique(values)) <= 2:
+                continue
+
+            def refit(basis: Basis, index: int = index) -> _PilotFit:
+                return _PilotFit(expand(few, bases | {index: basis}), link)
+
+            straight = fit if fit and bases[index].is_line else refit(Basis())
+            chosen = _choose(straight, refit, values, few.weight, sample.covariate_block(index)[:, 0])
+            fit, bases[index] = straight if chosen.is_line else refit(chosen), chosen
         if before == [bases[index].describe(few.adjusted[index]) for index in bases]:
             break
     for index, values in numeric.items():
         if bases[index].levels is None and (values % 1 == 0).all():
-            _refuse_unfitted_labels(expand(few, bases), index, values, link)
+            assert fit
+            _refuse_unfitted_labels(fit, few.adjusted[index].name, values)
     return bases
 
 
@@ -71,20 +86,26 @@ def expand(sample: Observations, bases: dict[int, Basis]) -> Observations:
     return replace(sample, covariates=np.hstack(blocks), adjusted=adjusted)
 
 
-def _choose(sample: Observations, index: int, values: np.ndarray, whole: Observations, link: Link) -> Basis:
-    every_value = whole.covariate_block(index)[:, 0]
-    basis, fit = Basis(), _PilotFit(sample, link)
+def _choose(
+    fit: _PilotFit,
+    refit: Callable[[Basis], _PilotFit],
+    values: np.ndarray,
+    weights: np.ndarray,
+    every_value: np.ndarray,
+) -> Basis:
+    """`fit` has the covariate as a line, and `refit` gives it another basis."""
+    basis = Basis()
     if (shift := _log_shift(every_value)) is not None:
-        logged = _PilotFit(expand(sample, {index: Basis(shift)}), link)
         line_fails = fit.lack_of_fit(Basis(shift).columns(values))
-        log_fails = logged.lack_of_fit(values[:, None])
-        if line_fails.is_clear(STRICT_P) and log_fails.share < line_fails.share:
-            basis, fit = Basis(shift), logged
-    curve = replace(basis, knots=spline_knots(values, sample.weight))
+        if line_fails.is_clear(STRICT_P):
+            logged = refit(Basis(shift))
+            if logged.lack_of_fit(values[:, None]).share < line_fails.share:
+                basis, fit = Basis(shift), logged
+    curve = replace(basis, knots=spline_knots(values, weights))
     if fit.lack_of_fit(curve.columns(values)).is_clear(STRICT_P):
-        basis, fit = curve, _PilotFit(expand(sample, {index: curve}), link)
+        basis, fit = curve, refit(curve)
     levels = np.unique(every_value)
-    could_be_labels = (levels % 1 == 0).all() and len(levels) <= min(MOST_COVARIATE_LEVELS, sample.weight.sum() / 2)
+    could_be_labels = (levels % 1 == 0).all() and len(levels) <= min(MOST_COVARIATE_LEVELS, weights.sum() / 2)
     if could_be_labels:
         categories = Basis(levels=levels)
         found = fit.lack_of_fit(categories.columns(values))
@@ -95,16 +116,14 @@ def _choose(sample: Observations, index: int, values: np.ndarray, whole: Observa
     return basis
 
 
-def _refuse_unfitted_labels(sample: Observations, index: int, values: np.ndarray, link: Link) -> None:
+def _refuse_unfitted_labels(fit: _PilotFit, name: str, values: np.ndarray) -> None:
     """Labels cannot be categories if they are too many or lie within the groups, and no line stands in for them."""
     levels, level = np.unique(values, return_inverse=True)
     if len(levels) <= FEW_LEVELS:
         return
-    fit = _PilotFit(sample, link)
     effects = fit.level_effects(level)
     if not (effects.are_clear and effects.are_rough and fit.is_swayed_by(level)):
         return
-    name = sample.adjusted[index].name
     raise InputError(
         f"The covariate '{name}' acts as labels: its values have effects of their own, which no line or curve allows "
         f"for, and that sways the answer. Categories must number at most {MOST_COVARIATE_LEVELS} and cut across what "
@@ -139,7 +158,11 @@ class _PilotFit:
         self._scale = (slope / np.sqrt(variance))[:, None]
 
     def lack_of_fit(self, further: np.ndarray) -> LackOfFit:
-        return LackOfFit.test(self._residuals, self._weights, self._design * self._scale, further * self._scale)
+        return self._left.lack_of_fit(further * self._scale)
+
+    @cached_property
+    def _left(self) -> Leftover:
+        return Leftover.of(self._residuals, self._weights, self._design * self._scale)
 
     def level_effects(self, level: np.ndarray) -> LevelEffects:
         return self._by_level(self._residuals, level)

@@ -21,26 +21,42 @@ class LackOfFit:
     sandwich_p_value: float  # of a score test that allows the spread to vary; it has little power in small samples
     share: float  # of the residual variation that the further terms explain
 
-    @classmethod
-    def test(cls, residuals: np.ndarray, weights: np.ndarray, fitted: np.ndarray, further: np.ndarray) -> Self:
+    @staticmethod
+    def test(residuals: np.ndarray, weights: np.ndarray, fitted: np.ndarray, further: np.ndarray) -> LackOfFit:
         """`fitted` and `further` are rows x terms; `weights` are frequencies."""
-        root = np.sqrt(weights)[:, None]
-        old = _orthonormal(fitted * root)
-        new = _orthonormal(further * root, beside=old)
-        left = residuals * root[:, 0]
-        left = left - old @ (old.T @ left)
+        return Leftover.of(residuals, weights, fitted).lack_of_fit(further)
+
+    def is_clear(self, level: float) -> bool:
+        return self.p_value < level and self.sandwich_p_value < SANDWICH_P
+
+
+@dataclass(frozen=True)
+class Leftover:
+    """What a fit leaves, ready for any number of tests."""
+
+    residuals: np.ndarray  # times the root of the weights
+    weights: np.ndarray
+    fitted: np.ndarray  # an orthonormal basis
+
+    @classmethod
+    def of(cls, residuals: np.ndarray, weights: np.ndarray, fitted: np.ndarray) -> Self:
+        root = np.sqrt(weights)
+        basis, left = _orthonormal(fitted * root[:, None]), residuals * root
+        return cls(left - basis @ (basis.T @ left), weights, basis)
+
+    def lack_of_fit(self, further: np.ndarray) -> LackOfFit:
+        left, weights = self.residuals, self.weights
+        new = _orthonormal(further * np.sqrt(weights)[:, None], beside=self.fitted)
         scores, terms = new.T @ left, new.shape[1]
-        freedom = weights.sum() - old.shape[1] - terms
+        freedom = weights.sum() - self.fitted.shape[1] - terms
         if not terms or freedom < 2 or not left.any():
-            return cls(1.0, 1.0, 0.0)
+            return LackOfFit(1.0, 1.0, 0.0)
         explained, total = scores @ scores, left @ left
         f_ratio = (explained / terms) / (max(total - explained, 1e-12 * total) / freedom)
         meat = (new.T * left**2 / weights.clip(1e-300)) @ new
         score_statistic = scores @ np.linalg.pinv(meat, hermitian=True) @ scores
-        return cls(special.fdtrc(terms, freedom, f_ratio), special.chdtrc(terms, score_statistic), explained / total)
-
-    def is_clear(self, level: float) -> bool:
-        return self.p_value < level and self.sandwich_p_value < SANDWICH_P
+        p_value, sandwich_p_value = special.fdtrc(terms, freedom, f_ratio), special.chdtrc(terms, score_statistic)
+        return LackOfFit(p_value, sandwich_p_value, explained / total)
 
 
 def misses_means(predicted: np.ndarray, observed: list[Tally], errors: float) -> bool:

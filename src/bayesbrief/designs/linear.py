@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 import pymc as pm
+import pytensor.tensor as pt
 from scipy import special
 
 from bayesbrief.config.prior import Prior
@@ -14,7 +15,7 @@ from bayesbrief.designs.clusters.models import with_clusters
 from bayesbrief.designs.design import Design, Given, Tensor
 from bayesbrief.designs.g_computation import Cases
 from bayesbrief.designs.link import Link
-from bayesbrief.designs.points import Points, to_points
+from bayesbrief.designs.points import ARM, OFFSET, Points, to_points
 from bayesbrief.inference.function import LEVEL_SHIFT, SHIFT, Data
 from bayesbrief.inference.target import Target
 from bayesbrief.models.candidate import Candidate, ModelSet, Units, enumerated, shared_function
@@ -63,6 +64,25 @@ class LinearDesign:
             name: np.broadcast_to(block, (*cells, block.shape[2])).reshape(self.points.y.size, -1)
             for name, block in blocks.items()
         }
+
+    def regression(self, means: Sharing) -> tuple[np.ndarray, np.ndarray, dict[str, slice]]:
+        """Groups x rows x (the columns of `matrix`, then y), the rows' weights, and each variable's columns.
+
+        The rows are the points, followed by any that stand for pooled covariates.
+        """
+        points, blocks = self.points, self.matrix(means)
+        ends = np.cumsum([block.shape[1] for block in blocks.values()])
+        columns = {
+            name: slice(end - block.shape[1], end) for (name, block), end in zip(blocks.items(), ends, strict=True)
+        }
+        y = points.y - points.response.get(OFFSET, 0) if points.pooled else points.y
+        rows = np.column_stack([*blocks.values(), y.ravel()]).reshape(*y.shape, -1)
+        if not points.pooled:
+            return rows, points.weights, columns
+        pooled = points.pooled.as_rows(points.response[ARM], points.weights)
+        further = np.zeros((*pooled.shape[:2], rows.shape[2]))
+        further[..., columns["slopes"]], further[..., -1] = pooled, pooled @ points.pooled.pilot
+        return np.hstack([rows, further]), np.hstack([points.weights, np.ones(pooled.shape[:2])]), columns
 
     def target(self, build: Callable[..., None], structure: tuple[Hashable, ...], starts: list[dict]) -> Target:
         function = shared_function(build, self.data, *structure)
@@ -124,6 +144,8 @@ def linear_design(
         "effect_centre": np.asarray((prior.effect_centre or 0.0) / units.per_effect),
         "effect_scale": np.asarray(width or prior.effect_scale or default_scale, dtype=float),
     }
+    if points.pooled:
+        data |= {"pooled_root": points.pooled.root, "pooled_pilot": points.pooled.pilot}
     if sample.clusters is not None:
         data |= {SHIFT: np.zeros(points.y.shape), LEVEL_SHIFT: np.zeros(())}
     if (free := design.free_columns(points.x)).size:
@@ -158,7 +180,11 @@ def linear_predictor(
         )
         levels, cells = levels + given["free_shown"] @ free, cells + given["free_columns"] @ free
     if shape.covariates:
-        cells = cells + given["covariates"] @ slopes()
+        coefficients = slopes()
+        cells = cells + given["covariates"] @ coefficients
+        if ARM in given:
+            scatter = pt.sqrt(pt.sum((given["pooled_root"] @ (coefficients - given["pooled_pilot"])) ** 2, -1) + 1e-30)
+            cells = cells + given[OFFSET] + given[ARM] * scatter[:, None]
     return (levels + given[LEVEL_SHIFT], cells + given[SHIFT]) if SHIFT in given else (levels, cells)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from bayesbrief.designs.link import Link
 
-ITERATIONS = 12
+ITERATIONS, SETTLED = 12, 0.1  # a last step this small, in squared standard errors, ends them
 MOST_ROWS = 50_000
 
 
@@ -32,5 +32,7 @@ def pilot_fit(design: np.ndarray, y: np.ndarray, weights: np.ndarray, link: Link
             slope = link.derivative(mean)
             working, pull = linear + (y - mean) / slope, slope / link.variance(mean) * slope
         coefficients = least_squares(design, working, weights * pull)
-        linear = design @ coefficients if link.is_identity else (design @ coefficients).clip(-25, 25)
+        earlier, linear = linear, design @ coefficients if link.is_identity else (design @ coefficients).clip(-25, 25)
+        if (weights * pull) @ (linear - earlier) ** 2 < SETTLED * ((weights * pull) @ (working - linear) ** 2) / len(y):
+            break
     return coefficients

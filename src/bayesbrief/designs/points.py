@@ -1,7 +1,9 @@
 """A sample standardised and compressed into the arrays that models take."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -12,9 +14,12 @@ from bayesbrief.designs.compression import FEW_POINTS, cell_width, merge_cells, 
 from bayesbrief.designs.design import Design
 from bayesbrief.designs.link import Link
 from bayesbrief.designs.pilot import least_squares, pilot_fit, typical_size
+from bayesbrief.designs.pooled import Pooled, pool_cells
 from bayesbrief.errors import InputError
 
 MOST_ADJUSTED_POINTS = 6000
+FEW_COLUMNS, FEW_DISTINCT, FEW_LENT_POINTS = 8, 3000, 40
+ARM, OFFSET = "arm", "arm_offset"
 CLUSTERED_WIDTH = 0.5  # of a cell within a cluster, on the link scale or in SDs of the predictor
 EXACT = 1e-8  # in robust SDs
 
@@ -35,6 +40,7 @@ class Points:
     x_scale: float
     response: dict[str, np.ndarray]  # the rest of the outcome, by role; the models get each under its name
     example: np.ndarray | None = None  # with clusters: for each point, an observation from the same ones
+    pooled: Pooled | None = None  # `response` then has each point's `arm` and `offset`
 
 
 @dataclass(frozen=True)
@@ -58,18 +64,33 @@ class Columns:
         return cls(np.column_stack([(sample.x - centre) / (scale or 1), covariates]), True, centre, scale)
 
 
-def to_points(sample: Observations, design: Design, link: Link, compress: bool = True) -> Points:
+_POINTS: WeakKeyDictionary[Observations, dict[Hashable, Points]] = WeakKeyDictionary()  # several stages want the same
+
+
+def to_points(sample: Observations, design: Design, link: Link, compress: bool = True, pool: bool = True) -> Points:
     """An outcome that is modelled through a link stays as it is, and must be whole numbers."""
+    known, key = _POINTS.setdefault(sample, {}), (design, link, compress, pool)
+    if key not in known:
+        known[key] = _to_points(sample, design, link, compress, pool)
+    return known[key]
+
+
+def _to_points(sample: Observations, design: Design, link: Link, compress: bool, pool: bool) -> Points:
     centre, scale = _standardisation(sample, design) if link.is_identity else (0.0, 1.0)
     columns = Columns.of(sample)
     if sample.clusters is not None:
         blocks = _clustered_blocks(sample, link, (sample.y - centre) / scale, columns.values)
     elif sample.is_adjusted:
-        blocks = _adjusted_blocks(sample, link, (sample.y - centre) / scale, columns.values, compress)
+        blocks, pooled = _adjusted_blocks(sample, link, (sample.y - centre) / scale, columns.values, compress, pool)
+        if pooled:
+            return replace(from_blocks(blocks, columns, centre, scale, (ARM, OFFSET)), pooled=pooled)
     else:
         compress &= link.is_identity
         n = sample.weight.sum()
-        blocks = [_plain_block(Tally((t.values - centre) / scale, t.counts), n, compress) for t in sample.tallies]
+        most = FEW_POINTS / max(2, sample.group_count) if compress else np.inf
+        if compress and design.others:  # every group is padded to the length of those that lend
+            most = min(most, FEW_LENT_POINTS)
+        blocks = [_plain_block(Tally((t.values - centre) / scale, t.counts), n, most) for t in sample.tallies]
     return from_blocks(blocks, columns, centre, scale)
 
 
@@ -108,19 +129,28 @@ def _whiten(covariates: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return centred @ (directions[:, kept] / np.sqrt(variances[kept]))
 
 
-def _plain_block(tally: Tally, n: float, compress: bool) -> Block:
-    if not compress or len(tally.values) <= FEW_POINTS / 2:
+def _plain_block(tally: Tally, n: float, most: float) -> Block:
+    if len(tally.values) <= most:
         return tally.values[:, None], tally.counts
     key = _cell_key(tally.values - tally.median, robust_sd([tally]), cell_width(n))
     return merge_cells(tally.values[:, None], tally.counts, number_cells(key))
 
 
 def _adjusted_blocks(
-    sample: Observations, link: Link, y: np.ndarray, columns: np.ndarray, compress: bool
-) -> list[Block]:
+    sample: Observations, link: Link, y: np.ndarray, columns: np.ndarray, compress: bool, pool: bool
+) -> tuple[list[Block], Pooled | None]:
     members, design = _checked_design(sample, link, y, columns)
+    is_wide = columns.shape[1] > FEW_COLUMNS
     if not compress or len(y) <= FEW_POINTS:
-        return [merge_equal(np.column_stack([y, columns])[member], sample.weight[member]) for member in members]
+        rows = np.column_stack([y, columns])
+        return [merge_equal(rows[member], sample.weight[member]) for member in members], None
+    if is_wide:  # equal rows have equal sums, and sums sort far faster than rows
+        sums = np.einsum("ij,j->i", columns, np.sqrt(np.arange(2, columns.shape[1] + 2) + np.pi)).round(9)
+        distinct = number_cells(sample.group, y, sums)
+        if distinct.max() < FEW_DISTINCT:
+            first, weights = np.unique(distinct, return_index=True)[1], np.bincount(distinct, sample.weight)
+            rows = np.column_stack([y[first], columns[first]])
+            return [(rows[member[first]], weights[member[first]]) for member in members], None
 
     # Cells must be narrow in what the likelihood sees, both with the effect and without it.
     slopes = pilot_fit(design, y, sample.weight, link)
@@ -136,16 +166,20 @@ def _adjusted_blocks(
         spread = typical_size(y - fitted)
         first = number_cells(leverage, _cell_key(y - fitted, 1.5 * spread, width))
     else:
-        spread, slopes = 1.0, 0 * slopes
+        spread = 1.0
         first = number_cells(leverage, y, np.floor(fitted / (2 * width)))
+    is_pooled = pool and is_wide
+    per_cell = 6 if is_pooled else 2 + 2 * columns.shape[1]
     # Where the effect is large that takes too many cells; then the model without it has lost anyway.
     for widening in 2.0 ** np.arange(12):
         cell = number_cells(first, _cell_key(fitted - without_effect, 1.5 * spread, width * widening))
-        if np.bincount(cell).clip(max=2 + 2 * columns.shape[1]).sum() <= MOST_ADJUSTED_POINTS:
+        if np.bincount(cell).clip(max=per_cell).sum() <= (FEW_DISTINCT / 2 if is_pooled else MOST_ADJUSTED_POINTS):
             break
+    if is_pooled:
+        return _pooled_blocks(sample, link, y, columns, slopes, fitted, cell)
 
     blocks = []
-    for member, own in zip(members, slopes, strict=True):
+    for member, own in zip(members, slopes * link.is_identity, strict=True):
         # With the residual as the first column, the other columns' points leave it unchanged.
         rows = np.column_stack([y[member] - columns[member] @ own, columns[member]])
         values, weights = merge_cells(rows, sample.weight[member], number_cells(cell[member]))
@@ -153,7 +187,41 @@ def _adjusted_blocks(
         if not link.is_identity:
             values[:, 0] = values[:, 0].round()
         blocks.append(merge_equal(values, weights))
-    return blocks
+    return blocks, None
+
+
+def _pooled_blocks(
+    sample: Observations,
+    link: Link,
+    y: np.ndarray,
+    columns: np.ndarray,
+    slopes: np.ndarray,
+    fitted: np.ndarray,
+    cell: np.ndarray,
+) -> tuple[list[Block], Pooled]:
+    """`slopes` is groups x columns and `fitted` the linear predictor, both from the pilot."""
+    first = int(sample.x is not None)
+    mean = link.inverse(fitted.clip(-12, 12))
+    information = link.derivative(mean) ** 2 / link.variance(mean)
+    blocks, roots = [], []
+    for index, own in enumerate(slopes * link.is_identity):
+        member = sample.group == index
+        x, covariates = np.split(columns[member], [first], axis=1)
+        explained = covariates @ own[first:]
+        leading = np.column_stack([y[member] - explained - x @ own[:first], x])
+        values, weights, root = pool_cells(
+            leading, covariates, sample.weight[member], information[member], number_cells(cell[member])
+        )
+        outcome, kept, arm = values[:, 0], values[:, 1:-1], values[:, -1]
+        # Outcome and predictor alike get a real row's share of the covariates, so that predictions spread as data do.
+        spread_evenly = np.arange(len(weights)) * (np.sqrt(5) - 1) / 2 % 1
+        offset = np.quantile(explained, spread_evenly, weights=sample.weight[member], method="inverted_cdf")
+        offset -= kept[:, first:] @ own[first:]
+        offset -= np.average(offset, weights=weights)
+        outcome = outcome + kept @ own + offset if link.is_identity else outcome.round()
+        blocks.append(merge_equal(np.column_stack([outcome, arm, offset, kept]), weights))
+        roots.append(root)
+    return blocks, Pooled(np.array(roots), slopes[0, first:])
 
 
 def _clustered_blocks(sample: Observations, link: Link, y: np.ndarray, columns: np.ndarray) -> list[Block]:

@@ -12,8 +12,8 @@ from bayesbrief.inference.fit import Fit
 from bayesbrief.inference.target import Target
 from bayesbrief.inference.weights import HIGHEST_PARETO_K, log_sum_exp, pareto_smooth, resample
 
-# Where the log-likelihood barely varies the ratios are all but equal, and smoothing changes nothing.
-SMOOTH_ABOVE_VARIANCE, FEWEST_SMOOTHED, MOST_SMOOTHED = 0.04, 8, 500
+# A cell that smoothing could change has a high leverage or residual, and so a log-likelihood that varies more than this.
+SMOOTH_ABOVE_VARIANCE, FEWEST_SMOOTHED, MOST_SMOOTHED = 0.2, 8, 500
 MOST_REFITS = 25
 WAIC_WARNING = 0.4
 

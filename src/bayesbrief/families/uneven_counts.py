@@ -56,7 +56,7 @@ def _misses_totals(sample: Observations) -> bool:
 def variance_ratios(setup: Setup) -> np.ndarray:
     """For each difference, its sandwich variance over its variance under one negative binomial."""
     sample = setup.sample
-    points = to_points(sample, setup.design, LOG)
+    points = to_points(sample, setup.design, LOG, pool=False)
     y, weights = points.y.ravel(), points.weights.ravel()
     design = cell_design(points)
     mean = design[:, : sample.group_count] @ [tally.mean for tally in sample.tallies]

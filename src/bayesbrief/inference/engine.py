@@ -1,11 +1,13 @@
 """Choosing the engine: a closed form, else importance sampling, else NUTS."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 import numpy as np
 
 from bayesbrief.errors import InputError
+from bayesbrief.inference.collapsed import sample_collapsed
 from bayesbrief.inference.failure import failure
 from bayesbrief.inference.fit import Fit
 from bayesbrief.inference.importance import FULL, QUICK, Effort, sample_importance
@@ -14,8 +16,9 @@ from bayesbrief.inference.nuts import sample_nuts
 from bayesbrief.inference.target import Target
 
 MOST_DIMENSIONS = 60  # beyond this, importance weights collapse
+MANY_COEFFICIENTS, MANY_PARAMETERS, WIDE_ERROR = 12, 24, 0.01
 FEW_CELLS, FEW_OBSERVATIONS = 8, 40  # draws are cheap here, and the long tails need more of them
-BRISK_ERROR = 0.007
+BRISK_ERROR, MANY_CONTRASTS = 0.007, 10
 MANY_CELLS = 1500  # with this many the posterior is nearly Normal, so fewer draws reach the same error
 WORK, INTEGRATED_ERROR = 8e6, 0.02  # with random effects, draws are dear: their budget, and the error at 1,024 of them
 
@@ -31,29 +34,49 @@ class Engine:
         """For the many refits whose third decimal does not matter."""
         return replace(self, nuts="never", effort=QUICK)
 
-    @property
-    def brisk(self) -> Self:
-        """For one contrast of several. No table shows its models, so its Bayes factor need only be within 1%."""
-        return replace(self, effort=replace(self.effort, log_ml_error=BRISK_ERROR))
+    def for_one_of(self, contrasts: int) -> Self:
+        """No table shows a contrast's models, so its Bayes factor need only be within 1%."""
+        effort = replace(self.effort, log_ml_error=BRISK_ERROR)
+        if contrasts >= MANY_CONTRASTS:
+            effort = Effort(min(effort.draws, 2048), effort.most_draws, WIDE_ERROR, 512, 1, QUICK.efficiency, starts=3)
+        return replace(self, effort=effort)
 
     def fit(self, target: Target, needs_nuts: bool = False) -> Fit:
         if target.solve:
             exact = target.solve(target, self.seed)
             return Fit("exact", exact.points, exact.log_weights, exact.log_ml, 0.0, is_discrete=exact.is_discrete)
-        is_large = target.function.dimension > MOST_DIMENSIONS
+        is_large = target.function.dimension > MOST_DIMENSIONS and not target.regression
         if self.nuts != "never" and (needs_nuts or is_large):
             return sample_nuts(target, target.starts, self.seed)
         if self.nuts == "always":
             return self.fall_back(target)
         if is_large:
             return _failed(target, "too_many_parameters")
+        coefficients = target.regression.coefficients if target.regression else 0
+        if coefficients >= MANY_COEFFICIENTS or (coefficients and target.function.dimension >= MANY_PARAMETERS):
+            return self._attempt(self._collapsed, target)
+        fit = self._attempt(self._adaptive, target)
+        if fit.problem and coefficients > 1 and not (second := self._attempt(self._collapsed, target)).problem:
+            return second
+        return fit
+
+    @staticmethod
+    def _attempt(sample: Callable[[Target], Fit | None], target: Target) -> Fit:
         try:
             with np.errstate(all="ignore"):  # a posterior that is out of reach shows up in the checks
-                modes = _modes(target.log_density, target.starts, target)
-                plateaus = target.function.plateaus(modes[0])
-                return sample_importance(target.log_density, modes, self._effort_for(target), self.seed, plateaus)
+                return sample(target) or _failed(target, "collapsed")
         except np.linalg.LinAlgError:
             return _failed(target, "collapsed")
+
+    def _adaptive(self, target: Target) -> Fit:
+        effort, starts = self._effort_for(target), target.starts
+        if effort.starts and len(starts) > effort.starts:
+            starts = starts[np.argsort(-target.log_density(starts))[: effort.starts]]
+        modes = _modes(target.log_density, starts, target)
+        return sample_importance(target.log_density, modes, effort, self.seed, target.function.plateaus(modes[0]))
+
+    def _collapsed(self, target: Target) -> Fit | None:
+        return sample_collapsed(target, self._effort_for(target), self.seed)
 
     def fall_back(self, target: Target) -> Fit:
         """NUTS, with chains started at every mode found."""
@@ -81,6 +104,9 @@ class Engine:
             draws = min(self.effort.draws, 2 ** int(np.clip(np.log2(WORK / target.work), *doublings)))
             error = max(self.effort.log_ml_error, INTEGRATED_ERROR * np.sqrt(1024 / draws))
             return Effort(draws, max(8 * draws, 8192), error, max(min(256, draws), draws // 4), 1, QUICK.efficiency)
+        if target.function.dimension >= MANY_PARAMETERS:
+            draws, error = min(self.effort.draws, 2048), max(self.effort.log_ml_error, WIDE_ERROR)
+            return Effort(draws, 8 * draws, error, 256, 1, QUICK.efficiency, starts=2)
         if len(target.weights) <= FEW_CELLS or target.weights.sum() <= FEW_OBSERVATIONS:
             return replace(self.effort, draws=2 * self.effort.draws) if self.effort == FULL else self.effort
         if len(target.weights) < MANY_CELLS:

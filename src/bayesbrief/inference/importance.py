@@ -30,6 +30,7 @@ class Effort:
     adaptation_draws: int
     adaptations: int
     efficiency: float  # adaptation goes on until this share of the draws is effective
+    starts: int | None = None  # how many of the likeliest starts to search from, if not all
 
 
 FULL = Effort(draws=8192, most_draws=65536, log_ml_error=0.0025, adaptation_draws=1024, adaptations=2, efficiency=0.65)
@@ -48,10 +49,10 @@ def sample_importance(
 
 
 def _weigh(log_density: LogDensity, mixture: Mixture, effort: Effort, seed: int, may_give_up: bool = False) -> Fit:
-    ratios = np.empty(0)
+    points, ratios = np.empty((0, mixture.dimension)), np.empty(0)
     while True:
-        points = mixture.draw(2 * len(ratios) or effort.draws, seed)
-        fresh = points[len(ratios) :]
+        fresh = mixture.draw(2 * len(ratios) or effort.draws, seed)[len(ratios) :]
+        points = np.vstack([points, fresh])
         ratios = np.append(ratios, log_density(fresh) - mixture.log_density(fresh))
         log_ml, error = _log_mean_weight(ratios)
         pareto_k = pareto_smooth(ratios[np.isfinite(ratios)])[1]

@@ -22,6 +22,24 @@ class Exact:
 
 
 @dataclass(frozen=True)
+class Regression:
+    """A model of measurements, whose centre is linear in its coefficients and which reports a `spread` by group."""
+
+    rows: np.ndarray  # groups x rows x (columns, then y). The first rows are the model's cells; any others weigh 1.
+    variables: dict[str, slice]  # the columns that each multiplies
+    cauchy_widths: Callable[[Data], dict[str, float]]  # in spreads, for the variables that have such a prior
+    power: float  # that the likelihood is tempered by
+
+    @property
+    def coefficients(self) -> int:
+        return self.rows.shape[2] - 1
+
+    def weights(self, of_cells: np.ndarray) -> np.ndarray:
+        by_group = of_cells.reshape(len(self.rows), -1)
+        return np.pad(by_group, ((0, 0), (0, self.rows.shape[1] - by_group.shape[1])), constant_values=self.power)
+
+
+@dataclass(frozen=True)
 class Target:
     function: ModelFunction
     data: Data
@@ -29,6 +47,7 @@ class Target:
     starts: np.ndarray  # where to look for modes: starts x dimension
     solve: Callable[[Target, int], Exact] | None = None  # a closed form, given the target and a seed
     derive: Callable[[dict[str, np.ndarray]], dict[str, np.ndarray]] = dict  # a last step for the reported quantities
+    regression: Regression | None = None
     work: int = 0  # how many numbers a draw takes, where each cell is an integral over many
     is_far_behind: bool = False  # another model fits so much better that this one only fills a row of the tables
 

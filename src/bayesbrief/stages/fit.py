@@ -58,7 +58,10 @@ def fit_analysis(
     is_single = len(parts) == 1
     fits = [
         checked(
-            Comparison.fit(part, engine, finished) if is_single else Comparison.fit(part, engine.brisk), engine.seed
+            Comparison.fit(part, engine, finished)
+            if is_single
+            else Comparison.fit(part, engine.for_one_of(len(parts))),
+            engine.seed,
         )
         for part in parts
     ]

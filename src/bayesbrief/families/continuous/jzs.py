@@ -21,17 +21,13 @@ class Moments:
 
     @classmethod
     def of(cls, design: LinearDesign) -> Self:
-        blocks, weights = design.matrix("separate"), design.points.weights.ravel()
-        columns = np.column_stack(
-            [
-                blocks["effect"],
-                *(blocks[name] for name in ("free_terms", "slopes") if name in blocks),
-                design.points.y.ravel(),
-            ]
-        )
-        if "common" in blocks:
-            columns = columns - np.average(columns, axis=0, weights=weights)
-        return cls((columns.T * weights) @ columns, blocks["effect"].shape[1], weights.sum() - ("common" in blocks))
+        rows, weights, columns = design.regression("separate")
+        rows = rows.reshape(weights.size, -1)
+        products, has_level = (rows.T * weights.ravel()) @ rows, "common" in columns
+        if has_level:
+            products = (products - np.outer(products[0], products[0]) / products[0, 0])[1:, 1:]
+        effects = columns["effect"].stop - columns["effect"].start
+        return cls(products, effects, design.points.weights.sum() - has_level)
 
     @property
     def covariates(self) -> int:

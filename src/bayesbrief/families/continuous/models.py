@@ -27,6 +27,8 @@ from bayesbrief.designs.points import Points
 from bayesbrief.families.continuous.starts import Starts
 from bayesbrief.families.continuous.ties import working_step
 from bayesbrief.families.family import Setup
+from bayesbrief.inference.function import Data
+from bayesbrief.inference.target import Regression
 from bayesbrief.models.candidate import SHARINGS, Candidate, ModelSet
 from bayesbrief.models.censored import censored
 from bayesbrief.models.distributions import rounded, spherical_cauchy
@@ -68,9 +70,21 @@ def continuous_models(setup: Setup, points: Points | None = None) -> ModelSet:
     for likelihood, spreads, means in product(setup.choice.likelihoods, spread_choices, SHARINGS):
         structure = (linear.shape(means), likelihood, spreads, is_informed)
         target = linear.target(_declare, structure, starts.for_model(likelihood, means, spreads))
+        if "beyond" not in linear.data:
+            rows, _, variables = linear.regression(means)
+            widths = _slope_width if is_informed else _cauchy_widths
+            target = replace(target, regression=Regression(rows, variables, widths, linear.power))
         name = f"{likelihood}_{means}_means_{spreads}_spreads"
         candidates.append(Candidate(name, likelihood, means, spreads, target, priors))
     return linear.model_set(candidates)
+
+
+def _slope_width(data: Data) -> dict[str, float]:
+    return {"slopes": SLOPE_SCALE}
+
+
+def _cauchy_widths(data: Data) -> dict[str, float]:
+    return {"effect": float(data["effect_scale"])} | _slope_width(data)
 
 
 def _can_tell_spreads(linear: LinearDesign) -> bool:

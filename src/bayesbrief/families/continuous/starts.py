@@ -14,24 +14,27 @@ from bayesbrief.results.models import Sharing
 class Starts:
     def __init__(self, design: LinearDesign) -> None:
         self._design = design
-        self._y, self._weights = design.points.y, design.points.weights
+        self._weights = design.points.weights
         self._smallest_scale = max(1e-9, float(design.data.get("step", 0)) / 3)
 
     def for_model(self, likelihood: str, means: Sharing, spreads: Sharing) -> list[dict]:
         """Unconstrained values by variable name."""
-        y, weights = self._y, self._weights
-        blocks = self._design.matrix(means)
-        matrix = np.hstack(list(blocks.values()))
+        rows, every_weight, columns = self._design.regression(means)
+        weights, cells = self._weights, self._weights.shape[1]
+        every_row, y = rows[..., :-1].reshape(every_weight.size, -1), rows[:, :cells, -1]
+        matrix = rows[:, :cells, :-1].reshape(y.size, -1)
 
         def aiming_at(fitted: np.ndarray, nu: float) -> dict:
-            coefficients = least_squares(matrix, np.broadcast_to(fitted, y.shape).ravel(), weights.ravel())
-            ends = np.cumsum([block.shape[1] for block in blocks.values()])
-            values = dict(zip(blocks, np.split(coefficients, ends[:-1]), strict=True))
+            aims = np.hstack([np.broadcast_to(fitted, y.shape), rows[:, cells:, -1]])
+            coefficients = least_squares(every_row, aims.ravel(), every_weight.ravel())
+            values = {name: coefficients[own] for name, own in columns.items()}
             residuals = y - (matrix @ coefficients).reshape(y.shape)
             return values | self._scales(residuals, spreads, nu) | {"nu_above_1": np.log(nu - 1)}
 
         starts = [aiming_at(y, nu=30)]
         fitted = np.zeros(y.shape)
+        if self._design.points.pooled:  # cells are by their residuals from a resistant fit, so it is the start
+            return [*starts, aiming_at(y, nu=3)] if likelihood == "student_t" else starts
         if self._design.sample.is_adjusted and likelihood == "student_t" and matrix.size:
             fitted = (matrix @ pilot_fit(matrix, y.ravel(), weights.ravel(), IDENTITY)).reshape(y.shape)
         low, median, high = self._quantiles(y - fitted, np.array([0.25, 0.5, 0.75])).T
