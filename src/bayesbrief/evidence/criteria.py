@@ -14,7 +14,7 @@ from bayesbrief.inference.weights import HIGHEST_PARETO_K, log_sum_exp, pareto_s
 
 # A cell that smoothing could change has a high leverage or residual, and so a log-likelihood that varies more than this.
 SMOOTH_ABOVE_VARIANCE, FEWEST_SMOOTHED, MOST_SMOOTHED = 0.2, 8, 500
-MOST_REFITS = 25
+MOST_REFITS, FEW_PARAMETERS = 25, 12
 WAIC_WARNING = 0.4
 
 
@@ -55,7 +55,7 @@ def compute_criteria(target: Target, fit: Fit, engine: Engine) -> Criteria:
         log_weights, pareto_k[cell] = pareto_smooth(-log_lik)
         elpd_loo[cell] = log_sum_exp(log_weights + log_lik)
     high = np.argsort(-pareto_k)[: np.sum(pareto_k > HIGHEST_PARETO_K)]
-    exact = {cell: _refit_without(target, fit, cells[cell], engine) for cell in high[:MOST_REFITS]}
+    exact = {cell: _refit_without(target, fit, cells[cell], engine) for cell in high[: _most_refits(target)]}
     exact = {cell: value for cell, value in exact.items() if value is not None}
     elpd_loo[list(exact)] = list(exact.values())
 
@@ -73,6 +73,11 @@ def compute_criteria(target: Target, fit: Fit, engine: Engine) -> Criteria:
         p_d=deviance.mean() + 2 * at_mean[0, cells] @ weights,
         p_v=deviance.var(ddof=1) / 2,
     )
+
+
+def _most_refits(target: Target) -> int:
+    """A refit's cost grows with the square of the parameters. Cells left over are reported as unreliable."""
+    return int(MOST_REFITS * min(1, (FEW_PARAMETERS / target.function.dimension) ** 2))
 
 
 class _Sums:

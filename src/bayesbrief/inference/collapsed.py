@@ -14,26 +14,27 @@ from scipy import special
 from bayesbrief.inference.fit import Fit
 from bayesbrief.inference.importance import Effort, sample_importance
 from bayesbrief.inference.modes import find_modes
+from bayesbrief.inference.quadratic import Quadratic
 from bayesbrief.inference.target import Regression, Target
 from bayesbrief.inference.warp import Warp
 
-ROUNDS = 3
-LEAST_CURVATURE = 0.1  # of a row's weight, since an outlier's own is negative
+NEWTON_STEPS = 3
+SPREAD_RANGE = (1e-8, 1e8)
 FREEDOM_PER_COEFFICIENT = 6  # of the Student-t that the coefficients are drawn from, unless they are exactly Normal
-BATCH, FEW_OUTER = 512, 8
+BATCH, FEW_OUTER = 128, 8
 
 
 def sample_collapsed(target: Target, effort: Effort, seed: int) -> Fit | None:
     """None if no mode is found."""
     assert target.regression
     sampler = _Sampler(target, target.regression, target.starts[np.argmax(target.log_density(target.starts))])
-    start, modes = sampler.start, []
-    for _ in range(ROUNDS if sampler.has_tails else 1):
-        if modes:
-            sampler = replace(sampler, near=sampler.completed(start[None])[0][0])
+    start = sampler.start
+    for _ in range(2 if sampler.has_tails and len(start) <= FEW_OUTER else 1):
         if not (modes := find_modes(sampler.log_density, start[None], 1 / np.sqrt(1 + target.weights.sum()))):
             return None
         start = modes[0].centre
+        for _ in range(NEWTON_STEPS if sampler.has_tails else 0):
+            sampler = replace(sampler, near=sampler.completed(start[None])[0][0])
     rng, drawn = np.random.default_rng(seed), {}
     warp = Warp.at(modes[0], sampler.directions, sampler.log_density) if len(start) > FEW_OUTER else None
 
@@ -83,7 +84,7 @@ class _Sampler:
 
     @property
     def start(self) -> np.ndarray:
-        widths, spread = self.regression.cauchy_widths(self.target.data), self._spreads(self.near[None])[1][0]
+        widths, spread = self.regression.cauchy_widths(self.target.data), self._spread(self._drawn(self.near[None]))[0]
         variances = [np.mean(self.near[self._inner[name]] ** 2) / (widths[name] * spread) ** 2 for name in self._mixed]
         return np.append(self.near[self._outer_columns], np.log(np.clip(variances, 1e-4, None)))
 
@@ -110,19 +111,22 @@ class _Sampler:
     def _completed(self, outer: np.ndarray, rng: np.random.Generator | None) -> tuple[np.ndarray, np.ndarray]:
         points, size = np.zeros((len(outer), self.target.function.dimension)), len(self._inner_columns)
         points[:, self._outer_columns], log_variances = np.split(outer, [len(self._outer_columns)], axis=1)
-        precisions, spread = self._spreads(points)
-        widths = self.regression.cauchy_widths(self.target.data)
+        drawn, inner = self._drawn(points), self._inner_columns
+        spread, widths = self._spread(drawn), self.regression.cauchy_widths(self.target.data)
+        variances = drawn["spread"].clip(*SPREAD_RANGE) ** 2 + self.target.data.get("step", 0) ** 2 / 12
+        precisions, gradients = self._quadratic.given(variances, drawn.get("nu"))
 
         prior = np.zeros(points.shape)
         for name, log_variance in zip(self._mixed, log_variances.T, strict=True):
             prior[:, self._inner[name]] = (np.exp(-log_variance) / (widths[name] * spread) ** 2).clip(1e-12, 1e12)[
                 :, None
             ]
-        grams, across, moments = self._normal_equations
-        matrix = (precisions @ grams).reshape(-1, size, size)
+        matrix = (precisions @ self._inner_grams).reshape(-1, size, size)
         diagonal = np.einsum("nii->ni", matrix)
-        diagonal += prior[:, self._inner_columns] + 1e-10 * diagonal.max(axis=1, keepdims=True)
-        pulls = precisions @ moments - (precisions @ across) * points[:, :1]
+        diagonal += prior[:, inner] + 1e-10 * diagonal.max(axis=1, keepdims=True)
+        # The gradient where the inner coefficients are 0. An outer effect is the first parameter.
+        grams = self._quadratic.grams[:, inner]
+        pulls = gradients[:, inner] + precisions @ (grams @ self.near) - (precisions @ grams[..., 0]) * points[:, :1]
 
         root = np.linalg.cholesky(matrix)
         scores, log_proposal = self._scores(len(outer), size, rng)
@@ -134,12 +138,12 @@ class _Sampler:
             log_ratio += shape * (np.log(rate) - log_variance) - rate * np.exp(-log_variance) - special.gammaln(shape)
         return points, log_ratio
 
-    def _spreads(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Draws x groups of a row's precision, and the spread that the priors are measured in."""
-        spreads = self.target.function.quantities(points, self.target.data)["spread"].clip(1e-8, 1e8)
-        variances = spreads**2 + self.target.data.get("step", 0) ** 2 / 12
-        groups = len(self.regression.rows)
-        return np.broadcast_to(1 / variances, (len(points), groups)), np.sqrt(np.mean(spreads**2, axis=1))
+    def _spread(self, drawn: dict[str, np.ndarray]) -> np.ndarray:
+        """That the priors are measured in."""
+        return np.sqrt(np.mean(drawn["spread"].clip(*SPREAD_RANGE) ** 2, axis=1))
+
+    def _drawn(self, points: np.ndarray) -> dict[str, np.ndarray]:
+        return self.target.function.quantities(points, self.target.data)
 
     def _scores(self, count: int, size: int, rng: np.random.Generator | None) -> tuple[np.ndarray, np.ndarray]:
         scores = rng.standard_normal((count, size)) if rng else np.zeros((count, size))
@@ -152,29 +156,13 @@ class _Sampler:
         return scores, constant - power * np.log1p(np.sum(scores**2, axis=1) / freedom)
 
     @cached_property
-    def _normal_equations(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """By group, at a precision of 1: the inner columns' products with themselves, an outer effect, and y."""
-        regression, parameters = self.regression, self.target.function.parameters
-        design, y = np.zeros((*regression.rows.shape[:2], len(self.near))), regression.rows[..., -1]
-        for name, own in regression.variables.items():
-            if name in parameters:
-                design[..., parameters[name].columns] = regression.rows[..., own]
-        weights = regression.weights(self.target.weights)
-        residuals, pull, curvature = y - design @ self.near, weights, weights
-        if self.has_tails:
-            drawn = self.target.function.quantities(self.near[None], self.target.data)
-            nu, squares = drawn["nu"][0], (residuals / drawn["spread"].T) ** 2
-            pull = weights * (nu + 1) / (nu + squares)
-            bend, cells = (nu - squares) / (nu + squares), len(self.target.weights) // len(y)
-            curvature = pull * bend.clip(LEAST_CURVATURE)
-            # Pooled covariates scatter every cell a little, so their rows act as Normal ones of the mean curvature.
-            typical = np.sum(pull * bend, axis=1, where=np.arange(y.shape[1]) < cells) / weights[:, :cells].sum(axis=1)
-            curvature[:, cells:] = pull[:, cells:] = weights[:, cells:] * typical.clip(LEAST_CURVATURE)[:, None]
-        inner = design[..., self._inner_columns]
-        weighted = inner.mT * curvature[:, None]
-        moments = np.matvec(weighted, design @ self.near) + np.matvec(inner.mT, pull * residuals)
-        is_outer = "effect" in parameters and "effect" not in self._inner
-        return (weighted @ inner).reshape(len(y), -1), np.matvec(weighted, design[..., 0] * is_outer), moments
+    def _quadratic(self) -> Quadratic:
+        return Quadratic.at(self.target, self.near)
+
+    @cached_property
+    def _inner_grams(self) -> np.ndarray:
+        inner = self._inner_columns
+        return self._quadratic.grams[:, inner[:, None], inner].reshape(len(self.regression.rows), -1)
 
 
 def _solved(root: np.ndarray, pulls: np.ndarray, scores: np.ndarray) -> np.ndarray:
