@@ -29,7 +29,7 @@ from bayesbrief.results.finding import Finding
 from bayesbrief.results.fit import Contrast, Evidence, FitRecord, Layout
 from bayesbrief.robustness.assumptions import prior_findings, under_default_priors
 from bayesbrief.robustness.refit import refit
-from bayesbrief.robustness.residuals import checked
+from bayesbrief.robustness.residuals import Residuals, checked
 from bayesbrief.robustness.segments import by_segment
 from bayesbrief.stages.prepare import Prepared
 from bayesbrief.stages.robustness import check_robustness
@@ -74,14 +74,8 @@ def fit_analysis(
     log_bf_any = overall.log_bf10 if is_sound else None
 
     defaults = [under_default_priors(comparison, engine) for comparison in comparisons]
-    findings = list(prepared.findings)
-    for comparison, default in zip(comparisons, defaults, strict=True):
-        about_prior = prior_findings(comparison, default, str(analysis.group or analysis.predictor), engine)
-        shown = [] if comparison.problem else setup.family.findings(comparison.setup, comparison.ensemble)
-        findings += [each for each in (*about_prior, *shown) if each not in findings]
-    findings += cluster_notes(overall)
-    if any(residuals.bends for _, residuals in fits):
-        findings.append(Finding(code="bent_line", facts={"column": str(analysis.predictor)}))
+    shown = [each for each in fit_findings(fits, defaults, analysis, engine) if each not in prepared.findings]
+    findings = [*prepared.findings, *shown, *cluster_notes(overall)]
     # A value that is absurd for the typical case still belongs to the tail.
     tails = [suspect_tail(part) for part in setup.on(prepared.complete).contrasts()]
     contrasts = [
@@ -133,6 +127,20 @@ def fit_analysis(
     if not is_sound:
         return Fitted(record, xr.DataTree())
     return Fitted(record, draws_tree(ensemble, overall, setup.design.level_names(sample), analysis.seed))
+
+
+def fit_findings(
+    fits: list[tuple[Comparison, Residuals]], defaults: list[Evidence | None], analysis: Analysis, engine: Engine
+) -> list[Finding]:
+    """What the contrasts' fits show. `defaults` holds the evidence of each without the analyst's priors."""
+    findings: list[Finding] = []
+    for (comparison, _), default in zip(fits, defaults, strict=True):
+        about_prior = prior_findings(comparison, default, str(analysis.group or analysis.predictor), engine)
+        shown = [] if comparison.problem else comparison.setup.family.findings(comparison.setup, comparison.ensemble)
+        findings += [each for each in (*about_prior, *shown) if each not in findings]
+    if any(residuals.bends for _, residuals in fits):
+        findings.append(Finding(code="bent_line", facts={"column": str(analysis.predictor)}))
+    return findings
 
 
 def _all_groups(setup: Setup, engine: Engine, finished: Mapping[str, Fit] | None) -> Comparison:
