@@ -215,7 +215,9 @@ class Percentile(Family):
             "beyond": int(min(group.beyond for group in self.groups(sample))),
             "needed": FEWEST_BEYOND,
         }
-        case = "rows" if self.rows is None and sample.clusters is None else "subjects"
+        case = "rows" if self.rows is None else "subjects"
+        if sample.clustered_by:
+            case, facts["column"] = "clusters", sample.clustered_by[0]
         return Finding(code="too_few_beyond", effect="withhold", case=case, facts=facts, fixes=[fix])
 
 
