@@ -12,7 +12,7 @@ from bayesbrief.inference.fit import Fit
 from bayesbrief.inference.target import Target
 from bayesbrief.inference.weights import HIGHEST_PARETO_K, log_sum_exp, pareto_smooth, resample
 
-# A cell that smoothing could change has a high leverage or residual, and so a log-likelihood that varies more than this.
+# Smoothing can change only a cell of high leverage or residual, whose log-likelihood varies more than this.
 SMOOTH_ABOVE_VARIANCE, FEWEST_SMOOTHED, MOST_SMOOTHED = 0.2, 8, 500
 MOST_REFITS, FEW_PARAMETERS = 25, 12
 WAIC_WARNING = 0.4

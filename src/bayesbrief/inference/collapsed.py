@@ -95,7 +95,7 @@ class _Sampler:
         if "log_scale_ratio" in parameters:
             whole = np.r_[parameters["log_scale"].columns, parameters["log_scale_ratio"].columns]
             own, contrasts = np.searchsorted(self._outer_columns, whole), self.target.data["spread_contrasts"]
-            axes[np.ix_(own, own)] = np.linalg.inv(np.column_stack([np.ones(len(contrasts)), contrasts])).T
+            axes[np.array(own)[:, None], own] = np.linalg.inv(np.column_stack([np.ones(len(contrasts)), contrasts])).T
         return axes
 
     def log_density(self, outer: np.ndarray) -> np.ndarray:

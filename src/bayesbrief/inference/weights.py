@@ -1,5 +1,7 @@
 """Arithmetic on log importance weights."""
 
+import warnings
+
 import numpy as np
 from arviz_stats.base import array_stats
 
@@ -25,9 +27,9 @@ def effective_size(log_weights: np.ndarray) -> float:
 def pareto_smooth(log_weights: np.ndarray) -> tuple[np.ndarray, float]:
     """Normalised, smoothed log weights and their Pareto k, from ArviZ."""
     try:
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), warnings.catch_warnings(action="error", category=UserWarning):
             smoothed, k = array_stats.psislw(-log_weights)  # it negates its input
-    except ValueError:  # the largest weights are all equal, so there is no tail
+    except ValueError, UserWarning:  # the largest weights are all equal, so there is no tail
         return log_weights - log_sum_exp(log_weights), 0.0
     if np.isfinite(k):
         return smoothed, float(k)
