@@ -1,4 +1,4 @@
-"""The keys of one analysis, their defaults, and which of them go together."""
+"""The keys of one analysis, and their defaults."""
 
 import re
 from typing import Annotated, Any, Literal, Self
@@ -6,14 +6,16 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, PositiveFloat, model_validator
 
 from bayesbrief.config.alarm_codes import AlarmCode
+from bayesbrief.config.combinations import check_combinations
 from bayesbrief.config.prior import Prior
 from bayesbrief.config.read_options import ReadOptions
 from bayesbrief.config.rope import RopeSetting, parse_rope
 from bayesbrief.config.strict import FileName, OneOrMore, RawSettings, Strict, as_list
-from bayesbrief.config.user_model import UserModel, check_models, implied_kind
+from bayesbrief.config.user_model import UserModel, implied_kind
 
 ROWS = "rows"  # `per: rows` counts each subject's rows
 SIDES = {"higher": 1, "lower": -1}
+_SOURCE_KEYS = ("data", "files", "query", "database", "query_timeout")
 
 type Focus = Annotated[str, AfterValidator(_check_focus)]
 type Kind = Literal["continuous", "binary", "count", "ordinal", "positive", "time"]
@@ -81,6 +83,11 @@ class Wording(Strict):
     hdi_prob: float = Field(0.95, ge=0.5, le=0.995, description="Probability inside the reported intervals.")
     max_age_days: int | None = Field(None, ge=0, description="Raise an alarm when the data are older than this.")
     accept_rows: int | None = Field(None, ge=1, description="After rows vanish in bulk: the new count to accept.")
+
+    @property
+    def good_side(self) -> int:
+        """1 if higher is better, -1 if lower is, and 0 if neither."""
+        return SIDES[self.better] if self.better else 0
 
     @property
     def asks_no_worse(self) -> bool:
@@ -158,69 +165,27 @@ class Analysis(Wording):
 
     @model_validator(mode="after")
     def _keys_agree(self) -> Self:
-        given = set(self.model_dump(exclude_defaults=True))
-        if not given & {"outcome", "group_columns"}:
-            raise ValueError("`outcome` is missing. Set it to the column that holds the result")
-        if not given & {"group", "group_columns", "predictor", "target", "before", "visit", "models"}:
-            raise ValueError("there is nothing to compare. Set `group`, or else `predictor`, `before` or `target`")
-        if isinstance(self.data, dict) and not (self.data and self.query):
-            raise ValueError("`data` names tables, so it needs at least one, and a `query` that joins them")
-        for key, others in _CONFLICTS.items():
-            if key in given and (clash := sorted(given & others)):
-                raise ValueError(f"`{key}` cannot be combined with `{clash[0]}`. Remove one of them")
-        for key, others in _NEEDS.items():
-            if key in given and not given & others:
-                raise ValueError(f"`{key}` needs {' or '.join(f'`{other}`' for other in sorted(others))}")
-        if self.asks_no_worse and not (self.better and self.rope):
-            asked = "role: guardrail" if self.role == "guardrail" else "goal: no_worse"
-            raise ValueError(f"`{asked}` needs `better` and `rope`, which say what counts as harm")
-        if self.models and self.group and self.predictor:
-            raise ValueError("with `models`, set `group` or `predictor`, and name the interaction in `difference`")
-        if self.cumulative and not given & {"trials", "row_count"}:
-            raise ValueError("`cumulative` is for tables of counts, so it needs `trials` or `row_count`")
-        if self.models and (unused := set(self.categories) - set(self.model_columns)):
-            raise ValueError(f"`categories` has '{min(unused)}', which no formula in `models` uses")
-        if self.difference and not given & {"group", "predictor"}:
-            raise ValueError("`difference` needs `group` or `predictor`")
-        check_models(self.models, self.outcome, self.trials)
-        self._check_kind(given)
-        if (
-            self.outcome
-            in (self.predictor, self.group, self.before, self.trials, self.status, self.per, self.sd, *self.covariates)
-            and self.outcome
-        ):
-            raise ValueError(f"column '{self.outcome}' is the outcome, so it cannot have another role too")
-        if compared := {self.outcome, self.group, self.predictor} & {nested_columns(each)[0] for each in self.cluster}:
-            raise ValueError(
-                f"column '{compared.pop()}' is part of what is compared, so it cannot be the `cluster` too"
-            )
-        if self.predictor and self.rope and parse_rope(self.rope).is_relative:
-            raise ValueError("a slope has no baseline. Give `rope` in the outcome's units per unit of the predictor")
+        check_combinations(self)
         return self
-
-    def _check_kind(self, given: set[str]) -> None:
-        kind = self.stated_kind
-        for key, kinds in _KINDS_OF_KEY.items():
-            if key in given and kind not in kinds:
-                wanted = " or ".join(each for each in kinds if each)
-                found = f"but `kind` is {kind}" if kind else f"so it needs `{_IMPLIED_BY[wanted]}` or `kind: {wanted}`"
-                raise ValueError(f"`{key}` is for {wanted} outcomes, {found}")
-        if percentile_of(self.focus) and (clash := given & {"per", "sd", "trials", "event", "models"}):
-            raise ValueError(f"a percentile cannot be combined with `{min(clash)}`. Remove one of them")
-        if self.focus and (kind in ("ordinal", "time") or (kind == "binary" and percentile_of(self.focus))):
-            raise ValueError(f"`focus: {self.focus}` does not apply when `kind` is {kind}. Remove it")
-        if self.models and kind == "time":
-            raise ValueError(f"your own `models` cannot be used when `kind` is {kind}")
-        if self.per == ROWS and not self.subject:
-            raise ValueError("`per: rows` needs `subject`, the unit that was assigned to a group")
 
     @property
     def stated_kind(self) -> Kind | None:
         """`levels`, `status` and some families in `models` each imply a kind."""
         if self.models and self.kind == "positive":  # each model's own family says how the amounts vary
             return "continuous"
-        implied: list[Kind] = [kind for kind, key in _IMPLIED_BY.items() if getattr(self, key)]
-        return self.kind or next(iter(implied), implied_kind(self.models))
+        if self.kind:
+            return self.kind
+        if self.levels:
+            return "ordinal"
+        return "time" if self.status else implied_kind(self.models)
+
+    @property
+    def asks_for_percentile(self) -> bool:
+        return percentile_of(self.focus) is not None
+
+    @property
+    def per_column(self) -> str | None:
+        return None if self.per == ROWS else self.per
 
     @property
     def fit_settings(self) -> RawSettings:
@@ -241,69 +206,24 @@ class Analysis(Wording):
         return list(dict.fromkeys(column for entry in self.cluster for column in nested_columns(entry)))
 
     @property
+    def outermost_cluster_columns(self) -> list[str]:
+        return [nested_columns(entry)[0] for entry in self.cluster]
+
+    @property
     def model_columns(self) -> list[str]:
         return list(dict.fromkeys(column for model in self.models.values() for column in model.columns))
 
     @property
     def columns(self) -> list[str]:
         """Every column that the settings name."""
-        per = None if self.per == ROWS else self.per
-        roles = [
-            self.group,
-            self.trials,
-            self.row_count,
-            self.subject,
-            self.predictor,
-            self.by,
-            self.status,
-            per,
-            self.sd,
-        ]
-        visit = self.visit.column if self.visit else None
         named = [
             *self.outcome_columns,
-            *roles,
-            self.order_by,
-            visit,
+            *(self.group, self.trials, self.row_count, self.subject, self.predictor, self.by),
+            *(self.status, self.per_column, self.sd, self.order_by),
+            self.visit.column if self.visit else None,
             *self.covariates,
             *self.cluster_columns,
             *self.where,
             *self.model_columns,
         ]
         return list(dict.fromkeys(name for name in named if name))
-
-
-_KINDS_OF_KEY: dict[str, tuple[Kind | None, ...]] = {  # None: the kind may be left unset
-    "event": ("binary", "time", None),
-    "trials": ("binary", None),
-    "levels": ("ordinal",),
-    "at_least": ("ordinal",),
-    "status": ("time",),
-    "horizon": ("time",),
-    "per": ("count", "continuous", "positive", "binary", None),
-    "sd": ("continuous", None),
-}
-_SOURCE_KEYS = ("data", "files", "query", "database", "query_timeout")
-_IMPLIED_BY: dict[Any, str] = {"ordinal": "levels", "time": "status"}
-_CONFLICTS = {
-    "per": {"trials", "group_columns", "before", "visit", "models", "sd", "per_subject"},
-    "sd": {"group_columns", "subject", "before", "models"},
-    "status": {"group_columns", "before", "visit", "trials"},
-    "group_columns": {"group", "predictor", "target", "before", "visit", "trials", "models"},
-    "predictor": {"target"},
-    "target": {"group", "before", "visit", "covariates"},
-    "before": {"visit", "trials"},
-    "trials": {"event", "row_count"},
-    "models": {"prior", "target", "before", "visit", "subject", "covariates", "cluster"},
-}
-_NEEDS = {
-    "database": {"query"},
-    "baseline": {"group", "group_columns"},
-    "allocation": {"group", "group_columns"},
-    "covariates": {"group", "group_columns", "predictor"},
-    "visit": {"subject"},
-    "cumulative": {"order_by"},
-    "sd": {"row_count"},
-    "per_subject": {"subject"},
-    "difference": {"models"},
-}

@@ -98,7 +98,8 @@ def check_one(name: str, settings: RawSettings) -> Project:
     if not settings_by_outcome(settings):
         return Project({name: _checked(settings, is_outcome=False)})
     project = check_project({"analyses": {file_name(name): settings}})
-    for outcome, problem in project.errors.items():
+    if project.errors:
+        outcome, problem = next(iter(project.errors.items()))
         raise InputError(f"{outcome}: {problem}")
     return project
 
