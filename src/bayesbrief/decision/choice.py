@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import log, sqrt
 
-from bayesbrief.decision.model_checks import LOG_MODERATE, LOO_TIE
+from bayesbrief.decision.model_checks import LOG_MODERATE, TIE_ERRORS, lead_needed
 from bayesbrief.results.choice import Adequacy, Basis, Choice, Contest, ModelFit, Ranking, Sureness
 from bayesbrief.results.finding import Finding
 from bayesbrief.results.models import ModelRow
@@ -13,7 +13,6 @@ from bayesbrief.results.verdict import Verdict
 COVERAGE, MOST_ERRORS, LEAST_MISS = 0.9, 3, 0.05
 MOST_GAP = 1.4  # times the root of n; fitted parameters keep a sound model well below Kolmogorov's own limits
 FEW = 20
-TIE_ERRORS = 2
 # The least lead for each word: in log posterior odds, or in standard errors of the difference in LOO.
 LEADS: dict[Basis, dict[Sureness, float]] = {
     "probability": {"very_sure": log(100), "sure": log(10), "fairly_sure": LOG_MODERATE},
@@ -24,7 +23,9 @@ LEADS: dict[Basis, dict[Sureness, float]] = {
 def in_order(models: Sequence[ModelRow], basis: Basis) -> list[ModelRow]:
     """The best first, and without the fits that failed."""
     sound = [model for model in models if not model.failure]
-    return sorted(sound, key=lambda model: -(_log_score(model) if basis == "probability" else model.elpd_diff or 0))
+    if basis == "probability":
+        return sorted(sound, key=lambda model: -_log_score(model))
+    return sorted(sound, key=lambda model: -(model.elpd_diff or 0))
 
 
 def choose(contest: Contest, models: Sequence[ModelRow], alarms: Sequence[Finding]) -> tuple[Verdict, Choice, Ranking]:
@@ -46,7 +47,7 @@ def choose(contest: Contest, models: Sequence[ModelRow], alarms: Sequence[Findin
     if others:
         closest = tied[0].name if tied else min(leads, key=lambda name: leads[name])
         log_odds = leads[closest] if contest.basis == "probability" else None
-        needed = next(_lead_needed(other) for other in others if other.name == closest)
+        needed = next(lead_needed(other.elpd_diff_se) for other in others if other.name == closest)
         ranking = ranking.changed(
             closest=closest, lead_needed=needed, sureness=_sureness(leads[closest], contest.basis), log_odds=log_odds
         )
@@ -60,13 +61,11 @@ def misfits(ranking: Ranking) -> list[Finding]:
 
 
 def bends(model: str, residuals: Sequence[ResidualPlot]) -> list[Finding]:
-    columns = [each.column for each in residuals if each.has_pattern]
-    return [
-        Finding(
-            code="bent_line", case="model" if column else "predictions", facts={"model": model, "column": column or ""}
-        )
-        for column in columns[:1]
-    ]
+    """For the first column along which the errors follow a pattern."""
+    if not (bent := next((each for each in residuals if each.has_pattern), None)):
+        return []
+    case = "model" if bent.column else "predictions"
+    return [Finding(code="bent_line", case=case, facts={"model": model, "column": bent.column or ""})]
 
 
 def _adequacy(fit: ModelFit) -> Adequacy:
@@ -86,15 +85,11 @@ def _log_score(model: ModelRow) -> float:
     return (model.log_ml or 0) + log(model.prior_probability)
 
 
-def _lead_needed(model: ModelRow) -> float:
-    return max(LOO_TIE, TIE_ERRORS * (model.elpd_diff_se or 0))
-
-
 def _lead(best: ModelRow, other: ModelRow, basis: Basis) -> float:
-    """A difference in LOO below LOO_TIE is none, however small its standard error."""
+    """A difference in LOO that counts as a tie is no lead."""
     if basis == "probability":
         return _log_score(best) - _log_score(other)
-    return -(other.elpd_diff or 0) * TIE_ERRORS / _lead_needed(other)
+    return -(other.elpd_diff or 0) * TIE_ERRORS / lead_needed(other.elpd_diff_se)
 
 
 def _sureness(lead: float, basis: Basis) -> Sureness:

@@ -67,8 +67,8 @@ def decide_arms(members: Sequence[Member]) -> DecidedArms:
 
     def rank(index: int) -> tuple[tuple[int, float], bool]:
         action, estimate = arms[index].action, arms[index].rows[position].estimate or 0
-        gain = -estimate if primary.analysis.better == "lower" else estimate
-        return rank_of_arm(action, gain) if action else (0, 0), index != primary.results.featured
+        by_action = rank_of_arm(action, primary.analysis.good_side * estimate) if action else (0, 0)
+        return by_action, index != primary.results.featured
 
     lead = min(range(len(arms)), key=rank)
     adoptable = [index for index, arm in enumerate(arms) if arm.action == "adopt"]

@@ -1,5 +1,6 @@
 """The findings that stand under the present settings, with those that only show once the fit is done."""
 
+from collections.abc import Sequence
 from datetime import date
 
 from bayesbrief.config.analysis import Analysis
@@ -10,7 +11,21 @@ from bayesbrief.results.fit import Evidence, FitRecord
 LEAST_WEIGHT = 0.1  # posterior probability of a pair of models, below which doubts about them do not matter
 
 
-def unsettled(findings: list[Finding], analysis: Analysis) -> list[Finding]:
+def raised_findings(fit: FitRecord, analysis: Analysis, today: date, further: Sequence[Finding]) -> list[Finding]:
+    """`further` holds those that come from comparing with earlier runs."""
+    return [
+        *_unsettled(fit.findings, analysis),
+        *further,
+        *old_data(fit.data, analysis.max_age_days, today),
+        *_cross_check(fit),
+    ]
+
+
+def standing(findings: Sequence[Finding], analysis: Analysis) -> list[Finding]:
+    return [finding for finding in findings if finding.code not in analysis.ignore]
+
+
+def _unsettled(findings: list[Finding], analysis: Analysis) -> list[Finding]:
     """A group that `labels` names is a real one."""
     labelled = {label.strip().casefold() for label in analysis.labels}
     return [
@@ -27,7 +42,7 @@ def old_data(data: DataSource, limit: int | None, today: date) -> list[Finding]:
     return [Finding(code="old_data", facts={"age": age, "limit": limit})] if age > limit else []
 
 
-def cross_check(fit: FitRecord) -> list[Finding]:
+def _cross_check(fit: FitRecord) -> list[Finding]:
     """Doubts about models that carry weight, short of those that withhold a verdict."""
     # A comparison that has no evidence gives the reason itself, and the test of all groups fails along with it.
     if len(fit.contrasts) > 1 and not fit.levels and all(isinstance(each.evidence, Evidence) for each in fit.contrasts):

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from bayesbrief.config.analysis import SIDES, Analysis
+from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.rope import parse_rope
 from bayesbrief.decision.table import decide, is_inside, is_real, side_of
 from bayesbrief.inference.posterior import Posterior
@@ -45,7 +45,7 @@ class Judge:
             has_focus=analysis.focus is not None,
             log_prior_odds=log_multiplicity_odds(comparisons),
             log_odds_needed=log(analysis.odds_needed),
-            good_side=SIDES[analysis.better] if analysis.better else 0,
+            good_side=analysis.good_side,
             asks_no_worse=analysis.asks_no_worse,
         )
         if not analysis.rope:

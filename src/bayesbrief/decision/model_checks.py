@@ -11,6 +11,7 @@ from bayesbrief.results.sensitivity import ModelFit
 from bayesbrief.results.verdict import Disagreement
 
 LOO_TIE = 4  # a smaller difference in elpd is a tie, whatever its standard error
+TIE_ERRORS = 2
 LOG_MODERATE = log(3)
 MOST_MISS = 0.3  # of the width of the model's central 90%
 
@@ -53,8 +54,13 @@ def disagreements(fit: FitRecord, comparison: AnyComparison, odds_needed: float)
     return found
 
 
+def lead_needed(error: float | None) -> float:
+    """The smallest difference in elpd that is no tie, given its standard error."""
+    return max(LOO_TIE, TIE_ERRORS * (error or 0))
+
+
 def _is_tie(elpd_difference: float | None, error: float | None) -> bool:
-    return elpd_difference is not None and abs(elpd_difference) < max(LOO_TIE, 2 * (error or 0))
+    return elpd_difference is not None and abs(elpd_difference) < lead_needed(error)
 
 
 def _is_missed(ranges: PredictiveRange, counts_events: bool) -> bool:

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bayesbrief.decision.action import is_claimed
+from bayesbrief.decision.comparisons import estimate_of
 from bayesbrief.decision.judge import Judge, log_multiplicity_odds
-from bayesbrief.inference.posterior import Posterior
-from bayesbrief.results.comparison import Estimate
 from bayesbrief.results.fit import FitRecord, Segment
 from bayesbrief.results.sensitivity import Interaction, SegmentEstimate
 
@@ -42,7 +41,7 @@ def judge_interaction(fit: FitRecord, judge: Judge) -> Interaction:
 def _judged(segment: Segment, judge: Judge) -> SegmentEstimate:
     if not segment.evidence:
         return SegmentEstimate(label=segment.label, n=segment.n, estimate=None, hdi=None)
-    judged, pooled = judge(segment.evidence), segment.pooled and Posterior.from_stored(segment.pooled)
+    judged = judge(segment.evidence)
     is_worse = bool(judge.good_side) and is_claimed(judged, -judge.good_side)
     return SegmentEstimate(
         label=segment.label,
@@ -50,6 +49,6 @@ def _judged(segment: Segment, judge: Judge) -> SegmentEstimate:
         estimate=judged.estimate,
         hdi=judged.hdi,
         log_bf10=judged.log_bf10,
-        pooled=pooled and Estimate(estimate=pooled.median, hdi=pooled.hdi(judge.hdi_prob)),
+        pooled=estimate_of(segment.pooled, judge.hdi_prob) if segment.pooled else None,
         is_harmed=is_worse and not judge.rules_out_harm(segment.evidence),
     )

@@ -36,14 +36,15 @@ def risk_of_choosing(evidence: Evidence, judge: Judge) -> Risk:
     gains = judge.good_side * difference.values
     p_higher, p_lower = difference.p_above(0), difference.p_below(0)
     loss_with_group, loss_with_baseline = (float(np.average(each.clip(0), weights=masses)) for each in (-gains, gains))
+    favours_group = loss_with_group < loss_with_baseline
+    if judge.asks_no_worse:
+        favours_group = (judge.p_harm(evidence) or 0) < 0.5
     return Risk(
         p_group_better=p_higher if judge.good_side > 0 else p_lower,
         p_baseline_better=p_lower if judge.good_side > 0 else p_higher,
         loss_with_group=loss_with_group,
         loss_with_baseline=loss_with_baseline,
-        favours_group=(judge.p_harm(evidence) or 0) < 0.5
-        if judge.asks_no_worse
-        else loss_with_group < loss_with_baseline,
+        favours_group=favours_group,
     )
 
 

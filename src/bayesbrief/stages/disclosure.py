@@ -1,16 +1,18 @@
 """Results as they may be forwarded. Every page and JSON file is made from what this returns."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from bayesbrief.data.binned import FEWEST_FOR_QUANTILES
 from bayesbrief.publish.private_settings import forwardable_error, forwardable_settings
 from bayesbrief.results.analysis import Level, Results
+from bayesbrief.results.choice import Ranking
 from bayesbrief.results.comparison import AnyComparison
 from bayesbrief.results.data import Binned, GroupSummary
 from bayesbrief.results.fit import FitRecord
 from bayesbrief.results.models import Classical, PredictiveRange
 from bayesbrief.results.settings import Settings
-from bayesbrief.stages.judge_choice import without_single_values
 
 FEWEST_FOR_SD = 3  # the mean and SD of two values give both away
 STEPS_PER_RANGE, MOST_STEPS = 10, 4
@@ -56,7 +58,7 @@ def _without_single_values(results: Results, binned: Binned) -> Results:
         groups=list(map(_summary, results.groups)),
         comparisons=[_with_means_if_tiny(each, groups) for each in results.comparisons],
         checks=checks,
-        ranking=results.ranking and without_single_values(results.ranking),
+        ranking=results.ranking and _binned_ranking(results.ranking),
         levels=levels,
         plots=results.plots.changed(
             groups=list(map(_summary, groups)), dots=None, x=x, boxes=binned.boxes, bins=binned.bins
@@ -118,3 +120,22 @@ def _shortened_line(
         level.changed(estimate=estimate, hdi=hdi)
         for level, estimate, hdi in zip(levels, estimates, zip(*ends, strict=True), strict=True)
     ]
+
+
+def _binned_ranking(ranking: Ranking) -> Ranking:
+    """A curve ran from the column's lowest value to its highest. It now joins the means of the bins."""
+    data = ranking.data and ranking.data.binned()
+    fits = [
+        fit.changed(
+            curve=[_between(fit.curve, x) for x, _ in data.bins] if data else [],
+            predicted=fit.predicted.binned(),
+            residuals=[each.binned() for each in fit.residuals],
+        )
+        for fit in ranking.fits
+    ]
+    return ranking.changed(data=data, fits=fits)
+
+
+def _between(curve: Sequence[Sequence[float]], x: float) -> list[float]:
+    along, *columns = np.transpose(curve)
+    return [x, *(np.interp(x, along, column) for column in columns)]
