@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, ClassVar
 
 from bayesbrief.report.sentences.catalogue import Slot
-from bayesbrief.report.sentences.outcomes import Likelihood, of_levels, of_slope
+from bayesbrief.report.sentences.outcomes import Likelihood, of_levels, of_slope, questions_about
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.comparison import AnyComparison, Compared
 
@@ -38,11 +38,7 @@ class OrdinalVoice(Voice):
         | _by_relation(_OPPOSITE_EFFECTS, _ONE_END, "stated_"),
     }
     likelihoods: ClassVar = {"cumulative_logit": Likelihood("Cumulative logit", "ordered answers")}
-    questions: ClassVar[Slot] = {
-        "slope": "Is there a link between {group} and {outcome}?",
-        "several": "Is there a difference in {outcome} between the other groups and {baseline}?",
-        "": "Is there a difference in {outcome} between {group} and {baseline}?",
-    }
+    questions: ClassVar[Slot] = questions_about("{outcome}")
 
     def openings(self, comparison: Compared) -> Slot:
         return of_slope(_SHARE) if self.relation == "slope" else of_levels(_SHARE)

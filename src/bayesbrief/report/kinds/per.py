@@ -12,6 +12,7 @@ from bayesbrief.report.words.numbers import rough
 from bayesbrief.report.words.voice import CURRENCIES, Voice, with_unit
 from bayesbrief.results.comparison import AnyComparison, Compared
 from bayesbrief.results.data import GroupSummary
+from bayesbrief.results.fit import Scale
 
 if TYPE_CHECKING:
     from bayesbrief.report.figures.canvas import Picture
@@ -34,15 +35,7 @@ FINDINGS = {
         "counts do not allow, so a `prior` on their ratio cannot be used. Remove it, or set {fixes[0]}.",
     },
 }
-QUESTIONS: Slot = {
-    "proportion": outcomes.QUESTION,
-    "": {
-        "slope": "Is there a link between {group} and {measure}?",
-        "target": "Is there a difference between {measure} and the target of {target}?",
-        "several": "Is there a difference in {measure} between the other groups and {baseline}?",
-        "": "Is there a difference in {measure} between {group} and {baseline}?",
-    },
-}
+QUESTIONS: Slot = {"proportion": outcomes.QUESTION, "": outcomes.questions_about("{measure}")}
 # By link: the count models have a log link, and those of a ratio of totals have none.
 READ_AS: Slot = {
     "log": "Events are counted {per}.",
@@ -61,18 +54,15 @@ class PerVoice(Voice):
     questions: ClassVar[Slot] = QUESTIONS
 
     def openings(self, comparison: Compared) -> Slot:
-        """Events and shares are spoken of as rates, and amounts as averages."""
-        is_rate = self.is_rate or self.layout.link == "log"
-        return outcomes.OPENINGS[
-            "proportion" if is_rate else "outcome", "slope" if self.relation == "slope" else "average"
-        ]
+        scale: Scale = "proportion" if self._reads_as_rate else "outcome"
+        return outcomes.OPENINGS[scale, "slope" if self.relation == "slope" else "average"]
 
     def own_values(self, comparison: Compared) -> dict[str, object]:
         return {"measure": self.outcome if self._name_says_per else f"{self.outcome} {self._per(1)}"}
 
     @property
     def measure(self) -> str:
-        return f"the rate of {self.outcome}" if self.is_rate or self.layout.link == "log" else self.outcome
+        return f"the rate of {self.outcome}" if self._reads_as_rate else self.outcome
 
     @property
     def read_as(self) -> str:
@@ -147,6 +137,11 @@ class PerVoice(Voice):
 
     def level(self, value: float, like: Sequence[float] | None = None) -> str:
         return super().level(value if like else value * self.multiple, like) + self._suffix
+
+    @property
+    def _reads_as_rate(self) -> bool:
+        """Events and shares are spoken of as rates, and amounts as averages."""
+        return self.is_rate or self.layout.link == "log"
 
     @property
     def _is_money(self) -> bool:

@@ -12,11 +12,7 @@ if TYPE_CHECKING:
     from bayesbrief.report.figures.canvas import Picture
 
 ORDINAL_ENDINGS = {1: "st", 2: "nd", 3: "rd"}
-QUESTIONS: Slot = {
-    "target": "Is there a difference between the {percentile} of {outcome} and the target of {target}?",
-    "several": "Is there a difference in the {percentile} of {outcome} between the other groups and {baseline}?",
-    "": "Is there a difference in the {percentile} of {outcome} between {group} and {baseline}?",
-}
+QUESTIONS = outcomes.questions_about("the {percentile} of {outcome}")
 OPENINGS = outcomes.of_levels("The {percentile} of {outcome}")
 MEANING = "The {percentile} is the value that {share}% of cases do not exceed."
 READ_AS = "Only the {percentile} is compared."

@@ -137,7 +137,9 @@ VOICE = PositiveVoice
 
 
 def _way(ratio: float) -> str:
-    return "times" if ratio >= TIMES_FROM else "higher" if ratio > 1 else "lower"
+    if ratio >= TIMES_FROM:
+        return "times"
+    return "higher" if ratio > 1 else "lower"
 
 
 def _size(ratio: float, way: str, hdi: Interval) -> str:

@@ -1,10 +1,11 @@
 """The sentences of a report on which model is best."""
 
 from bayesbrief.report.sentences.catalogue import Slot
+from bayesbrief.report.sentences.labels import WITHHELD
 
 QUESTION = "Which model of {outcome} is best?"
 LABEL: Slot = {
-    "withheld": "No answer yet: the analyst must look into a problem",
+    "withheld": WITHHELD,
     "alone": "Only one model was tried",
     "pattern": "None of the models fits well",
     "best_model": "{best} is the best model",

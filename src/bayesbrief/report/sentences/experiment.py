@@ -1,6 +1,7 @@
 """The decision page's sentences, by action. {primary} and {others} are clauses about outcomes."""
 
 from bayesbrief.report.sentences.catalogue import Slot
+from bayesbrief.report.sentences.next_steps import COLLECT_MORE, DO_NOT_ACT
 
 QUESTION: Slot = {
     "several": "Should any of the others replace {baseline}?",
@@ -72,11 +73,11 @@ FOLLOWS: Slot = {
             "toss_up": "No more data will come, so choose on cost or convenience.",
             "": "No more data will come, so go with the better bet.",
         },
-        "": "Collect more before deciding.",
+        "": COLLECT_MORE,
     },
     "trade_off": "The data cannot weigh the gain against the harm: someone must decide which counts for more.",
     "either": "Choose on cost or convenience.",
-    "fix_data": "Do not act on these data until the analyst has dealt with the problem above.",
+    "fix_data": DO_NOT_ACT,
 }
 NO_ACTION: Slot = {
     "no_direction": "Tell the analyst which direction is good. With `better` set for the primary outcome, "

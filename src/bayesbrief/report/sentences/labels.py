@@ -2,6 +2,7 @@
 
 from bayesbrief.report.sentences.catalogue import Slot
 
+WITHHELD = "No answer yet: the analyst must look into a problem"
 # By what follows, where that is a choice.
 CHOICES = {
     "choose": "Choose {group}: it is better than {baseline}",
@@ -16,7 +17,7 @@ CHOICES = {
 HARMED_SEGMENT = "{group} does well overall, but does harm where {column} is {segments}"
 # Otherwise by verdict. {finding} and {hint} say which way it points.
 ANSWERS: Slot = {
-    "withheld": "No answer yet: the analyst must look into a problem",
+    "withheld": WITHHELD,
     "mixed": "It depends: typically {way}, but {opposite} on average",
     "no_worse": {"slope": "No link that does harm", "": "No worse than {baseline}"},
     "negligible": "No {difference} that matters",

@@ -2,6 +2,8 @@
 
 from bayesbrief.report.sentences.catalogue import Slot
 
+DO_NOT_ACT = "Do not act on these data until the analyst has dealt with the problem above."
+COLLECT_MORE = "Collect more before deciding."
 _NOT_A_CAUSE = (
     "Use {predictor} to predict the result. Before you count on changing it, run a test: a link alone does not show "
     "a cause."
@@ -12,14 +14,14 @@ _OF_A_CHANGE = "Treat the change as real, but check whether anything else could 
 
 # By what decision/ says follows; where it says nothing, as without `better`, by verdict. Then by relation.
 NEXT_STEP: Slot = {
-    "do_not_act": "Do not act on these data until the analyst has dealt with the problem above.",
+    "do_not_act": DO_NOT_ACT,
     "choose_measure": "Decide which counts. If it is the total, go by the average; if not, by the typical case.",
     "choose_horizon": "Decide whether the short run or the long run counts for more: they point opposite ways, and "
     "more data would not change that.",
     "weigh_tail": "Decide which counts for more: the typical case, where {group} does well, or the worst cases, where "
     "it does badly.",
     "keep_for_tail": "Keep {baseline}: {group} is worse in the worst cases, with no clear gain in the typical one.",
-    "collect_more": "Collect more before deciding.",
+    "collect_more": COLLECT_MORE,
     "stays_open": {
         "has_bet": "No more data will come, so choose on what is known.",
         "": "No more data will come, so treat the question as open: claim neither a {difference} nor the lack of one.",

@@ -35,26 +35,25 @@ LINKS: dict[LinkName, LinkWords] = {
     "logit": LinkWords("rate", "Log odds ratio"),
     "log": LinkWords("rate", "Log rate ratio"),
 }
-# By scale, then relation.
-QUESTION: Slot = {
-    "outcome": {
-        "slope": "Is there a link between {group} and {outcome}?",
-        "target": "Is there a difference between {outcome} and the target of {target}?",
-        "several": "Is there a difference in {outcome} between the other groups and {baseline}?",
-        "": "Is there a difference in {outcome} between {group} and {baseline}?",
-    },
-    "proportion": {
-        "slope": "Is there a link between {group} and the rate of {outcome}?",
-        "target": "Is there a difference between the rate of {outcome} and the target of {target}?",
-        "several": "Is there a difference in the rate of {outcome} between the other groups and {baseline}?",
-        "": "Is there a difference in the rate of {outcome} between {group} and {baseline}?",
-    },
-}
+
+
+def questions_about(subject: str) -> dict[str, Slot]:
+    """By relation."""
+    return {
+        "slope": "Is there a link between {group} and " + subject + "?",
+        "target": "Is there a difference between " + subject + " and the target of {target}?",
+        "several": "Is there a difference in " + subject + " between the other groups and {baseline}?",
+        "": "Is there a difference in " + subject + " between {group} and {baseline}?",
+    }
+
+
+QUESTION: Slot = {"outcome": questions_about("{outcome}"), "proportion": questions_about("the rate of {outcome}")}
+
 
 # The headline's first sentence: the gap that was "found" or, where there may be none, just the "levels". Each goes by
 # relation; a slope goes by link, since only a straight line has the same slope everywhere.
 # {gap} is "2 cm higher", and {size} is "2 cm". {doubt} is ", but that could be chance", or empty.
-# {each_step} is "each extra 10 kg of weight". {facts[name]} is one of the family's own facts.
+# {each_step} is "each extra 10 kg of weight".
 
 
 def of_levels(subject: str, was: str = "was") -> dict[str, Slot]:

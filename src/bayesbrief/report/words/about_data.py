@@ -14,10 +14,10 @@ FOR_READERS = ("clustered", "cluster_variation", "detection_limit", "effect_vari
 def rows_sentence(voice: Voice) -> str:
     rows, empty = voice.results.rows, voice.results.data.empty_rows
     dropped = [f"{each.n:,} ({each.reason})" for each in rows.dropped]
-    layout = "combined" if rows.observations < rows.used else "tallied" if rows.observations > rows.used else None
     sentence = say(
         page_one.BASED_ON,
-        layout,
+        "combined" if rows.observations < rows.used else None,
+        "tallied" if rows.observations > rows.used else None,
         "dropped" if dropped else None,
         start=say(page_one.START, voice.results.verdict),
         used=rows.used,

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from bayesbrief.config.analysis import SIDES
 from bayesbrief.report.sentences import experiment, next_steps, page_one
 from bayesbrief.report.sentences.catalogue import say
 from bayesbrief.report.words import stakes
@@ -11,7 +10,6 @@ from bayesbrief.report.words.headline import (
     average_sentence,
     closes_with_average,
     closes_with_tail,
-    direction,
     predictor_name,
     raw_gap_sentence,
     tail_sentence,
@@ -19,12 +17,12 @@ from bayesbrief.report.words.headline import (
 from bayesbrief.report.words.label import label as label
 from bayesbrief.report.words.numbers import chance, counted, from_log_odds, listed, odds, rough
 from bayesbrief.report.words.segments import depends_sentence, harm_sentence
+from bayesbrief.report.words.sides import EVEN_LOG_ODDS, direction, favoured_if_any
 from bayesbrief.report.words.tone import harmed_despite_advice
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.comparison import AnyComparison, Comparison, Decision, Judgement
 from bayesbrief.results.verdict import CLAIMS, OPEN, Certainty, Existence, Size
 
-EVEN_LOG_ODDS = 0.1  # closer to even, the odds would print as about 1 to 1
 MOST_GROUPS_NAMED = 4
 CLEAR_LEAD = 0.6  # the chance of being best that makes a group worth naming
 
@@ -39,7 +37,7 @@ class Answer:
 def standing(voice: Voice, decision: Decision) -> str:
     """The verdict, with whether it is good news, and no advice."""
     if decision.verdict in CLAIMS and voice.settings.better:
-        is_gain = decision.side == SIDES[voice.settings.better]
+        is_gain = decision.side == voice.settings.good_side
         return say(page_one.CLAIM_WORDS, decision.verdict, "gain" if is_gain else "loss")
     if decision.verdict == "leaning" and voice.settings.finished:
         return page_one.TOO_CLOSE
@@ -95,12 +93,13 @@ def _certainty(voice: Voice, comparison: Comparison, certainty: Certainty) -> tu
 
 def chances_sentence(voice: Voice, comparison: Comparison) -> str:
     assert comparison.directions
-    side, found = 1 if comparison.estimate > 0 else -1, comparison.directions
-    p_likelier, p_other = (found.higher, found.lower)[::side]
+    found = comparison.directions
+    side = 1 if comparison.estimate > 0 else -1
+    p_likelier, p_other = (found.higher, found.lower) if side > 0 else (found.lower, found.higher)
     if voice.relation == "slope":
         ways = ("rise", "fall") if side > 0 else ("fall", "rise")
     elif voice.settings.better:
-        ways = ("better", "worse") if side == SIDES[voice.settings.better] else ("worse", "better")
+        ways = ("better", "worse") if side == voice.settings.good_side else ("worse", "better")
     else:
         ways = direction(side), direction(-side)
     # The rest, so that the three add up as printed.
@@ -116,12 +115,8 @@ def _names(voice: Voice, comparison: AnyComparison) -> dict[str, str]:
 
 
 def weighing(voice: Voice, log_bf10: float) -> str:
-    favoured = "neither" if abs(log_bf10) < EVEN_LOG_ODDS else favoured_side(log_bf10)
+    favoured = favoured_if_any(log_bf10)
     return say(page_one.WEIGHING, favoured, voice.relation, difference=voice.difference, odds=odds(log_bf10))
-
-
-def favoured_side(log_bf10: float) -> str:
-    return "some" if log_bf10 > 0 else "none"
 
 
 def what_follows(voice: Voice, comparison: AnyComparison) -> str:
@@ -197,12 +192,12 @@ def _non_zero(voice: Voice, comparison: Comparison, gap: Judgement) -> str:
 
 
 def _each_group(voice: Voice) -> str:
-    comparisons, better = voice.results.comparisons, voice.settings.better
+    comparisons, good_side = voice.results.comparisons, voice.settings.good_side
     by_result: dict[str, list[str]] = {}
     for each in comparisons:
         way = direction(each.side)
-        if better:
-            way = "better" if each.side == SIDES[better] else "worse"
+        if good_side:
+            way = "better" if each.side == good_side else "worse"
         by_result.setdefault(say(page_one.RESULT, each.verdict, way=way), []).append(voice.group(each.group))
     results = [
         f"{result} for {listed(names) if len(names) <= MOST_GROUPS_NAMED else counted(len(names), 'group')}"

@@ -48,9 +48,8 @@ class Told:
         """The catalogue's tag for what it shows."""
         row, voice = self.row, self.voice
         if not voice or row.verdict == "withheld":
-            return (
-                "off_plan" if voice and any(each.code == "allocation" for each in voice.results.alarms) else "withheld"
-            )
+            is_off_plan = voice and any(each.code == "allocation" for each in voice.results.alarms)
+            return "off_plan" if is_off_plan else "withheld"
         if row.verdict == "mixed":
             return "mixed"
         is_loss = row.verdict in CLAIMS and not row.succeeds
@@ -74,9 +73,9 @@ def worded_experiment(
     arms = [_arm(decision, arm, told_of(decision, arm, results)) for arm in decision.arms]
     leading = told_of(decision, decision.leading, results)
     is_choice = decision.leading.action is not None and decision.leading.group is not None
-    tags = ("several" if len(arms) > 1 else "choice") if is_choice else None
+    tags = ["several" if len(arms) > 1 else "choice"] if is_choice else []
     return decision.changed(
-        question=asked or say(sentences.QUESTION, tags, **_names(decision.leading, leading[decision.primary])),
+        question=asked or say(sentences.QUESTION, *tags, **_names(decision.leading, leading[decision.primary])),
         headline=arms[decision.lead].headline,
         arms=arms,
         outcomes=[
@@ -152,7 +151,9 @@ def changes_sentences(decision: ExperimentResults) -> str | None:
         causes.append(say(page_one.CAUSES, "settings"))
     since = say(page_one.SINCE, day=day(changes.since), causes=listed(causes or [say(sentences.CAUSES)]))
     last, now = changes.earlier[-1], decision.leading.label
-    case = ("other_arm" if last.label == now else "moved") if changes.moved else None
+    case = None
+    if changes.moved:
+        case = "other_arm" if last.label == now else "moved"
     old, new = (label.replace("“", "‘").replace("”", "’") for label in (last.label, now))
     return f"{since} {say(sentences.MOVED, case, old=old, new=new, day=day(last.produced))}"
 
@@ -254,7 +255,7 @@ def _holding_up(told: Told, arm: Arm) -> str | None:
         return _on(told.outcome, [say(next_steps.NEXT_STEP, comparison.follows)])
     found = [stakes.forecast_words(voice, told.row.forecast)] if told.row.forecast else []
     if voice.settings.asks_no_worse:
-        found.append(stakes.harm_sentence(voice, comparison))
+        found.append(stakes.risk_of_harm_sentence(voice, comparison))
     elif arm.risk:
         found += [answers.chances_sentence(voice, comparison)] if comparison.directions else []
         found += stakes.cost_sentences(voice, comparison, arm.risk)

@@ -2,8 +2,8 @@
 
 from bayesbrief.report.sentences import later_pages
 from bayesbrief.report.sentences.catalogue import Slot, say
-from bayesbrief.report.words.answers import favoured_side
 from bayesbrief.report.words.numbers import listed, rough
+from bayesbrief.report.words.sides import favoured_side
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.comparison import Decision
 from bayesbrief.results.models import ModelRow

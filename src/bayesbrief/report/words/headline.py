@@ -6,6 +6,7 @@ from bayesbrief.report.sentences import page_one
 from bayesbrief.report.sentences.catalogue import say
 from bayesbrief.report.words.levels import both_levels, distant_raw_gap, quotes_raw
 from bayesbrief.report.words.numbers import rough
+from bayesbrief.report.words.sides import direction, sidedness
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.base import Interval
 from bayesbrief.results.comparison import AnyComparison, Comparison, Difference
@@ -21,10 +22,9 @@ def question(voice: Voice) -> str:
         **voice.names(first),
         "outcome": voice.outcome,
         "target": voice.level(first.levels.baseline) if voice.relation == "target" else None,
-        "facts": voice.layout.facts,
     }
     tags = voice.layout.scale, voice.relation, voice.several
-    return voice.settings.question or say(voice.questions, *tags, **values | voice.own_values(first))
+    return voice.settings.question or say(voice.questions, *tags, **(values | voice.own_values(first)))
 
 
 def headline(voice: Voice, comparison: AnyComparison) -> str:
@@ -54,7 +54,7 @@ def closes_with_average(comparison: Comparison) -> bool:
 def average_sentence(voice: Voice, comparison: Comparison, average: Difference) -> str:
     return say(
         page_one.AVERAGE,
-        _sidedness(average.hdi),
+        sidedness(average.hdi),
         voice.relation,
         extremes="the other extreme cases" if voice.leaves_out_absurd else "the extreme cases",
         gap=_signed(voice, average.estimate, average.hdi),
@@ -65,10 +65,6 @@ def average_sentence(voice: Voice, comparison: Comparison, average: Difference) 
 
 def likely(voice: Voice) -> str:
     return "very likely" if voice.settings.hdi_prob >= 0.9 else "probably"
-
-
-def direction(value: float) -> str:
-    return "higher" if value > 0 else "lower"
 
 
 def raw_gap_sentence(voice: Voice, comparison: Comparison) -> str | None:
@@ -127,7 +123,7 @@ def _opening(voice: Voice, comparison: Comparison, values: dict[str, object]) ->
 def _closing(voice: Voice, comparison: Comparison, values: dict[str, object]) -> str:
     """What the likely range allows."""
     verdict = "leaning" if comparison.rule == "interval_only" else comparison.verdict
-    closing = say(voice.closings(comparison), verdict, _sidedness(comparison.hdi), voice.relation, **values)
+    closing = say(voice.closings(comparison), verdict, sidedness(comparison.hdi), voice.relation, **values)
     if not (voice.settings.asks_no_worse and comparison.verdict in (*OPEN, "no_worse")):
         return say(page_one.TOO_SMALL, verdict, comparison.nuance, closing=closing)
     return say(page_one.HARM, comparison.verdict, closing=closing, harm=voice.harm, margin=voice.margin(comparison))
@@ -147,7 +143,6 @@ def _values(voice: Voice, comparison: Comparison) -> dict[str, object]:
         "predictor": predictor_name(voice, voice.settings.predictor or comparison.group),
         "doubt": _doubt(voice, comparison),
         "adjustment": voice.adjustment,
-        "facts": voice.layout.facts,
         "likely": likely(voice),
         "near": voice.first_of_two(near, hdi),
         "far": voice.gap(far, hdi),
@@ -172,19 +167,15 @@ def _levels(voice: Voice, comparison: Comparison) -> dict[str, str]:
         return {"own_level": "", "other_level": ""}
     own, other = both_levels(voice, comparison)
     is_raw = quotes_raw(voice, comparison)
-    estimated = "" if is_raw or distant_raw_gap(voice, comparison) is None else "an estimated "
+    is_unlike_raw = not is_raw and distant_raw_gap(voice, comparison) is not None
     other_level = voice.level(other, None if voice.relation == "target" else comparison.hdi)
     return {
         "own_level": voice.level(own, comparison.hdi),
         "other_level": other_level,
         "other_briefly": other_level.partition(" ")[0],  # the unit has just been said
         "about": "" if is_raw else "about ",
-        "estimated": estimated,
+        "estimated": "an estimated " if is_unlike_raw else "",
     }
-
-
-def _sidedness(interval: Interval) -> str:
-    return "either_way" if interval[0] <= 0 <= interval[1] else "one_way"
 
 
 def _signed(voice: Voice, value: float, like: Interval) -> str:

@@ -1,11 +1,11 @@
 """The answer in a few words, with its direction."""
 
-from bayesbrief.config.analysis import SIDES
 from bayesbrief.report.sentences import labels
 from bayesbrief.report.sentences.catalogue import say
-from bayesbrief.report.words.headline import capitalised, direction, predictor_name
+from bayesbrief.report.words.headline import capitalised, predictor_name
 from bayesbrief.report.words.levels import both_levels
 from bayesbrief.report.words.numbers import listed
+from bayesbrief.report.words.sides import direction
 from bayesbrief.report.words.tone import harmed_despite_advice
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.comparison import AnyComparison, Comparison
@@ -23,7 +23,7 @@ def label(voice: Voice, comparison: AnyComparison) -> str:
         return say(labels.CHOICES, comparison.follows, **values)
     news = None
     if settings.better:
-        news = "good" if comparison.estimate * SIDES[settings.better] > 0 else "bad"
+        news = "good" if comparison.estimate * settings.good_side > 0 else "bad"
     tags = (
         comparison.verdict,
         voice.relation,
@@ -55,5 +55,5 @@ def _values(voice: Voice, comparison: Comparison) -> dict[str, str]:
 
 def _pace(voice: Voice, comparison: Comparison) -> str:
     trends = both_levels(voice, comparison)
-    both = "both_rise" if min(trends) >= 0 else "both_fall" if max(trends) <= 0 else None
-    return say(labels.PACE, both, direction(comparison.estimate))
+    tags = "both_rise" if min(trends) >= 0 else None, "both_fall" if max(trends) <= 0 else None
+    return say(labels.PACE, *tags, direction(comparison.estimate))

@@ -61,9 +61,8 @@ def distant_raw_gap(voice: Voice, comparison: Comparison) -> float | None:
     raw = raw_levels(voice)
     gap = raw[_row(voice, comparison)] - raw[0]
     last_digit = 10.0 ** -voice.decimals(comparison.hdi) / voice.per_unit
-    return (
-        gap if abs(gap - comparison.estimate) > max(NOTICEABLE * abs(comparison.estimate), 1.5 * last_digit) else None
-    )
+    noticeable = max(NOTICEABLE * abs(comparison.estimate), 1.5 * last_digit)
+    return gap if abs(gap - comparison.estimate) > noticeable else None
 
 
 def raw_levels(voice: Voice) -> list[float]:

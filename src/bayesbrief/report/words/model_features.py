@@ -19,11 +19,13 @@ def description(voice: ChoiceVoice, model: str) -> str:
 
 def difference_sentence(voice: ChoiceVoice, one: str, other: str) -> str:
     first, second = ([*_terms(voice, name), *_assumptions(voice, name, [one, other])] for name in (one, other))
-    only_one, only_other = [each for each in first if each not in second], [e for e in second if e not in first]
-    case = {(True, True): "both", (True, False): "adds", (False, True): "omits"}.get((bool(only_one), bool(only_other)))
+    only_one = [each for each in first if each not in second]
+    only_other = [each for each in second if each not in first]
     return say(
         choice.DIFFERENCE,
-        case,
+        "both" if only_one and only_other else None,
+        "adds" if only_one else None,
+        "omits" if only_other else None,
         one=voice.quoted(one),
         other=voice.quoted(other),
         only_one=listed(only_one, MOST_FEATURES) if only_one else "",

@@ -2,29 +2,26 @@
 
 from bayesbrief.report.sentences import segments
 from bayesbrief.report.sentences.catalogue import say
-from bayesbrief.report.words.headline import direction
 from bayesbrief.report.words.numbers import listed, odds
+from bayesbrief.report.words.sides import direction, favoured_if_any
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.comparison import Compared
 
-EVEN_LOG_ODDS = 0.1
 MOST_NAMED = 4
 
 
 def interaction_sentences(voice: Voice) -> str:
-    interaction, lead = voice.results.interaction, voice.results.comparisons[voice.results.lead]
+    interaction, lead = voice.results.interaction, voice.results.comparisons[voice.results.featured]
     if not interaction or (log_bf10 := interaction.log_bf10) is None:
         return say(segments.WEIGHING, "unknown", **_names(voice))
-    favoured = "neither" if abs(log_bf10) < EVEN_LOG_ODDS else "some" if log_bf10 > 0 else "none"
-    weighing = say(
-        segments.WEIGHING, "claimed" if interaction.is_claimed else favoured, odds=odds(log_bf10), **_names(voice)
-    )
+    favoured = "claimed" if interaction.is_claimed else favoured_if_any(log_bf10)
+    weighing = say(segments.WEIGHING, favoured, odds=odds(log_bf10), **_names(voice))
     return f"{weighing} {say(segments.SCALE, ratio=lead.ratio.name)}" if lead.ratio else weighing
 
 
 def harm_sentence(voice: Voice, comparison: Compared) -> str | None:
     results = voice.results
-    is_leading = comparison.group == results.comparisons[results.lead].group
+    is_leading = comparison.group == results.comparisons[results.featured].group
     own = results.segments if is_leading else (results.other_harms or {}).get(comparison.group, [])
     harmed = [(each.label, each.estimate or 0, each.hdi) for each in own if each.is_harmed]
     named = [

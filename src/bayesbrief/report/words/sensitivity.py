@@ -9,6 +9,7 @@ from bayesbrief.report.sentences.catalogue import Slot, say
 from bayesbrief.report.words.answers import standing
 from bayesbrief.report.words.explanations import variant_in_words
 from bayesbrief.report.words.numbers import counted, rough
+from bayesbrief.report.words.sides import spans_zero
 from bayesbrief.report.words.voice import Voice
 from bayesbrief.results.comparison import Comparison, Decision, Judgement
 from bayesbrief.results.sensitivity import JudgedVariant, JudgedWidth
@@ -27,9 +28,9 @@ def tipping_points(voice: Voice, comparison: Comparison) -> str:
     sensitivity = voice.results.sensitivity
     tried: list[Trial] = [*(each for each in sensitivity.prior_widths if each.factor != 1), *sensitivity.variants]
     moved = sum(each.verdict != comparison.verdict for each in tried)
-    case = "tips" if moved else "holds" if tried else "untried"
+    tags = "tips" if moved else None, "holds" if tried else "untried"
     values = {"verdict": _named(voice, comparison), "moved": moved, "tried": counted(len(tried), "other assumption")}
-    return " ".join([say(sentences.SUMMARY, case, **values), *_turns(voice, comparison)])
+    return " ".join([say(sentences.SUMMARY, *tags, **values), *_turns(voice, comparison)])
 
 
 def bar_sentence(voice: Voice, comparison: Comparison) -> str:
@@ -37,7 +38,8 @@ def bar_sentence(voice: Voice, comparison: Comparison) -> str:
     ropes = voice.results.sensitivity.ropes
     if not ropes or comparison.verdict == "mixed" or voice.settings.asks_no_worse:
         return ""
-    below, above = ropes.matters_below if comparison.verdict in SETTLED else None, ropes.negligible_above
+    below = ropes.matters_below if comparison.verdict in SETTLED else None
+    above = ropes.negligible_above
     return say(
         sentences.BAR,
         None if below is None else "clears",
@@ -100,8 +102,8 @@ def _reason(reported: Judgement, trial: Judgement, log_odds_needed: float) -> st
     is_about_odds = "different" in verdicts and is_strong != was_strong
     if "no_worse" in verdicts and "matters" not in verdicts and not is_about_odds:
         return "harmless" if trial.verdict == "no_worse" else "harmful"
-    if _spans_zero(trial) != _spans_zero(reported):
-        return "spans_zero" if _spans_zero(trial) else "clears_zero"
+    if spans_zero(trial.hdi) != spans_zero(reported.hdi):
+        return "spans_zero" if spans_zero(trial.hdi) else "clears_zero"
     if trial.is_fragile and not reported.is_fragile:
         return "fragile"
     if is_strong != was_strong or reported.is_fragile:
@@ -109,10 +111,6 @@ def _reason(reported: Judgement, trial: Judgement, log_odds_needed: float) -> st
     if "matters" in verdicts:
         return "clears_band" if trial.verdict == "matters" else "touches_band"
     return "for" if trial.verdict == "leaning" else "against"
-
-
-def _spans_zero(judged: Judgement) -> bool:
-    return judged.hdi[0] <= 0 <= judged.hdi[1]
 
 
 def _sort(trial: Trial) -> str:

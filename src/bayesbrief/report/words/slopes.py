@@ -59,5 +59,5 @@ class SlopesVoice(Voice):
         return comparison.ratio is None
 
     def _trend(self, slope: float, comparison: Comparison) -> str:
-        way = "rises" if slope > 0 else "falls" if slope < 0 else None
-        return say(slopes.TREND, way, size=self.gap(slope, comparison.hdi))
+        tags = "rises" if slope > 0 else None, "falls" if slope < 0 else None
+        return say(slopes.TREND, *tags, size=self.gap(slope, comparison.hdi))

@@ -7,6 +7,7 @@ from bayesbrief.report.sentences.catalogue import say
 from bayesbrief.report.words.headline import closes_with_average, closes_with_tail
 from bayesbrief.report.words.nouns import noun, plural
 from bayesbrief.report.words.numbers import chance, counted, decimals_for, fixed, listed, rough
+from bayesbrief.report.words.sides import direction, sidedness
 from bayesbrief.report.words.voice import CURRENCIES, Voice
 from bayesbrief.results.base import Interval
 from bayesbrief.results.comparison import Comparison, Risk
@@ -34,10 +35,10 @@ def lift_sentence(voice: Voice, comparison: Comparison) -> str | None:
     sizes = {"lift": estimate, "near": near, "far": far, "low": hdi[0], "high": hdi[1]}
     return say(
         stakes.LIFT,
-        _sidedness(hdi),
+        sidedness(hdi),
         "open" if comparison.verdict in OPEN else None,
         subject=say(stakes.LIFT_OF, "after_other_gap" if follows_other_gap else None),
-        way="higher" if estimate > 0 else "lower",
+        way=direction(estimate),
         **{name: percentage(abs(size), hdi) for name, size in sizes.items()},
         **voice.names(comparison),
     )
@@ -58,7 +59,7 @@ def impact_sentence(voice: Voice, comparison: Comparison) -> str | None:
     near, far = (_amount(end, setting.unit, is_bare=True) for end in sorted((low, high)))
     return say(
         stakes.IMPACT,
-        _sidedness(impact.hdi),
+        sidedness(impact.hdi),
         "claimed" if comparison.verdict in CLAIMS else None,
         scaled=say(stakes.SCALED, "of_average" if impact.is_of_average else None),
         subject=say(stakes.IMPACT_OF, voice.relation, difference=voice.difference),
@@ -122,7 +123,7 @@ def cost_sentences(voice: Voice, comparison: Comparison, risk: Risk) -> list[str
     return [say(stakes.RISK, bet=_bet(voice, comparison, risk), loss=_cost(voice, comparison, loss / p_wrong))]
 
 
-def harm_sentence(voice: Voice, comparison: Comparison) -> str:
+def risk_of_harm_sentence(voice: Voice, comparison: Comparison) -> str:
     values = {"margin": voice.margin(comparison), "chance": chance(comparison.p_harm or 0)}
     return say(stakes.RISK_OF_HARM, **values, **voice.names(comparison))
 
@@ -144,10 +145,6 @@ def _cost(voice: Voice, comparison: Comparison, loss: float) -> str:
     if not impact or not comparison.impact or comparison.impact.is_of_average:
         return gap
     return f"{gap}, or {_amount(loss * impact.times, impact.unit)}"
-
-
-def _sidedness(interval: Interval) -> str:
-    return "either_way" if interval[0] < 0 < interval[1] else "one_way"
 
 
 def _amount(size: float, unit: str, is_bare: bool = False) -> str:

@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-from bayesbrief.config.analysis import SIDES
 from bayesbrief.results.analysis import Results
 from bayesbrief.results.comparison import Decision
 from bayesbrief.results.experiment import ExperimentResults
@@ -33,8 +32,9 @@ OF_VERDICT: dict[Verdict, Tone] = {
 
 def tone(results: Results | ExperimentResults) -> Tone:
     if isinstance(results, ExperimentResults):
-        action = results.decision.action
-        return OF_ACTION[action] if action else "withheld" if results.verdict == "withheld" else "open"
+        if action := results.decision.action:
+            return OF_ACTION[action]
+        return "withheld" if results.verdict == "withheld" else "open"
     if results.choice:
         misfits = results.ranking is not None and results.ranking.adequacy == "pattern"
         return "split" if misfits and results.verdict != "withheld" else OF_VERDICT[results.verdict]
@@ -48,7 +48,7 @@ def tone(results: Results | ExperimentResults) -> Tone:
 
 def harmed_despite_advice(results: Results) -> list[str]:
     """The segments that are clearly harmed by a group that could be chosen overall."""
-    if results.featured != results.lead or results.comparisons[results.featured].action not in ("adopt", "either"):
+    if results.comparisons[results.featured].action not in ("adopt", "either"):
         return []
     return [each.label or "" for each in results.segments if each.is_harmed]
 
@@ -57,5 +57,5 @@ def tone_of_verdict(decision: Decision, settings: Settings) -> Tone:
     if decision.verdict not in CLAIMS:
         return OF_VERDICT[decision.verdict]
     if settings.better:
-        return "good" if decision.side == SIDES[settings.better] else "bad"
+        return "good" if decision.side == settings.good_side else "bad"
     return "higher" if decision.side > 0 else "lower"

@@ -10,6 +10,7 @@ from bayesbrief.report.sentences import outcomes, page_one
 from bayesbrief.report.sentences.catalogue import Slot, say
 from bayesbrief.report.words.nouns import noun, plural, singular
 from bayesbrief.report.words.numbers import decimals_for, fixed, listed, rough
+from bayesbrief.report.words.sides import direction
 from bayesbrief.results.analysis import Results
 from bayesbrief.results.comparison import AnyComparison, Compared, Comparison
 from bayesbrief.results.fit import Layout, Relation
@@ -247,7 +248,7 @@ class Voice:
         return f"the rate of {self.outcome}" if self.is_rate else self.outcome
 
     def way(self, difference: float) -> str:
-        return "higher" if difference > 0 else "lower"
+        return direction(difference)
 
     @property
     def adjustment(self) -> str:
