@@ -119,7 +119,8 @@ def _priors(drafts: list[Draft], tested: set[str]) -> tuple[dict[Draft, dict[Slo
         missing = cancelling_priors(missing, {draft for draft in drafts if draft.name in tested})
     priors = {draft: stated[draft] | missing[draft] for draft in drafts}
     unset = [(draft, slot) for draft in drafts for slot in draft.free if slot not in priors[draft]]
-    for draft, slot in sorted(unset, key=lambda pair: not pair[1].compares):
+    if unset:
+        draft, slot = min(unset, key=lambda pair: not pair[1].compares)
         raise InputError(f"Model '{draft.name}': {missing_prior(slot)}")
     return priors, any(missing.values())
 

@@ -32,6 +32,7 @@ class Scale:
 
 def automatic_priors(draft: Draft, reach: float = USUAL) -> dict[Slot, Prior]:
     mean, sd = _mean_and_sd(draft)
+    typical_values = dict.fromkeys(SPREADS, sd) | {draft.parent: mean}
     priors = {}
     for slot in draft.free:
         if slot.term is None and not slot.is_level:
@@ -42,7 +43,7 @@ def automatic_priors(draft: Draft, reach: float = USUAL) -> dict[Slot, Prior]:
         if draft.thresholds:
             scale = Scale(0, 1)
         else:
-            typical = mean if parameter == draft.parent else sd if parameter in SPREADS else TYPICAL_SHAPE
+            typical = typical_values.get(parameter, TYPICAL_SHAPE)
             scale = Scale(_on_link(link, typical, sd), sd if link.name == "identity" else 1)
         has_level = bool(draft.thresholds) or any(each.is_level for each in terms)
         priors[slot] = _of_term(slot, terms, scale, reach, has_level, draft.rows.weights)

@@ -62,20 +62,12 @@ class Basis:
         variances = self.dispersion * spread[:, None] ** 2 * self.variance(levels) / sizes
         difference, error = levels[:, 1] - levels[:, 0], np.sqrt(variances.sum(axis=1))
 
-        # The Bayes factor follows the score statistic, whose standard error is taken at the pooled level.
-        pooled = np.average(levels, axis=1, weights=sizes if self.has_arms else (0, 1))
-        per_row = np.sqrt(np.sum(1 / sizes))
-        z = difference / (spread * per_row * np.sqrt(self.dispersion * self.variance(pooled)))
-        width = (stated_width or self.prior.default_width) / (self.prior.standard_error * per_row)
-        if self.prior.shape == "normal":  # on a link scale, where information grows with the variance
-            width = width * np.sqrt(self.variance(pooled) / self.variance(np.array(base)))
+        z, width = self._in_standard_errors(levels, sizes, spread, stated_width)
         after = update(z, self.prior.shape, width, freedom)
         log_bf10 = after.log_bf10 + (0 if stated_width else gain_from_cap(z, self.prior.shape, width, freedom))
-
         shrinkage = np.divide(after.mean, z, out=np.ones_like(z), where=z != 0)
-        reach, strict_reach = stats.t.ppf(
-            (1 + np.array([judge.hdi_prob, max(judge.hdi_prob, LEAST_PROB_AGAINST_HARM)])) / 2, freedom
-        )
+        reach = stats.t.ppf((1 + judge.hdi_prob) / 2, freedom)
+        strict_reach = max(reach, stats.t.ppf((1 + LEAST_PROB_AGAINST_HARM) / 2, freedom))
         # A ROPE that is a share of the baseline's level moves with the level observed.
         to_rope = abs(base) / np.abs(levels[:, :1]).clip(TINY) if judge.share_of or judge.ratio_of else 1.0
         hdi = size_hdi = to_rope * around(shrinkage * difference, reach * after.sd * error)
@@ -97,6 +89,18 @@ class Basis:
             further = np.where(has_few_events[:, None], to_rope * prior_free, size_hdi)
             against_harm.append(further)
         return Foreseen(log_bf10, hdi, size_hdi, further, against_harm)
+
+    def _in_standard_errors(
+        self, levels: np.ndarray, sizes: np.ndarray, spread: np.ndarray, stated_width: float | None
+    ) -> tuple[np.ndarray, np.ndarray | float]:
+        """The difference and the prior's width. The Bayes factor follows the score test, so the level is pooled."""
+        pooled = np.average(levels, axis=1, weights=sizes if self.has_arms else (0, 1))
+        per_row = np.sqrt(np.sum(1 / sizes))
+        z = (levels[:, 1] - levels[:, 0]) / (spread * per_row * np.sqrt(self.dispersion * self.variance(pooled)))
+        width = (stated_width or self.prior.default_width) / (self.prior.standard_error * per_row)
+        if self.prior.shape == "normal":  # on a link scale, where information grows with the variance
+            return z, width * np.sqrt(self.variance(pooled) / self.variance(np.array(self.baseline or 0.0)))
+        return z, width
 
     def _prior_free(self, levels: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Newcombe's interval from each arm's score interval, and whether events are so few that it counts."""

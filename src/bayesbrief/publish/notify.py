@@ -30,26 +30,23 @@ def notify(command: str | None, published: Sequence[Published]) -> None:
     announced, problems = dict(before), []
 
     def announce(event: str, results: Published, message: str) -> bool:
-        problem = _run(command, event, results, message) if command else None
-        problems.extend([problem] if problem else [])
-        return not problem
+        if command and (problem := _run(command, event, results, message)):
+            problems.append(problem)
+            return False
+        return True
 
     for results in published:
-        name = results.name
         if isinstance(results, Failure):
             announce("failed", results, results.error)
             continue
-        # An outcome's news goes out as its decision's, from the run after the first that made one.
-        speaks = (
-            isinstance(results, ExperimentResults) or not results.part_of or _key(results.part_of.name) not in before
-        )
         news = _news(results)
         has_moved = any(before.get(key, state) != state for key, state in news.items())
-        if not (speaks and has_moved) or announce("verdict_changed", results, results.headline):
+        is_due = has_moved and _speaks_for_itself(results, before)
+        if not is_due or announce("verdict_changed", results, results.headline):
             announced |= news
         if isinstance(results, ExperimentResults):
             continue
-        age_key = f"{name}/old_data"  # no analysis can have this name
+        age_key = f"{results.name}/old_data"  # no analysis can have this name
         old = next((alarm.message for alarm in results.alarms if alarm.code == "old_data"), None)
         if not old:
             announced.pop(age_key, None)
@@ -61,12 +58,22 @@ def notify(command: str | None, published: Sequence[Published]) -> None:
         raise InputError(f"The `notify` command failed, and will be tried again on the next run: {problems[0]}")
 
 
+def _speaks_for_itself(results: Results | ExperimentResults, announced: Mapping[str, JsonValue]) -> bool:
+    """An outcome's news goes out as its decision's, from the run after the first that made one."""
+    if isinstance(results, ExperimentResults) or not results.part_of:
+        return True
+    return _key(results.part_of.name) not in announced
+
+
 def _news(results: Results | ExperimentResults) -> dict[str, JsonValue]:
     """What is worth announcing when it changes, by its key in the record."""
     if isinstance(results, ExperimentResults):
         return {_key(results.name): _as_announced(results.decision)} if results.decision.action else {}
+    news = {results.name: _as_stored(results.standings)}
     actions: JsonValue = {each.group: each.action for each in results.comparisons if each.action}
-    return {results.name: _as_stored(results.standings)} | ({f"{results.name}/actions": actions} if actions else {})
+    if actions:
+        news[f"{results.name}/actions"] = actions
+    return news
 
 
 def _key(experiment: str) -> str:
@@ -87,9 +94,11 @@ def _last_announced(published: Sequence[Published]) -> dict[str, JsonValue]:
     except OSError, ValueError, TypeError:
         previous: dict[str, JsonValue] = {}
         for each in published:
+            if isinstance(each, Failure) or not each.changes:
+                continue
             if isinstance(each, ExperimentResults):
-                previous |= {_key(each.name): _as_announced(each.changes.earlier[-1])} if each.changes else {}
-            elif not isinstance(each, Failure) and each.changes:
+                previous[_key(each.name)] = _as_announced(each.changes.earlier[-1])
+            else:
                 previous[each.name] = _as_stored(each.changes.verdicts_before)
         return previous
 
