@@ -12,6 +12,7 @@ from support import (
     difference,
     fitted,
     log_mls,
+    pdf_page_one,
     prepared,
     refusal,
     shared,

@@ -15,6 +15,7 @@ from support import (
     fit_record,
     fitted,
     log_mls,
+    pdf_page_one,
     prepared,
     refusal,
     shared,
