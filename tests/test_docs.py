@@ -4,10 +4,12 @@ import re
 import shutil
 import subprocess
 import sys
+from typing import get_args
 
 import pytest
 from support import DATA, ROOT, pdf_pages
 
+from bayesbrief.config.alarm_codes import AlarmCode
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.config.prior import Prior
 from bayesbrief.config.project import check_project
@@ -15,7 +17,7 @@ from bayesbrief.config.read_options import ReadOptions
 from bayesbrief.config.user_model import UserModel
 from bayesbrief.config.yaml_text import parse_yaml
 
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md")]
 
 
 def blocks(page, *languages):
@@ -38,10 +40,25 @@ def test_every_key_is_documented(section, page):
     assert [name for name, field in section.model_fields.items() if f"`{field.alias or name}`" not in text] == []
 
 
+def test_every_alarm_is_documented():
+    text = (ROOT / "docs/reading-a-report.md").read_text()
+    assert [code for code in get_args(AlarmCode.__value__) if f"`{code}`" not in text] == []
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_links_lead_somewhere():
+    broken = []
     for page in PAGES:
-        for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), (page.name, target)
+        for link in re.findall(r'(?:\]\(|src=")([^)"]+)', page.read_text()):
+            path, _, anchor = link.partition("#")
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append((page.name, link))
+    assert broken == []
 
 
 def test_the_tutorial_and_the_cron_line_run(tmp_path):
