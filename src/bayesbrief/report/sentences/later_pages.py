@@ -60,17 +60,3 @@ MODEL_FIT: Slot = {
     "unchecked": "That cannot be checked: the file holds only summaries, which hide any outliers or skew.",
     "fits": "Data simulated from the most probable model look like the real data.",
 }
-
-CALIBRATION_TARGETS: Slot = {
-    "false_claims": "False claims, symmetric data",
-    "false_claims_skewed": "False claims, identical skewed groups",
-    "false_claims_over_looks": "False claims over 20 looks",
-    "coverage": "Coverage, symmetric data",
-    "coverage_of_average": "Coverage of the average, skewed data",
-    "false_claims_by_family": "False claims, each kind of outcome",
-    "false_claims_in_clusters": "False claims, with 6, 20 and 100 clusters",
-    "coverage_in_clusters": "Coverage of the 95% HDI, with 20 and 100 clusters",
-    "coverage_in_few_clusters": "Coverage of the 95% HDI, with 6 clusters",
-    "coverage_by_family": "Coverage, each kind of outcome",
-    "detection": "Detection against Welch's, {shape}",
-}
