@@ -63,6 +63,10 @@ class OrdinalVoice(Voice):
         return self.quoted(at_least) if at_least == self.scale[-1] else f"{self.quoted(at_least)} or above"
 
     @property
+    def heading(self) -> str:
+        return f"{self.outcome_name} (share at {self.counted})"
+
+    @property
     def read_as(self) -> str:
         lowest, highest = self.quoted(self.scale[0]), self.quoted(self.scale[-1])
         return f"The answers run from {lowest} up to {highest}."

@@ -70,6 +70,10 @@ class PercentileVoice(Voice):
         return [*super().further_sentences(comparison), meaning]
 
     @property
+    def heading(self) -> str:
+        return f"{self.outcome_name} ({self.percentile})"
+
+    @property
     def read_as(self) -> str:
         return say(READ_AS, percentile=self.percentile)
 

@@ -89,6 +89,10 @@ class TimeVoice(Voice):
         return self.settings.outcome_name or f"“{self.outcome_name}”"
 
     @property
+    def heading(self) -> str:
+        return f"{self.outcome_name} (average up to {self.horizon_in_words})"
+
+    @property
     def read_as(self) -> str:
         if not (status := self.results.stated_settings.get("status")):
             return say(READ_AS)

@@ -79,7 +79,7 @@ def worded_experiment(
         headline=arms[decision.lead].headline,
         arms=arms,
         outcomes=[
-            each.entry.changed(label=each.voice.outcome_name if each.voice else each.entry.column) for each in leading
+            each.entry.changed(label=each.voice.heading if each.voice else each.entry.column) for each in leading
         ],
     )
 

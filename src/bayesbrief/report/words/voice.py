@@ -97,6 +97,11 @@ class Voice:
         return None
 
     @property
+    def heading(self) -> str:
+        """For its row in a table of outcomes, where no sentence says what the numbers measure."""
+        return self.outcome_name
+
+    @property
     def axis_label(self) -> str:
         unit = "%" if self.is_rate else self.settings.unit
         return f"{self.outcome_name} ({unit})" if unit else self.outcome_name
