@@ -4,6 +4,7 @@ Compiling to machine code would take seconds per model. These functions are read
 second, and take the data as inputs, so that one serves every refit.
 """
 
+from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,8 +16,10 @@ import pymc as pm
 import pytensor
 from pymc.logprob.utils import local_check_parameter_to_ninf_switch, local_remove_check_parameter
 from pytensor.compile import Mode
-from pytensor.graph import FunctionGraph, Variable, graph_replace, vectorize_graph
-from pytensor.graph.rewriting.basic import MergeOptimizer, in2out
+from pytensor.graph import Apply, FunctionGraph, Variable, graph_replace, vectorize_graph
+from pytensor.graph.rewriting.basic import MergeOptimizer, in2out, node_rewriter
+from pytensor.scalar import ScalarOp
+from pytensor.tensor.elemwise import Elemwise
 from pytensor.tensor.rewriting import basic
 from pytensor.tensor.rewriting.math import local_pow_specialize
 
@@ -39,6 +42,20 @@ CHEAP_REWRITES = (
     basic.local_useless_switch,
     basic.local_view_op,
 )
+
+
+class NumpyOp(ScalarOp):
+    """An elementwise step that a NumPy function does fastest, though that cannot be differentiated or compiled."""
+
+    @abstractmethod
+    def differentiable(self, *inputs: Any) -> Variable:
+        """The same in PyTensor's own operations."""
+
+
+@node_rewriter([Elemwise])
+def _spelt_out(_: FunctionGraph, node: Apply) -> list[Variable] | None:
+    op = node.op.scalar_op
+    return [op.differentiable(*node.inputs)] if isinstance(op, NumpyOp) else None
 
 
 @dataclass(frozen=True)
@@ -104,7 +121,7 @@ class ModelFunction:
         pointwise, *priors = self._density_graphs
         total = sum(priors) + pointwise.ravel() @ pytensor.shared(weights)
         graph = FunctionGraph(outputs=[graph_replace(total, self.inputs(point, data), strict=False)], clone=False)
-        in2out(local_check_parameter_to_ninf_switch).rewrite(graph)
+        in2out(local_check_parameter_to_ninf_switch, _spelt_out).rewrite(graph)
         return graph.outputs[0]
 
     def inputs(self, point: Variable, data: Mapping[str, Any]) -> dict[Variable, Variable]:

@@ -10,6 +10,7 @@ import pytensor
 
 from bayesbrief.resources import PACKAGE, library_versions
 
+FOLDER = Path(pytensor.config.base_compiledir, "bayesbrief")
 _DIGEST = hashlib.sha256().digest_size
 # Taken on import, since the files may be edited while this process goes on running what they held before.
 _SOURCES = (path.read_bytes() for path in sorted(PACKAGE.rglob("*.py")))
@@ -18,8 +19,7 @@ _CODE = hashlib.sha256(b"".join(_SOURCES) + repr((library_versions(), pytensor.c
 
 def remembered[T](key: str, build: Callable[[], T]) -> T:
     """A file starts with a hash of the code and of its content, so one that is stale or half written is replaced."""
-    name = hashlib.sha256(repr((PACKAGE, key)).encode()).hexdigest()
-    file = Path(pytensor.config.base_compiledir, "bayesbrief", name)
+    file = FOLDER / hashlib.sha256(repr((PACKAGE, key)).encode()).hexdigest()
     with suppress(OSError):
         stored = file.read_bytes()
         if stored[:_DIGEST] == _seal(stored[_DIGEST:]):

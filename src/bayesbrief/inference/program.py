@@ -22,7 +22,7 @@ class Program:
     def __init__(self, inputs: Sequence[Variable], outputs: Sequence[Variable]) -> None:
         nodes = list(toposort(outputs, blockers=inputs))
         variables = [*inputs, *outputs, *(each for node in nodes for each in (*node.inputs, *node.outputs))]
-        cells = {each: [each.data if isinstance(each, Constant) else None] for each in variables}
+        cells: dict[Variable, Cell] = {each: [each.data if isinstance(each, Constant) else None] for each in variables}
         last_use = {each: node for node in nodes for each in node.inputs if each.owner and each not in outputs}
         self._inputs, self._outputs = [cells[each] for each in inputs], [cells[each] for each in outputs]
         self._steps = [
