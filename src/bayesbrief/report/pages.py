@@ -12,13 +12,11 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-import weasyprint
 from markupsafe import Markup
-from weasyprint.text.fonts import FontConfiguration
-from weasyprint.urls import FatalURLFetchingError, URLFetcher
 
 from bayesbrief.config.project import ReportStyle
 from bayesbrief.errors import InputError
+from bayesbrief.report.layout_engine import FatalURLFetchingError, FontConfiguration, URLFetcher, weasyprint
 from bayesbrief.report.navigation import CONTENTS, own_words, standing_alone, with_anchors, with_terms_linked
 from bayesbrief.report.sentences.outcomes import ESTIMANDS
 from bayesbrief.report.sentences.page_one import VERDICT_WORDS
