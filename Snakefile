@@ -2,11 +2,15 @@
 
 from snakemake.utils import min_version
 
-from bayesbrief.workflow.run import Run
+from bayesbrief.workflow.head_start import start_fitters
 
 min_version("9.27")
 
-this_run = Run(workflow)
+fitters = start_fitters(workflow)
+
+from bayesbrief.workflow.run import Run  # only now, so that the two processes import side by side
+
+this_run = Run(workflow, fitters)
 plan = this_run.plan
 
 

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from bayesbrief import progress
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.workflow.fitting import fit_all, load
 
@@ -14,5 +15,6 @@ def main(
     earlier: list[str],
     output: str,
 ) -> None:
-    prepared, data = load(name, analysis, files, sha256, shared)
-    fit_all(prepared, data, analysis, list(map(Path, finished)), Path(*earlier) if earlier else None, Path(output))
+    with progress.shown(name):
+        prepared, data = load(name, analysis, files, sha256, shared)
+        fit_all(prepared, data, analysis, list(map(Path, finished)), Path(*earlier) if earlier else None, Path(output))

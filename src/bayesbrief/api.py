@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import xarray as xr
 
+from bayesbrief import progress
 from bayesbrief.config.messages import validate
 from bayesbrief.config.project import ReportStyle, check_one
 from bayesbrief.config.strict import RawSettings
@@ -146,9 +147,11 @@ def compare(
         raise InputError("`prior.from` links several analyses, so it needs a config and the workflow.")
 
     analysed, draws = {}, {}
-    loaded = load_together(list(project.analyses.values()), frame)
+    with progress.shown(name), progress.stage("reading the data"):
+        loaded = load_together(list(project.analyses.values()), frame)
     for (key, analysis), (prepared, description) in zip(project.analyses.items(), loaded, strict=True):
-        fitted = fit_analysis(prepared, description, analysis)
+        with progress.shown(key):
+            fitted = fit_analysis(prepared, description, analysis)
         results = assemble(key, fitted.record, prepared.fingerprint, analysis, style.show_values, today)
         analysed[key], draws[key] = Analysed(fitted.record, analysis, results), fitted.draws
     if not project.experiments:

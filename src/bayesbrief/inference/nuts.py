@@ -1,12 +1,17 @@
 """PyMC's NUTS, for models with many parameters and for those that fail the fast engine's checks."""
 
+import itertools
 import warnings
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import pymc as pm
 from arviz_stats.base import array_stats
 from pymc.exceptions import SamplingError
+from pymc.step_methods.hmc.quadpotential import QuadPotentialFull
 
+from bayesbrief import progress
 from bayesbrief.inference.bridge import bridge
 from bayesbrief.inference.failure import failure
 from bayesbrief.inference.fit import Fit
@@ -18,35 +23,47 @@ from bayesbrief.inference.target import Target
 from bayesbrief.results.finding import Finding
 
 CHAINS, TUNING, DRAWS = 4, 1000, 2048
+STEP_TUNING = 100  # where only the step size is left to learn
 BRIDGE_BLOCKS_PER_CHAIN, MOST_BRIDGE_CELLS = 4, 2_000_000
 # Vehtari et al. (2021), Rank-normalization, folding, and localization
 HIGHEST_R_HAT, LEAST_ESS = 1.01, 400
 MOST_DIVERGENT_SHARE = 0.005
 
 
-def sample_nuts(target: Target, starts: np.ndarray, seed: int) -> Fit:
-    """Chains start at each of `starts` in turn, so R-hat exposes modes that they cannot cross between."""
+def sample_nuts(target: Target, starts: np.ndarray, seed: int, covariance: np.ndarray | None = None) -> Fit:
+    """Chains start at each of `starts` in turn, so R-hat exposes modes that they cannot cross between.
+
+    The `covariance` at a sole mode spares most of the tuning and allows longer steps. One divergence, or any other
+    doubt, and the model is sampled again without it.
+    """
     try:
-        return _sampled(target, starts, seed)
+        with _flat_model(target), warnings.catch_warnings(action="ignore"):
+            if covariance is not None and not isinstance(target.function, IntegratedFunction):
+                with suppress(np.linalg.LinAlgError):
+                    step = pm.NUTS(potential=QuadPotentialFull(covariance), target_accept=0.8)
+                    fit = _sampled(target, starts, seed, tune=STEP_TUNING, step=step)
+                    if not (fit.problem or fit.diagnostics["divergences"]):
+                        return fit
+            return _sampled(target, starts, seed, tune=TUNING, init="adapt_diag", target_accept=0.95)
     except SamplingError:  # the density is not finite beside a start
         return Fit("nuts", starts[:1], np.zeros(1), np.nan, np.inf, problem=failure("collapsed"))
 
 
-def _sampled(target: Target, starts: np.ndarray, seed: int) -> Fit:
-    count = max(CHAINS, len(starts))
-    with _flat_model(target), warnings.catch_warnings(action="ignore"):
+def _sampled(target: Target, starts: np.ndarray, seed: int, tune: int, **sampler: Any) -> Fit:
+    count, done = max(CHAINS, len(starts)), itertools.count()
+    with progress.stage("compiling") as tell:
         trace = pm.sample(
             DRAWS,
-            tune=TUNING,
+            tune=tune,
             chains=count,
             cores=1,
             nuts_sampler="pymc",
-            init="adapt_diag",
             initvals=[{"point": starts[chain % len(starts)]} for chain in range(count)],
-            target_accept=0.95,
             random_seed=seed,
             quiet=True,
             compute_convergence_checks=False,
+            callback=lambda **_: tell(f"NUTS {next(done) / (count * (tune + DRAWS)):.0%} done"),
+            **sampler,
         )
     chains = trace.posterior["point"].to_numpy()
     axes = {"chain_axis": 0, "draw_axis": 1}

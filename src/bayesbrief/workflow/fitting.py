@@ -4,6 +4,7 @@ import pickle
 from contextlib import nullcontext
 from pathlib import Path
 
+from bayesbrief import progress
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.fingerprint import Fingerprint
 from bayesbrief.publish import history
@@ -15,10 +16,12 @@ from bayesbrief.stages.carry_over import with_earlier_posterior
 from bayesbrief.stages.fit import engine_for, fit_analysis
 from bayesbrief.stages.load import load_table, read_files
 from bayesbrief.stages.prepare import Prepared
+from bayesbrief.workflow import nuts_jobs
 from bayesbrief.workflow.console import say_left_alone
 from bayesbrief.workflow.parsed_files import parsed_once
 
 
+@progress.stage("reading the data")
 def load(
     name: str, analysis: Analysis, files: list[Path], sha256: str, shared: str | None = None
 ) -> tuple[Prepared, DataSource]:
@@ -30,9 +33,11 @@ def load(
     return load_table(table, files, sha256, analysis, last.choices, last.results.data)
 
 
-def sample_one(prepared: Prepared, analysis: Analysis, model: str, output: Path) -> None:
-    (candidate,) = (each for each in prepared.setup.models().candidates if each.name == model)
-    write_atomically(output, pickle.dumps({model: engine_for(analysis).fit(candidate.target, candidate.needs_nuts)}))
+def sample_some(prepared: Prepared, analysis: Analysis, job: str, output: Path) -> None:
+    candidates, engine = {each.name: each for each in prepared.setup.models().candidates}, engine_for(analysis)
+    chosen = [candidates[name] for name in nuts_jobs.models_of(analysis, job, list(candidates))]
+    fits = {each.name: engine.fit(each.target, each.needs_nuts) for each in progress.counted(chosen, "model")}
+    write_atomically(output, pickle.dumps(fits))
 
 
 def fit_all(

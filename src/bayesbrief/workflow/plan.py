@@ -29,6 +29,7 @@ from bayesbrief.publish.reports import REPORTS, read_published, report_files
 from bayesbrief.resources import NUMERICAL_LIBRARIES, TEMPLATES
 from bayesbrief.sources.locate import find_files, hash_files
 from bayesbrief.sources.query.snapshots import Snapshots
+from bayesbrief.workflow import nuts_jobs
 from bayesbrief.workflow.stage_code import CALIBRATION_SCRIPTS, FIT_SCRIPTS, REPORT_SCRIPTS, code_of
 
 CONFIG, RESULTS, STATE = Path("config.yaml"), Path("results"), Path(".snakemake")
@@ -116,14 +117,9 @@ class Plan:
         return [self.fit_file(analysis.prior.earlier)] if analysis and analysis.prior.earlier else []
 
     def nuts_files(self, name: str) -> list[str]:
-        """The analyst's models that the config shows to be slow get jobs of their own."""
         analysis = self.project.analyses.get(name)
-        slow = (
-            [key for key, model in analysis.models.items() if model.is_hierarchical or analysis.engine == "nuts"]
-            if analysis
-            else []
-        )
-        return [f"{RESULTS}/{name}/nuts-{self.fit_key(name)}-{model}.pickle" for model in slow]
+        jobs = nuts_jobs.names(analysis) if analysis else []
+        return [f"{RESULTS}/{name}/nuts-{self.fit_key(name)}-{job}.pickle" for job in jobs]
 
     @cached_property
     def report_files(self) -> dict[str, str]:

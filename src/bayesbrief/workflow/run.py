@@ -23,26 +23,26 @@ from bayesbrief.publish.reports import (
     report_files,
 )
 from bayesbrief.results.failure import Failure
+from bayesbrief.workflow import nuts_jobs
 from bayesbrief.workflow import snakemake_quirks as quirks
-from bayesbrief.workflow.caches import keep_caches_in
 from bayesbrief.workflow.console import closing_text, say
 from bayesbrief.workflow.folder import forget_what_is_gone, remove_superseded, take_lock
 from bayesbrief.workflow.last_resort import report_no_start, take_down
 from bayesbrief.workflow.parsed_files import forget_parsed
-from bayesbrief.workflow.plan import RESULTS, STATE, load_plan, published_names, remember_notify, why_unwritable
+from bayesbrief.workflow.plan import RESULTS, load_plan, published_names, remember_notify, why_unwritable
 from bayesbrief.workflow.receipts import read_fit, standards_of, write_receipt
 from bayesbrief.workflow.workers import Workers, available_cores, describe
 
 
 class Run:
-    def __init__(self, workflow: Any) -> None:
-        self._fitters, self._renderers = Workers(), Workers()
+    def __init__(self, workflow: Any, fitters: Workers) -> None:
+        self._fitters, self._renderers = fitters, Workers()
         self._failures: dict[str, str] = {}  # reasons, with their private parts marked
         self._up_to_date: set[str] = set()  # reports of experiments that lack an outcome, and so have no output
         self._closing: str | None = None
         quirks.insist_on_settings(workflow, available_cores())
         quirks.filter_log(lambda: bool(self._failures), self._note_nothing_to_do)
-        keep_caches_in(STATE / "cache")
+        quirks.before_joining_threads(self._stop_workers)
         settings = workflow.config_settings
         configs = settings.configfiles, dict(settings.config)
         try:
@@ -57,7 +57,7 @@ class Run:
 
     def sample(self, name: str, model: str, output: str, log: str) -> None:
         with self._failing_as(name):
-            say(f"Sampling {name}, model {model}, with NUTS")
+            say(f"Sampling {name}, {nuts_jobs.described(self.plan.analysis(name), model)}, with NUTS")
             self._fitters.run("sample.py", Path(log), **self._fit_arguments(name, output), model=model)
             write_receipt(output, [], [history.last_choices(name)])
 
@@ -193,15 +193,20 @@ class Run:
         self.plan.snapshots.remove_unused()
         forget_what_is_gone(self.plan)
         forget_parsed()
+        if all(map(self.plan.is_fitted, self.plan.names_to_run)):
+            self._fitters.stop()
         atexit.register(self._say_last)  # after Snakemake's own last words
 
     def _note_nothing_to_do(self) -> None:
         if Path(self.plan.index_file).exists():
             self._closing = f"Everything is up to date.\n{closing_text({})}"
 
-    def _finish(self) -> None:
+    def _stop_workers(self) -> None:
         self._fitters.stop()
         self._renderers.stop()
+
+    def _finish(self) -> None:
+        self._stop_workers()
         quirks.cancel_timers()
         forget_parsed()
         self._closing = closing_text(self._failures)

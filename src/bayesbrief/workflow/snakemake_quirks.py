@@ -69,6 +69,11 @@ def named_as_target(paths: Iterable[Path]) -> str | None:
     return min(set(map(str, paths)) & set(sys.argv), default=None)
 
 
+def before_joining_threads(action: Callable[[], None]) -> None:
+    """No handler runs for --summary and the like, and `atexit` comes only after Python has waited for the workers."""
+    threading._register_atexit(action)  # type: ignore[attr-defined]
+
+
 def cancel_timers() -> None:
     """The scheduler leaves one that delays the exit by a second."""
     for thread in threading.enumerate():

@@ -46,10 +46,7 @@ class Workers:
     """At most one per core, started on demand. Each has its own executor, so a crash fails only its own job."""
 
     def __init__(self) -> None:
-        self._idle: LifoQueue[Any] = LifoQueue()
-        self._all: list[Any] = []
-        for _ in range(available_cores()):
-            self._idle.put(None)
+        self._vacate()
 
     def run(self, script: str, log: Path, **arguments: Any) -> Any:
         """What `main(**arguments)` returns, of a file in scripts/. If it fails, any traceback is in `log`."""
@@ -73,11 +70,19 @@ class Workers:
         self._idle.put(worker)
 
     def stop(self) -> None:
+        """Later jobs get new workers."""
         for worker in self._all:
             worker.shutdown(kill_workers=True)
+        self._vacate()
+
+    def _vacate(self) -> None:
+        self._idle: LifoQueue[Any] = LifoQueue()
+        self._all: list[Any] = []
+        for _ in range(available_cores()):
+            self._idle.put(None)
 
     def _start(self) -> Any:
-        from loky import ProcessPoolExecutor  # a run with nothing to do need not import it
+        from loky import ProcessPoolExecutor  # which a worker, or a dry run, need not import
 
         # loky replaces a worker that has grown, as one does after NUTS. No job is lost, so nobody need hear of it.
         warnings.filterwarnings("ignore", "A worker was restarted", UserWarning)
