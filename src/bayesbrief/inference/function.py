@@ -21,7 +21,7 @@ from pytensor.graph.rewriting.basic import MergeOptimizer, in2out, node_rewriter
 from pytensor.scalar import ScalarOp
 from pytensor.tensor.elemwise import Elemwise
 from pytensor.tensor.rewriting import basic
-from pytensor.tensor.rewriting.math import local_pow_specialize
+from pytensor.tensor.rewriting.math import local_batched_matmul_to_core_matmul_with_reshape, local_pow_specialize
 
 from bayesbrief.inference import modes
 from bayesbrief.inference.graph_cache import remembered
@@ -31,6 +31,7 @@ type Data = Mapping[str, np.ndarray]
 
 SHIFT, LEVEL_SHIFT = "shift", "level_shift"  # the data through which random effects enter a linear predictor
 PER_DRAW = (SHIFT, LEVEL_SHIFT, "effect_scale")  # in a model that has them, these may differ from draw to draw
+FEW_PARAMETERS = 12
 NUMPY_MODE = Mode(linker="py", optimizer=None)
 # PyTensor's full optimiser costs more time than it saves here; these few make a call five times faster.
 CHEAP_REWRITES = (
@@ -178,7 +179,10 @@ class ModelFunction:
             draws = (None,) if shared.name in self._per_draw else ()
             inputs[shared] = shared.type.clone(shape=(*draws, *shared.type.shape))()
         ranks = [output.ndim for output in outputs]
-        return BatchedGraph(list(inputs.values()), vectorize_graph(graph.outputs, inputs), ranks)
+        batched = FunctionGraph(outputs=vectorize_graph(graph.outputs, inputs), clone=False)
+        if self.dimension > FEW_PARAMETERS:  # one product of matrices, in place of one for every draw
+            in2out(local_batched_matmul_to_core_matmul_with_reshape).rewrite(batched)
+        return BatchedGraph(list(inputs.values()), batched.outputs, ranks)
 
     def _compile(self, which: slice) -> Callable[[np.ndarray, Data], list[np.ndarray]]:
         program, ranks = Program(self._batched.inputs, self._batched.outputs[which]), self._batched.ranks[which]
