@@ -1,14 +1,12 @@
 """Counts with their exposure, as the cells that models take."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.rows import EXPOSURE
 from bayesbrief.designs.clusters.cells import merge_within_clusters
 from bayesbrief.designs.compression import FEW_POINTS, cell_width, merge_cells, merge_equal, number_cells
-from bayesbrief.designs.link import LOG
+from bayesbrief.designs.link import POISSON
 from bayesbrief.designs.pilot import pilot_fit
 from bayesbrief.designs.points import (
     MOST_ADJUSTED_POINTS,
@@ -19,7 +17,6 @@ from bayesbrief.designs.points import (
     without_effect_columns,
 )
 
-POISSON = replace(LOG, variance=LOG.derivative)
 WIDER = 4  # than cells of a Student-t model, whose log-likelihood bends far more than an exponential does
 
 

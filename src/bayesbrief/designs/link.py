@@ -1,7 +1,7 @@
 """Link functions, for the rough fits that place cells and starting points and test the form of a covariate."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import expit
@@ -47,3 +47,4 @@ IDENTITY = Link(
 )
 LOGIT = Link("logit", expit, _bernoulli_variance, _bernoulli_variance, np.zeros_like, _times_odds, 12)
 LOG = Link("log", np.exp, _same, _geometric_variance, lambda y: np.log(y + 0.5), np.multiply, 25)
+POISSON = replace(LOG, variance=_same)

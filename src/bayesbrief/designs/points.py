@@ -1,9 +1,7 @@
 """A sample standardised and compressed into the arrays that models take."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Self
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -13,6 +11,7 @@ from bayesbrief.designs.clusters.cells import merge_within_clusters
 from bayesbrief.designs.compression import FEW_POINTS, cell_width, merge_cells, merge_equal, number_cells
 from bayesbrief.designs.design import Design
 from bayesbrief.designs.link import Link
+from bayesbrief.designs.once import once_per_sample
 from bayesbrief.designs.pilot import least_squares, pilot_fit, typical_size
 from bayesbrief.designs.pooled import Pooled, pool_cells
 from bayesbrief.errors import InputError
@@ -64,18 +63,9 @@ class Columns:
         return cls(np.column_stack([(sample.x - centre) / (scale or 1), covariates]), True, centre, scale)
 
 
-_POINTS: WeakKeyDictionary[Observations, dict[Hashable, Points]] = WeakKeyDictionary()  # several stages want the same
-
-
+@once_per_sample
 def to_points(sample: Observations, design: Design, link: Link, compress: bool = True, pool: bool = True) -> Points:
     """An outcome that is modelled through a link stays as it is, and must be whole numbers."""
-    known, key = _POINTS.setdefault(sample, {}), (design, link, compress, pool)
-    if key not in known:
-        known[key] = _to_points(sample, design, link, compress, pool)
-    return known[key]
-
-
-def _to_points(sample: Observations, design: Design, link: Link, compress: bool, pool: bool) -> Points:
     centre, scale = _standardisation(sample, design) if link.is_identity else (0.0, 1.0)
     columns = Columns.of(sample)
     if sample.clusters is not None:

@@ -15,14 +15,13 @@ from bayesbrief.evidence.flat_prior import interval_without_prior
 from bayesbrief.families.family import Setup
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.fit import Fit
-from bayesbrief.inference.posterior import Posterior
+from bayesbrief.inference.posterior import NEAR_ZERO, Posterior
 from bayesbrief.inference.weights import normalised
 from bayesbrief.models.candidate import SHARINGS, ModelSet
 from bayesbrief.models.ensemble import Ensemble, follows_the_mean, has_difference
 from bayesbrief.results.finding import Finding
 from bayesbrief.results.fit import Evidence, StoredPosterior, Weighed
 
-NEAR_ZERO = 0.005  # a baseline that is so likely to be 0 or less leaves ratios to it unbounded
 NOTABLE_PULL, WIDENING = 0.7, 5
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from bayesbrief.designs.design import Design
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.evidence.estimate import Estimate
-from bayesbrief.inference.posterior import Posterior
+from bayesbrief.inference.posterior import NEAR_ZERO, Posterior
 from bayesbrief.inference.weights import normalised
 from bayesbrief.models.ensemble import Ensemble
 from bayesbrief.results.fit import CoefficientRow, GroupLevel, Levels, StoredPosterior
@@ -17,7 +17,7 @@ def side_quantities(comparison: Comparison) -> dict[str, StoredPosterior]:
     ensemble, estimate, setup = comparison.estimating, comparison.estimate, comparison.setup
     units, centres = estimate.units, setup.design.centres()
     posteriors = {name: estimate.level(index) for name, index in centres.items()}
-    if centres and setup.family.has_true_zero(setup) and estimate.level(0).quantile(0.005) > 0:
+    if centres and setup.family.has_true_zero(setup) and estimate.level(0).quantile(NEAR_ZERO) > 0:
         posteriors["relative_difference"] = estimate.posterior(
             lambda drawn: units.difference(drawn) / units.levels(drawn)[:, 0]
         )

@@ -24,6 +24,7 @@ from bayesbrief.designs.points import Points
 from bayesbrief.errors import InputError
 from bayesbrief.estimands import RATE, Estimand
 from bayesbrief.families.lending import with_others
+from bayesbrief.families.level_advice import as_setting
 from bayesbrief.families.slopes import likelihood_ratio_test, pictured_by_group
 from bayesbrief.inference.expected import expected_values
 from bayesbrief.inference.target import Target
@@ -148,7 +149,9 @@ class Setup:
         for label, size in zip(sample.labels, sample.sizes, strict=False):
             if size < fewest:
                 where = f"Group '{label}' has" if sample.has_groups else "There are"
-                setting = f"`where: {{{group_column}: {{not: {label}}}}}`" if group_column else "`group_columns`"
+                setting = (
+                    as_setting("where", {group_column: {"not": str(label)}}) if group_column else "`group_columns`"
+                )
                 fix = (
                     f"Collect more, or leave the group out with {setting}" if sample.group_count > 2 else "Collect more"
                 )

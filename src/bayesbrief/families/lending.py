@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 from bayesbrief.data.observations import Observations
+from bayesbrief.designs.once import once_per_sample
 from bayesbrief.designs.other_groups import alike_groups, can_lend
 
 if TYPE_CHECKING:
@@ -12,23 +12,24 @@ if TYPE_CHECKING:
 
 KNOWN_SPREAD_ROWS = 200  # with so many, knowing the spread exactly would narrow an interval by under 1%
 
-_ALIKE: WeakKeyDictionary[Observations, dict[Family, list[int]]] = WeakKeyDictionary()  # the same for every contrast
-
 
 def with_others(setup: Setup) -> Setup:
     """The setup's two groups come first, and then those that lend."""
     whole, family = setup.whole, setup.family
     if whole is None or not _has_something_to_learn(setup):
         return setup
-    known = _ALIKE.setdefault(whole, {})
-    if family not in known:
-        known[family] = alike_groups(*family.for_covariates(whole), family.shares_spread)
+    alike = _alike(whole, family)
     compared = [whole.labels.index(label) for label in setup.sample.labels]
-    if not set(compared) <= set(known[family]):
+    if not set(compared) <= set(alike):
         return setup
-    others = [index for index in known[family] if index not in compared and can_lend(whole, index)]
+    others = [index for index in alike if index not in compared and can_lend(whole, index)]
     others = sorted(others, key=lambda index: -whole.sizes[index])[: family.most_lenders(whole)]
     return replace(setup.on(whole.of_groups(compared + others)), design=replace(setup.design, others=len(others)))
+
+
+@once_per_sample
+def _alike(whole: Observations, family: Family) -> list[int]:
+    return alike_groups(*family.for_covariates(whole), family.shares_spread)
 
 
 def _has_something_to_learn(setup: Setup) -> bool:

@@ -32,7 +32,7 @@ from bayesbrief.families.unequal_exposure import check_exposure
 from bayesbrief.families.uneven_counts import answer_by_averages
 from bayesbrief.families.uneven_rates import misfit_of_rates
 from bayesbrief.inference.expected import expected_values
-from bayesbrief.inference.posterior import Posterior
+from bayesbrief.inference.posterior import NEAR_ZERO, Posterior
 from bayesbrief.inference.target import Target
 from bayesbrief.models.candidate import ModelSet, Quantities, Units
 from bayesbrief.models.ensemble import Ensemble
@@ -44,7 +44,6 @@ from bayesbrief.results.models import Classical, PredictiveRange
 from bayesbrief.sources.reading import Table
 
 PER_UNIT = Estimand("per_unit", "own")
-NEAR_ZERO = 0.005
 USUAL_SHAPE = 25  # rates that vary by a fifth from row to row
 
 

@@ -102,7 +102,7 @@ class Summaries(Continuous):
         return Simulated(columns, {"sd": "sd", "row_count": "size"}, levels)
 
 
-FAMILY = SUMMARIES = Summaries()
+FAMILY = Summaries()
 
 
 def stand_ins(rows: Observations) -> Observations:

@@ -35,7 +35,8 @@ def sample_collapsed(target: Target, effort: Effort, seed: int) -> Fit | None:
         start = modes[0].centre
         for _ in range(NEWTON_STEPS if sampler.has_tails else 0):
             sampler = replace(sampler, near=sampler.completed(start[None])[0][0])
-    rng, drawn = np.random.default_rng(seed), {}
+    rng = np.random.default_rng(seed)
+    drawn: dict[bytes, np.ndarray] = {}
     warp = Warp.at(modes[0], sampler.directions, sampler.log_density) if len(start) > FEW_OUTER else None
 
     def log_density(proposed: np.ndarray) -> np.ndarray:

@@ -10,13 +10,13 @@ from bayesbrief.errors import InputError
 from bayesbrief.inference.collapsed import sample_collapsed
 from bayesbrief.inference.failure import failure
 from bayesbrief.inference.fit import Fit
-from bayesbrief.inference.importance import FULL, QUICK, Effort, sample_importance
+from bayesbrief.inference.importance import FULL, MANY_PARAMETERS, QUICK, Effort, sample_importance
 from bayesbrief.inference.modes import LogDensity, Mode, find_modes
 from bayesbrief.inference.nuts import sample_nuts
 from bayesbrief.inference.target import Target
 
-MOST_DIMENSIONS = 60  # beyond this, importance weights collapse
-MANY_COEFFICIENTS, MANY_PARAMETERS, WIDE_ERROR = 12, 24, 0.01
+MOST_DIMENSIONS = 80  # beyond this, importance weights collapse
+MANY_COEFFICIENTS, WIDE_ERROR = 12, 0.01
 FEW_CELLS, FEW_OBSERVATIONS = 8, 40  # draws are cheap here, and the long tails need more of them
 BRISK_ERROR, MANY_CONTRASTS = 0.007, 10
 MANY_CELLS = 1500  # with this many the posterior is nearly Normal, so fewer draws reach the same error

@@ -20,6 +20,7 @@ from bayesbrief.inference.weights import (
 
 BLOCKS = 8
 MOST_ADAPTATIONS = 8
+MANY_PARAMETERS, GOOD_ENOUGH = 24, 0.5
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,10 @@ def _adapt(log_density: LogDensity, modes: list[Mode], effort: Effort, seed: int
         np.array([mode.centre for mode in modes]),
         np.array([mode.covariance for mode in modes]),
     )
+    if mixture.dimension >= MANY_PARAMETERS:  # a refit of so many covariances adds more noise than it removes
+        points = mixture.draw(effort.adaptation_draws, seed, stream=1)
+        if effective_size(log_density(points) - mixture.log_density(points)) >= GOOD_ENOUGH * len(points):
+            return mixture
     # A covariance has dimension-squared entries to learn.
     size = effort.adaptation_draws * 2 ** min(3, mixture.dimension // 8)
     for done in range(MOST_ADAPTATIONS):

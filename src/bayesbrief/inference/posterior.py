@@ -11,6 +11,7 @@ from bayesbrief.results.fit import StoredPosterior
 from bayesbrief.results.models import Curve
 
 # Quantiles are kept at evenly spaced Normal scores, on which scale they form a nearly straight line.
+NEAR_ZERO = 0.005  # a level that is so likely to be 0 or less leaves ratios to it unbounded
 SCORES = np.linspace(-4, 4, 321)
 PROBABILITIES = np.array([NormalDist().cdf(score) for score in SCORES])
 BANDWIDTH, MOST_SMOOTHING = 0.5, 0.1  # in scores, and in posterior SDs

@@ -4,7 +4,6 @@ Models of exceeding the pooled percentile give the Bayes factor, and the Bayesia
 """
 
 from dataclasses import replace
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -17,6 +16,7 @@ from bayesbrief.data.observations import Observations
 from bayesbrief.data.outcome import Outcome
 from bayesbrief.designs.arrange import Arranged
 from bayesbrief.designs.link import LOGIT, Link
+from bayesbrief.designs.once import once_per_sample
 from bayesbrief.errors import InputError
 from bayesbrief.estimands import Estimand
 from bayesbrief.families.binary import BINARY
@@ -42,8 +42,6 @@ CHARTED = (1, 5, 10, 25, 50, 75, 90, 95, 99, 99.9)
 FEWEST_BEYOND_CHARTED = 5
 PLAUSIBLE = np.array([0.025, 0.975])
 OF_KIND: dict[str | None, Family] = {"positive": POSITIVE, "count": COUNT}
-
-_ROWS: WeakKeyDictionary[Observations, Observations] = WeakKeyDictionary()  # by the subjects that they belong to
 
 
 class Percentile(Family):
@@ -235,13 +233,11 @@ def _rows_of_subjects(frame: pd.DataFrame, subjects: Observations) -> Observatio
     return Observations(subjects.labels, y, weight, np.zeros(len(y), int), first_row)
 
 
+@once_per_sample
 def _rows_behind(subjects: Observations, rows: Observations) -> Observations:
-    if subjects not in _ROWS:
-        position = pd.Index(subjects.row).get_indexer(rows.row)
-        chosen = rows.take(position >= 0)
-        group = subjects.group[position[position >= 0]]
-        clusters = None if subjects.clusters is None else subjects.clusters[position[position >= 0]]
-        _ROWS[subjects] = replace(
-            chosen, clusters=clusters, labels=subjects.labels, group=group, has_groups=subjects.has_groups
-        )
-    return _ROWS[subjects]
+    position = pd.Index(subjects.row).get_indexer(rows.row)
+    own, chosen = position[position >= 0], rows.take(position >= 0)
+    clusters = None if subjects.clusters is None else subjects.clusters[own]
+    return replace(
+        chosen, clusters=clusters, labels=subjects.labels, group=subjects.group[own], has_groups=subjects.has_groups
+    )

@@ -1,12 +1,12 @@
 """The continuous family's models of the logarithms, with levels and densities back in the outcome's units."""
 
 from dataclasses import dataclass, replace
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.rounding_noise import without_rounding_noise
+from bayesbrief.designs.once import once_per_sample
 from bayesbrief.families.continuous import CONTINUOUS
 from bayesbrief.families.continuous.models import continuous_models
 from bayesbrief.families.family import Setup
@@ -15,9 +15,6 @@ from bayesbrief.models.candidate import ModelSet, Quantities, Units
 
 LIKELIHOOD_NAMES = {"normal": "lognormal", "student_t": "log_student_t"}
 LARGEST_LOG = 300  # a Cauchy prior reaches further, where exp overflows
-
-_LOGS: WeakKeyDictionary[Observations, Observations] = WeakKeyDictionary()  # tallying a million rows takes time
-_FILLED_LOGS: WeakKeyDictionary[Observations, Observations] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -41,21 +38,18 @@ def amounts(logs: np.ndarray) -> np.ndarray:
     return np.exp(logs.clip(-LARGEST_LOG, LARGEST_LOG))
 
 
+@once_per_sample
 def logs_of(sample: Observations) -> Observations:
     """For pairs, the log of after over before."""
-    if sample not in _LOGS:
-        if sample.before is None:
-            _LOGS[sample] = replace(sample, y=np.log(sample.y))
-        else:
-            ratios = without_rounding_noise(1 + sample.y / sample.before)
-            _LOGS[sample] = replace(sample, y=np.log(ratios), before=np.log(sample.before))
-    return _LOGS[sample]
+    if sample.before is None:
+        return replace(sample, y=np.log(sample.y))
+    ratios = without_rounding_noise(1 + sample.y / sample.before)
+    return replace(sample, y=np.log(ratios), before=np.log(sample.before))
 
 
+@once_per_sample
 def filled_logs_of(sample: Observations) -> Observations:
-    if sample not in _FILLED_LOGS:
-        _FILLED_LOGS[sample] = filled_in(logs_of(sample))
-    return _FILLED_LOGS[sample]
+    return filled_in(logs_of(sample))
 
 
 def filled_amounts(sample: Observations) -> Observations:

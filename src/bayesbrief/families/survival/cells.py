@@ -1,19 +1,19 @@
 """Subjects as weighted points on the clock. A point stands for whole subjects, so LOO leaves out subjects."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from bayesbrief.data.observations import Observations
 from bayesbrief.designs.clusters.cells import merge_within_clusters
 from bayesbrief.designs.compression import FEW_POINTS, merge_cells, merge_equal, number_cells
-from bayesbrief.designs.link import LOG
+from bayesbrief.designs.link import POISSON
+from bayesbrief.designs.once import once_per_sample
 from bayesbrief.designs.pilot import pilot_fit
 from bayesbrief.designs.points import Columns, Points, from_blocks, refuse_collinear
 from bayesbrief.families.survival.clock import Clock
-from bayesbrief.families.survival.kaplan_meier import SEEN, once_per_sample
+from bayesbrief.families.survival.kaplan_meier import SEEN
 
-POISSON = replace(LOG, variance=LOG.derivative)
 SMALL_STEP = 0.02  # below it, an event's log-likelihood is all but linear in the step's logarithm
 RISK_WIDTH, MOST_POINTS, MOST_CASES = 0.5, 2500, 24
 

@@ -1,33 +1,16 @@
 """The share still without the event, from censored times (Kaplan and Meier 1958)."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, wraps
-from typing import Any, Concatenate, Self
-from weakref import WeakKeyDictionary
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.tally import Tally
+from bayesbrief.designs.once import once_per_sample
 
 SEEN = "seen"  # the role that is 1 where a time ends with the event, and 0 where it is censored
-
-
-def once_per_sample[**P, T](
-    compute: Callable[Concatenate[Observations, P], T],
-) -> Callable[Concatenate[Observations, P], T]:
-    """For what sorts every row, and is asked for by many stages."""
-    results: WeakKeyDictionary[Observations, dict[Any, T]] = WeakKeyDictionary()
-
-    @wraps(compute)
-    def remembered(sample: Observations, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        known, key = results.setdefault(sample, {}), (args, *kwargs.items())
-        if key not in known:
-            known[key] = compute(sample, *args, **kwargs)
-        return known[key]
-
-    return remembered
 
 
 @dataclass(frozen=True)
