@@ -1,8 +1,10 @@
 """One column's cells before they are read as labels, numbers or dates."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
+from functools import cached_property, lru_cache
 from numbers import Real
 
 import numpy as np
@@ -13,7 +15,8 @@ import pyarrow.compute as pc
 from bayesbrief.sources.reading.spelling import MISSING_SPELLINGS
 
 TEXT = pa.large_string()  # a column of the plain string type cannot pass 2 GB
-SAMPLE_SIZE = 500
+_MISSING, _NULL = pa.array(MISSING_SPELLINGS, TEXT), pa.scalar(None, TEXT)
+SAMPLE_SIZE, GLANCE_SIZE = 500, 24
 
 
 class BadCell(Exception):
@@ -122,6 +125,31 @@ class Column:
             return found
         return without_missing(self.text()).drop_null()[:SAMPLE_SIZE]
 
+    @cached_property
+    def glance(self) -> list[str]:
+        """As `sample`, but of so few cells that thousands of columns can be looked at."""
+        return self.texts_at(glanced_rows(len(self)))
+
+    def texts_at(self, rows: np.ndarray | pa.Array) -> list[str]:
+        """Trimmed, and without the cells that are missing."""
+        texts = map(str.strip, map(cell_text, self.cells.take(rows).to_pylist()))
+        return [text for text in texts if text.lower() not in MISSING_SPELLINGS]
+
+    def is_mostly(self, fits: Callable[[str], bool]) -> bool:
+        """Whether most of the cells that are not missing fit. A glance settles it if all that it sees agree."""
+        texts = self.glance
+        if len(texts) >= min(GLANCE_SIZE / 2, len(self)) and len(answers := set(map(fits, set(texts)))) == 1:
+            return answers.pop()
+        uses = Counter(self.sample().to_pylist())
+        return sum(count for text, count in uses.items() if fits(text)) > uses.total() / 2
+
+
+@lru_cache
+def glanced_rows(count: int) -> pa.Array:
+    """Steps of the golden ratio cover a column evenly without keeping step with a pattern in it."""
+    shares = np.sort(np.arange(GLANCE_SIZE) * (np.sqrt(5) - 1) / 2 % 1)
+    return pa.array((shares * count).astype(int) if count > GLANCE_SIZE else np.arange(count))
+
 
 def cell_text(value: object) -> str:
     """A typed cell as a spreadsheet shows it."""
@@ -146,11 +174,13 @@ def distinct(cells: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
 
 def without_missing(text: pa.ChunkedArray) -> pa.ChunkedArray:
     """Trimmed text, null where it spells a missing value."""
-    spellings = pa.array(MISSING_SPELLINGS, TEXT)
     chunks = []
     for chunk in text.chunks:  # one at a time, so that the intermediate copies stay small
         trimmed = pc.utf8_trim_whitespace(chunk)
-        chunks.append(pc.if_else(pc.is_in(pc.ascii_lower(trimmed), spellings), None, trimmed))
+        least, most = pc.min_max(trimmed).as_py().values()
+        if not (least and least[0].isdigit() and most[0] <= "9"):  # no missing value starts with a digit
+            trimmed = pc.if_else(pc.is_in(pc.ascii_lower(trimmed), _MISSING), _NULL, trimmed)
+        chunks.append(trimmed)
     return pa.chunked_array(chunks, TEXT)
 
 

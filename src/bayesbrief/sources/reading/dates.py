@@ -1,14 +1,17 @@
 """Cells as dates and times."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
+from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from bayesbrief.sources.reading.column import SAMPLE_SIZE, BadCell, Column, distinct, without_missing
+from bayesbrief.sources.reading.column import GLANCE_SIZE, BadCell, Column, distinct, without_missing
 
 # Spelled out because the `calendar` module follows the machine's locale.
 _MONTH_NAMES = "january february march april may june july august september october november december"
@@ -25,6 +28,9 @@ _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(\d{4})[-/](\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)(?:[-/]|\. ?)(\d\d?)(?:[-/]|\. ?)(\d{4}|\d\d)")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _SPREADSHEET_DAYS_TO_1970 = 25_569
+_EPOCH, _NO_TIME = datetime(1970, 1, 1), np.iinfo(np.int64).min  # NaT
+DATES_REMEMBERED = 20_000
+_NOT_A_DATE = "is not a date. Write it like 2024-01-31, or leave the cell empty."
 _LIKELY_FROM, _LIKELY_UNTIL = np.datetime64("1990"), np.datetime64("2050")
 
 
@@ -32,23 +38,23 @@ def to_dates(column: Column, day_first: bool | None, skip_others: bool = False) 
     """datetime64[s], NaT where missing, and with `skip_others` where a cell is no date. Zones are converted to UTC."""
     if column.holds_times:
         return np.array(column.cells).astype("datetime64[s]")
-    cells = column.cells if column.holds_numbers else without_missing(column.text())
-    if (dates := _read_uniform(cells)) is not None:
-        is_other = np.isnat(dates) & ~np.array(cells.is_null(nan_is_null=True), bool)
-    else:
-        values, codes = distinct(cells)
-        as_day_first, as_month_first = _both_ways([value or "" for value in values.to_pylist()])[codes].T
-        if day_first is None:
-            day_first = _infer_day_first(as_day_first, as_month_first)
-        is_neither = np.isnat(as_day_first) & np.isnat(as_month_first)
-        dates = (as_day_first if day_first else as_month_first).copy()
-        if (bad := np.isnat(dates) & ~is_neither).any():
-            first = "day" if day_first else "month"
-            problem = f"is not a date with the {first} first. Use one order, and check `read.day_first`."
-            raise BadCell(int(bad.argmax()), problem)
-        is_other = is_neither & np.array(cells.is_valid(), bool)
-    if is_other.any() and not skip_others:
-        raise BadCell(int(is_other.argmax()), "is not a date. Write it like 2024-01-31, or leave the cell empty.")
+    if (dates := _read_uniform(column, skip_others)) is not None:
+        return dates
+    spellings, codes = distinct(column.text())
+    texts = without_missing(pa.chunked_array([spellings])).fill_null("").to_numpy()
+    as_day_first, as_month_first = _both_ways(texts)[codes].T
+    if day_first is None:
+        day_first = _infer_day_first(as_day_first, as_month_first)
+    dates = (as_day_first if day_first else as_month_first).copy()
+    if not (is_unread := np.isnat(dates)).any():
+        return dates
+    is_neither = np.isnat(as_day_first) & np.isnat(as_month_first)
+    if (bad := is_unread & ~is_neither).any():
+        first = "day" if day_first else "month"
+        problem = f"is not a date with the {first} first. Use one order, and check `read.day_first`."
+        raise BadCell(int(bad.argmax()), problem)
+    if not skip_others and (is_other := is_neither & (texts != "")[codes]).any():
+        raise BadCell(int(is_other.argmax()), _NOT_A_DATE)
     return dates
 
 
@@ -56,14 +62,27 @@ def looks_like_dates(column: Column, numbers_too: bool) -> bool:
     """Whether most cells that are not missing are dates. Numbers count only if all of them give likely years."""
     if column.holds_times or (column.holds_numbers and not numbers_too):
         return column.holds_times
-    sample = column.sample().to_pylist()
-    numbers = [text for text in sample if _NUMBER.fullmatch(text)]
-    dates = {text for text in set(sample) if any(_readings(text))}
-    if numbers_too:
-        moments = _from_numbers(np.array(numbers, float))
-        if ((moments >= _LIKELY_FROM) & (moments < _LIKELY_UNTIL)).all():
-            dates.update(numbers)
-    return sum(text in dates for text in sample) > len(sample) / 2
+    if not numbers_too:
+        return column.is_mostly(_is_written_date)
+    return column.is_mostly(_is_written_date) or (
+        _give_likely_years(column.glance)
+        and column.is_mostly(lambda text: bool(_NUMBER.fullmatch(text)) or _is_written_date(text))
+        and _give_likely_years(column.sample().to_pylist())
+    )
+
+
+@lru_cache(maxsize=DATES_REMEMBERED)
+def _is_written_date(text: str) -> bool:
+    return not _NUMBER.fullmatch(text.removeprefix("-")) and _seconds_both_ways(text) != (_NO_TIME, _NO_TIME)
+
+
+def _give_likely_years(texts: list[str]) -> bool:
+    """Of the numbers among them."""
+    numbers = [float(text) for text in texts if _NUMBER.fullmatch(text)]
+    if not numbers or min(numbers) < _SPREADSHEET_DAYS_TO_1970:
+        return not numbers
+    moments = _from_numbers(np.array(numbers))
+    return bool(((moments >= _LIKELY_FROM) & (moments < _LIKELY_UNTIL)).all())
 
 
 def to_span(text: str, day_first: bool | None) -> np.datetime64 | None:
@@ -83,23 +102,42 @@ def to_span(text: str, day_first: bool | None) -> np.datetime64 | None:
     return moment.astype("datetime64[M]" if is_month else "datetime64[D]")
 
 
-def _read_uniform(cells: pa.ChunkedArray) -> np.ndarray | None:
+def _read_uniform(column: Column, skip_others: bool) -> np.ndarray | None:
     """The fast route, for a column of nothing but numbers or nothing but ISO dates."""
-    for kind in (pa.float64(), pa.timestamp("us"), pa.timestamp("us", "UTC")):
+    if column.holds_numbers or all(map(_NUMBER.fullmatch, column.glance)):
+        kinds = [pa.float64()]
+    elif all(map(_ISO.match, column.glance)):
+        kinds = [pa.timestamp("us"), pa.timestamp("us", "UTC")]
+    else:
+        return None
+    cells = column.cells if column.holds_numbers else without_missing(column.text())
+    for kind in kinds:
         with suppress(pa.ArrowInvalid):
-            cells[:SAMPLE_SIZE].cast(kind, safe=False)  # a failing cast is slow on a long column
-            chunks = [np.array(chunk.cast(kind, safe=False)) for chunk in cells.chunks]
-            dates = [_from_numbers(chunk) if kind == pa.float64() else chunk for chunk in chunks]
-            return np.concatenate([np.empty(0, "datetime64[s]"), *dates], dtype="datetime64[s]")
+            cells[:GLANCE_SIZE].cast(kind, safe=False)  # a failing cast is slow on a long column
+            values = cells.cast(kind, safe=False).to_numpy()
+            if kind != pa.float64():
+                return values.astype("datetime64[s]")
+            dates = _from_numbers(values)
+            if not skip_others and (is_other := np.isnat(dates) & ~np.isnan(values)).any():
+                raise BadCell(int(is_other.argmax()), _NOT_A_DATE)
+            return dates
     return None
 
 
-def _both_ways(texts: list[str]) -> np.ndarray:
+def _both_ways(texts: Sequence[str] | np.ndarray) -> np.ndarray:
     """For each text, the moment if the day comes first and if the month does."""
-    readings = np.array([_readings(text) for text in texts], "datetime64[s]").reshape(-1, 2)
-    numbers = [index for index, text in enumerate(texts) if _NUMBER.fullmatch(text)]
-    readings[numbers] = _from_numbers(np.array([texts[index] for index in numbers], float))[:, None]
+    seconds = np.fromiter(chain.from_iterable(map(_seconds_both_ways, texts)), np.int64).reshape(-1, 2)
+    readings = seconds.view("datetime64[s]")
+    unread = np.flatnonzero(seconds[:, 0] == _NO_TIME).tolist()
+    if numbers := [index for index in unread if _NUMBER.fullmatch(texts[index])]:
+        readings[numbers] = _from_numbers(np.array([texts[index] for index in numbers], float))[:, None]
     return readings
+
+
+@lru_cache(maxsize=DATES_REMEMBERED)
+def _seconds_both_ways(text: str) -> tuple[int, ...]:
+    """Since 1970. The columns of a table share most of their dates."""
+    return tuple(round((moment - _EPOCH).total_seconds()) if moment else _NO_TIME for moment in _readings(text))
 
 
 def _infer_day_first(as_day_first: np.ndarray, as_month_first: np.ndarray) -> bool:

@@ -22,6 +22,7 @@ from bayesbrief.sources.reading.table import Source
 SEPARATORS = ",;\t|"
 ROWS_PER_BATCH = 10_000
 MOST_MISFITS_KEPT = 100
+LEAST_BLOCK, BLOCK_PER_COLUMN = 1 << 20, 1 << 16  # in bytes
 _MARKUP = re.compile(rb"\s*(?:<(?:!doctype|html|head|meta|body|table|div|style|\?xml)\b|MIME-Version:)", re.I)
 
 
@@ -106,10 +107,11 @@ def _read_regular(data: bytes, separator: str, header: Header, lines: int) -> li
     if b'"' in data and f'{separator} "'.encode() in data:  # Arrow would keep these quotes as text
         return None
     names = [str(number) for number in range(len(header.names))]
+    block_size = max(LEAST_BLOCK, BLOCK_PER_COLUMN * len(names))  # a column in many short chunks is slow to use
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(data),
-            pyarrow.csv.ReadOptions(column_names=names, skip_rows=header.row_number - 1),
+            pyarrow.csv.ReadOptions(column_names=names, skip_rows=header.row_number - 1, block_size=block_size),
             pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False, newlines_in_values=True),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, TEXT)),
         )

@@ -16,17 +16,26 @@ from bayesbrief.sources.reading.column import TEXT, Column
 from bayesbrief.sources.reading.delimited import read_delimited
 from bayesbrief.sources.reading.footer import find_suspects
 from bayesbrief.sources.reading.grid import Grid, file_table, typed_table
-from bayesbrief.sources.reading.limits import check_shape
+from bayesbrief.sources.reading.limits import check_shape, check_size
 from bayesbrief.sources.reading.overlap import refuse_overlap
-from bayesbrief.sources.reading.packing import check_unpacked_size, read_utf8, unpacked
+from bayesbrief.sources.reading.packing import is_packed, read_utf8, stated_size, unpacked
 from bayesbrief.sources.reading.scales import find_other_scales
 from bayesbrief.sources.reading.spreadsheet import read_spreadsheet
 from bayesbrief.sources.reading.table import Table, matching
-from bayesbrief.sources.reading.typed import read_feather, read_frame, read_json_lines, read_labelled, read_parquet
+from bayesbrief.sources.reading.typed import (
+    DATA_FRAME,
+    count_parquet_rows,
+    read_feather,
+    read_frame,
+    read_json_lines,
+    read_labelled,
+    read_parquet,
+)
 
 FEATHER_SUFFIXES = (".feather", ".arrow")
 LABELLED_SUFFIXES = (".sav", ".zsav", ".dta")
 JSON_SUFFIXES = (".jsonl", ".ndjson")
+BYTES_AT_ONCE = 1 << 22
 WORKBOOK_SIGNATURES = (b"PK", b"\xd0\xcf")
 
 
@@ -47,7 +56,7 @@ def read_table(
     columns is not read again; any other is added to it.
     """
     source = paths[0].name if len(paths) == 1 else f"The set of {len(paths)} files"
-    check_unpacked_size(source, paths)
+    _check_limits(source, paths)
     tables, rows = [], 0
     for path in paths:
         partition = partition_of(path)
@@ -73,14 +82,16 @@ def read_table(
 
 def table_from_frame(frame: pd.DataFrame, options: ReadOptions, wanted: Sequence[str] = ()) -> Table:
     """Rows are numbered from 1. The frame's index is not a column."""
-    return _table_with_suspects(read_frame(frame), options, wanted, is_typed=True)
+    return table_from_grid(read_frame(frame), options, wanted)
 
 
 def table_from_grid(
     grid: Grid, options: ReadOptions, wanted: Sequence[str], is_typed: bool = True, are_hints: bool = False
 ) -> Table:
     wanted = _present(wanted, grid.distinct_names) if are_hints else wanted
-    return _table_with_suspects(_with_wanted(grid, wanted), options, wanted, is_typed)
+    table = (typed_table if is_typed else file_table)(_with_wanted(grid, wanted), options)
+    table.suspects.extend(find_suspects(table, wanted, is_typed))  # in place, to keep the columns that this converted
+    return table
 
 
 def with_partition(table: Table, path: Path) -> Table:
@@ -91,6 +102,27 @@ def with_partition(table: Table, path: Path) -> Table:
 def holds_text(stream: IO[bytes], suffix: str) -> bool:
     typed = (*PARQUET_SUFFIXES, *FEATHER_SUFFIXES, *LABELLED_SUFFIXES, *JSON_SUFFIXES)
     return suffix not in typed and not _is_workbook(stream, suffix)
+
+
+def _check_limits(source: str, paths: Sequence[Path]) -> None:
+    """Before any file is held in memory. Stops as soon as a limit is passed."""
+    size = rows = 0
+    for path in paths:
+        with unpacked(path) as (stream, suffix):
+            check_size(source, size + stated_size(path))
+            is_text = holds_text(stream, suffix)
+            has_lines = is_text or suffix in JSON_SUFFIXES
+            if not (has_lines or is_packed(path)):
+                size += stated_size(path)
+                rows += count_parquet_rows(stream) if suffix in PARQUET_SUFFIXES else 0
+                check_shape(source, rows, 0)
+                continue
+            rows -= is_text  # the header
+            while chunk := stream.read(BYTES_AT_ONCE):
+                size += len(chunk)
+                rows += (chunk.count(b"\n") or chunk.count(b"\r")) if has_lines else 0
+                check_size(source, size)
+                check_shape(source, rows, 0)
 
 
 def _present(names: Sequence[str], columns: Sequence[str]) -> list[str]:
@@ -117,12 +149,6 @@ def _parse(path: Path, options: ReadOptions, wanted: Sequence[str]) -> tuple[Gri
     return grid, is_typed
 
 
-def _table_with_suspects(grid: Grid, options: ReadOptions, wanted: Sequence[str], is_typed: bool) -> Table:
-    table = (typed_table if is_typed else file_table)(grid, options)
-    table.suspects.extend(find_suspects(table, wanted, is_typed))  # in place, to keep the columns that this converted
-    return table
-
-
 def _is_workbook(stream: IO[bytes], suffix: str) -> bool:
     """Many programs name their text exports .xls, so that Excel opens them."""
     signature = stream.read(2)
@@ -132,7 +158,7 @@ def _is_workbook(stream: IO[bytes], suffix: str) -> bool:
 
 def _with_wanted(grid: Grid, wanted: Sequence[str]) -> Grid:
     names, source = grid.distinct_names, grid.source.name
-    if grid.source.is_query:
+    if grid.source.is_query or source == DATA_FRAME:
         source = source.capitalize()
     for name in wanted:
         if len(matching(name, names)) == 1:

@@ -27,13 +27,17 @@ def find_header(rows: Sequence[Sequence[str]], wanted: Sequence[str], header_row
     """
     keys = {normalise(name) for name in wanted}
     keys |= {re.sub(r" \(column \d+\)$", "", key) for key in keys}  # the file has y where the config has y (column 2)
-    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    filled = [len(row) - list(map(str.strip, row)).count("") for row in rows]
     candidates = [index for index, count in enumerate(filled) if count and header_row in (None, index + 1)]
     if not candidates:
         return None
     usual = Counter(filled[index] for index in reversed(candidates)).most_common(1)[0][0]
-    found = {index: len(keys.intersection(map(normalise, rows[index]))) for index in candidates}
-    best = max(candidates, key=lambda index: (found[index], filled[index] >= max(usual - 1, min(usual, 2))))
+    found = {}
+    for index in candidates:
+        found[index] = len(keys.intersection(map(normalise, set(rows[index]))))
+        if found[index] == len(keys) and filled[index] >= usual:  # no later row can do better
+            break
+    best = max(found, key=lambda index: (found[index], filled[index] >= max(usual - 1, min(usual, 2))))
     width = len(rows[best])
     alike = sum(len(row) == width for row in rows) if width > 1 else 0
     return Header(best + 1, [tidy(cell) for cell in rows[best]], found[best], alike)

@@ -7,10 +7,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bayesbrief.sources.reading.column import Column, distinct
+from bayesbrief.sources.reading.column import TEXT, Column, distinct
 from bayesbrief.sources.reading.spelling import SPREADSHEET_ERRORS, tidy
 
 HASHED_AT_ONCE = 500_000
+_NO_LABEL = pa.array({"", *SPREADSHEET_ERRORS}, TEXT)
 
 
 def to_labels(column: Column, missing: frozenset[str] = SPREADSHEET_ERRORS) -> pd.Categorical:
@@ -38,7 +39,8 @@ def to_hashes(column: Column) -> np.ndarray:
             return np.where(np.isnan(numbers), 0, pd.util.hash_array(numbers + 0.5))
     text, parts = column.text(), []
     for first in range(0, len(text), HASHED_AT_ONCE):
-        values, codes = distinct(pc.utf8_lower(pc.utf8_trim_whitespace(text[first : first + HASHED_AT_ONCE])))
+        spellings, codes = distinct(text[first : first + HASHED_AT_ONCE])
+        values = pc.utf8_lower(pc.utf8_trim_whitespace(spellings))
         hashes = pd.util.hash_array(values.to_numpy(zero_copy_only=False), categorize=False)
-        parts.append(np.where(pc.is_in(values, pa.array({"", *SPREADSHEET_ERRORS})), 0, hashes)[codes])
+        parts.append(np.where(pc.is_in(values, _NO_LABEL), 0, hashes)[codes])
     return np.concatenate(parts)

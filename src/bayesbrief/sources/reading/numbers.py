@@ -3,6 +3,8 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache, lru_cache
+from math import isnan
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +17,8 @@ _EXPONENT = r"(?:[eE][-+]?\d+)?"
 _PARTS = rf"^(?P<before>\D*?)(?P<digits>[.,]?\d(?:[\d.,{_SPACERS}]*\d)?\.?{_EXPONENT})(?P<after>\D*)$"
 _COULD_BE_THOUSANDS = r"[-+]?[1-9]\d{0,2}\.\d{3}"
 _NO_THOUSANDS = r"[-+]?(?:(?:0?|\d{4,})\.\d*|\d*\.(?:\d{0,2}|\d{4,}))"
+_DECIMAL_COMMA = re.compile(r"\D{0,2}[\d.]+,(?:\d\d?|\d{4,})\D{0,2}")
+_FRACTION, _GROUPED = re.compile(r"[.,]0*[1-9]\d*\D*$"), re.compile(r"\D*[1-9]\d{0,2}(?:[.,]\d{3})+\D*")
 _FEWEST_BESIDE_LIMIT = 5
 _DURATION = r"(?:(?P<days>\d+) days?,? )?(?P<hours>\d+):(?P<minutes>[0-5]\d):(?P<seconds>[0-5]\d(?:\.\d+)?)"
 _UNIT = re.compile(
@@ -88,9 +92,8 @@ def refuse_mixed_units(column: Column, values: np.ndarray) -> None:
 
 
 def has_decimal_commas(column: Column) -> bool:
-    """Whether most of the first cells are numbers such as 74,88, which nothing but a decimal comma explains."""
-    text = without_missing(column.cells[:SAMPLE_SIZE]).drop_null()
-    return bool(len(text) > 2 and matches(text, r"\D{0,2}[\d.]+,(?:\d\d?|\d{4,})\D{0,2}").mean() > 0.5)
+    """Whether most cells are numbers such as 74,88, which nothing but a decimal comma explains."""
+    return len(column.glance) > 2 and column.is_mostly(lambda text: bool(_DECIMAL_COMMA.fullmatch(text)))
 
 
 def looks_numeric(column: Column) -> bool:
@@ -99,11 +102,25 @@ def looks_numeric(column: Column) -> bool:
         return True
     if column.is_labelled:  # two labelled codes are answers, and 1 may stand for yes and 2 for no
         return len(without_missing(column.cells).drop_null().unique()) > 2
-    sample = column.sample()
-    digits, affixes, codes = _split(sample)
-    known_affix = np.array([not np.isnan(_sign(affix)) for affix in affixes], bool)[codes]
-    is_number = known_affix & (matches(digits, _grammar(".")) | matches(digits, _grammar(",")))
-    return bool(len(sample) and is_number.mean() > 0.5)
+    return column.is_mostly(_is_number)
+
+
+def _is_number(text: str) -> bool:
+    if text.isascii() and text.removeprefix("-").replace(".", "", 1).isdecimal():  # the usual case, and quicker
+        return True
+    parts, digits = _number_patterns()
+    found = parts.match(text)
+    return bool(found and digits.fullmatch(found["digits"]) and not isnan(_sign(f"{found['before']}#{found['after']}")))
+
+
+@cache
+def _number_patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    return re.compile(_PARTS, re.ASCII), re.compile(f"{_grammar('.')}|{_grammar(',')}", re.ASCII)
+
+
+def shows_fractions(column: Column) -> bool:
+    """1.234 alone does not, since its point may separate thousands."""
+    return any(_FRACTION.search(text) and not _GROUPED.fullmatch(text) for text in column.glance)
 
 
 def looks_like_durations(column: Column) -> bool:
@@ -134,7 +151,7 @@ def _parse(text: pa.ChunkedArray, decimal: str | None, point_is_usual: bool) -> 
 
 def _may_have_thousands(text: pa.ChunkedArray, point_is_usual: bool) -> bool:
     """A quick look at plain numbers, which spares nearly all columns the full grammar."""
-    if matches(text[:SAMPLE_SIZE], _NO_THOUSANDS).any() or not pc.any(pc.match_substring(text, ".")).as_py():
+    if not pc.any(pc.match_substring(text, ".")).as_py() or matches(text[:SAMPLE_SIZE], _NO_THOUSANDS).any():
         return False
     return not point_is_usual or _is_odd_for_fractions(text)
 
@@ -162,21 +179,16 @@ def _seconds(text: pa.ChunkedArray, present: np.ndarray) -> np.ndarray:
 
 
 def _undress(text: pa.ChunkedArray, present: np.ndarray) -> tuple[pa.ChunkedArray, np.ndarray]:
-    """Take signs, parentheses and units off the digits."""
-    digits, affixes, codes = _split(text)
-    signs = np.array([_sign(affix) for affix in affixes])[codes]
+    """Take signs, parentheses and units off the digits. Few distinct texts, such as `-$#`, stand around them."""
+    parts = pc.extract_regex(text, _PARTS)
+    before, digits, after = (pc.struct_field(parts, name) for name in ("before", "digits", "after"))
+    affixes, codes = distinct(pc.binary_join_element_wise(before, after, pa.scalar("#", TEXT)))
+    signs = np.array([_sign(affix) for affix in affixes.to_pylist()])[codes]
     _refuse(present & np.isnan(signs), _NOT_A_NUMBER)
     return digits, signs
 
 
-def _split(text: pa.ChunkedArray) -> tuple[pa.ChunkedArray, list[str | None], np.ndarray]:
-    """Each cell's digits, the few distinct texts around them (such as `-$#`), and which one each cell has."""
-    parts = pc.extract_regex(text, _PARTS)
-    before, digits, after = (pc.struct_field(parts, name) for name in ("before", "digits", "after"))
-    affixes, codes = distinct(pc.binary_join_element_wise(before, after, pa.scalar("#", TEXT)))
-    return digits, affixes.to_pylist(), codes
-
-
+@lru_cache
 def _sign(affix: str | None) -> float:
     """NaN if the text around the digits is anything but a sign and a unit."""
     return _SIGNS.get("".join(_UNIT.sub("", affix or "", count=1).split()), np.nan)

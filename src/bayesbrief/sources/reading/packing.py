@@ -4,7 +4,7 @@ import codecs
 import gzip
 import io
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePath
 from typing import IO, cast
@@ -13,9 +13,7 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 import webencodings
 
 from bayesbrief.errors import InputError, private
-from bayesbrief.sources.reading.limits import check_shape, check_size
 
-BYTES_AT_ONCE = 1 << 22
 _DOCUMENTS = (".md", ".pdf", ".html", ".docx")
 _ENCODING_FIX = "Save it as CSV UTF-8, or set `read.encoding` to its encoding, such as cp1252 or utf-16-le."
 
@@ -39,27 +37,23 @@ def unpacked(path: Path) -> Iterator[tuple[IO[bytes], str]]:
         raise InputError(f"{path.name} cannot be read: {error.strerror or 'it is damaged'}.") from None
 
 
-def check_unpacked_size(source: str, paths: Sequence[Path]) -> None:
-    """Holds nothing in memory, and stops as soon as a limit is passed."""
-    size = lines = 0
-    for path in paths:
-        with unpacked(path) as (stream, _):
-            if path.suffix.lower() == ".zip":
-                with ZipFile(path) as archive:
-                    check_size(source, size + _only_member(path, archive).file_size)
-            elif path.suffix.lower() != ".gz":
-                size += path.stat().st_size
-                check_size(source, size)
-                continue
-            lines -= 1  # the header
-            while chunk := stream.read(BYTES_AT_ONCE):  # gzip records its size only modulo 4 GB
-                size, lines = size + len(chunk), lines + chunk.count(b"\n")
-                check_size(source, size)
-                check_shape(source, lines, 0)
+def is_packed(path: Path) -> bool:
+    return path.suffix.lower() in (".gz", ".zip")
+
+
+def stated_size(path: Path) -> int:
+    """At least this many bytes, once unpacked. Gzip records its size only modulo 4 GB."""
+    if path.suffix.lower() != ".zip":
+        return path.stat().st_size
+    with ZipFile(path) as archive:
+        return _only_member(path, archive).file_size
 
 
 def read_utf8(file: str, stream: IO[bytes], encoding: str) -> bytes:
-    return b"".join(stream_utf8(file, stream, encoding))
+    data = stream.read()
+    if encoding.startswith("utf-8") and data.isascii() and b"\r" not in data and b"\0" not in data:
+        return data
+    return b"".join(stream_utf8(file, io.BytesIO(data), encoding))
 
 
 def stream_utf8(file: str, stream: IO[bytes], encoding: str, size: int = -1) -> Iterator[bytes]:

@@ -12,7 +12,7 @@ from bayesbrief.sources.locate import PARQUET_SUFFIXES
 from bayesbrief.sources.reading.delimited import layout_of, read_delimited
 from bayesbrief.sources.reading.files import combine, holds_text, read_table, table_from_grid, with_partition
 from bayesbrief.sources.reading.overlap import refuse_overlap
-from bayesbrief.sources.reading.packing import stream_utf8, unpacked
+from bayesbrief.sources.reading.packing import is_packed, stream_utf8, unpacked
 from bayesbrief.sources.reading.table import Table
 from bayesbrief.sources.reading.typed import read_parquet_opening
 
@@ -23,7 +23,7 @@ ROWS_COMPARED = 500_000  # over all the files
 
 
 def is_large(files: Sequence[Path]) -> bool:
-    sizes = (file.stat().st_size * (USUAL_PACKING if file.suffix.lower() in (".gz", ".zip") else 1) for file in files)
+    sizes = (file.stat().st_size * (USUAL_PACKING if is_packed(file) else 1) for file in files)
     return sum(sizes) > LARGE_BYTES
 
 

@@ -23,7 +23,8 @@ LONGEST_QUOTE = 60
 
 def tidy(text: str) -> str:
     """The text as it is shown: composed accents and no stray spaces."""
-    return " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
+    composed = text if text.isascii() else unicodedata.normalize("NFC", text).translate(_INVISIBLE)
+    return " ".join(composed.split())
 
 
 def normalise(text: str) -> str:

@@ -1,8 +1,9 @@
 """The table that analyses read from. Columns are converted when first asked for."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from bayesbrief.sources.reading.numbers import (
     looks_like_limited_amounts,
     looks_numeric,
     refuse_mixed_units,
+    shows_fractions,
     split_limits,
     to_numbers,
 )
@@ -87,6 +89,16 @@ class Table:
         """float64, NaN where missing."""
         return self._convert(name, key, "numbers", self._to_numbers)
 
+    def numbers_at(self, name: str, rows: np.ndarray) -> np.ndarray:
+        """For a column that the config does not name. All are NaN if any of those cells is no number."""
+        name = self.find(name, "data")
+        try:
+            if len(rows) > len(self) / 2:
+                return self.numbers(name, "data")[rows]
+            return replace(self, cells={name: self.cells[name]}).take(rows).numbers(name, "data")
+        except InputError:
+            return np.full(len(rows), np.nan)
+
     def numbers_or_limits(self, name: str, key: str) -> tuple[np.ndarray, np.ndarray]:
         """As `numbers`, with 20 for a cell such as <20; and -1 for below such a limit, 1 for above, else 0."""
 
@@ -112,7 +124,11 @@ class Table:
 
     def is_numeric(self, name: str) -> bool:
         """True despite a few stray words, so that `numbers` gets to name them."""
-        return any(looks_numeric(self.cells[found]) for found in matching(name, self.cells))
+        return any(self._convert(found, "data", "is numeric", looks_numeric) for found in matching(name, self.cells))
+
+    def has_fractions(self, name: str) -> bool:
+        """Whether a glance shows numbers that are not whole, which spares reading a column of measurements."""
+        return self.is_numeric(name) and shows_fractions(self.cells[self.find(name, "data")])
 
     def has_limits(self, name: str) -> bool:
         """Whether the cells are amounts, some of them beyond a limit."""
@@ -127,7 +143,8 @@ class Table:
 
     def is_dates(self, name: str, numbers_too: bool = False) -> bool:
         """`numbers_too` is for when something else suggests dates, since 45000 could be anything."""
-        return any(looks_like_dates(self.cells[found], numbers_too) for found in matching(name, self.cells))
+        kind, judge = f"is dates, {numbers_too}", partial(looks_like_dates, numbers_too=numbers_too)
+        return any(self._convert(found, "data", kind, judge) for found in matching(name, self.cells))
 
     def locate(self, index: int) -> str:
         """Where a user finds this row, numbered as a spreadsheet would."""
@@ -174,8 +191,8 @@ class Table:
         return values
 
 
-def matching(name: str, columns: Iterable[str]) -> list[str]:
+def matching(name: str, columns: Collection[str]) -> list[str]:
     """The columns spelled exactly so, or else all that differ only in case and spacing."""
-    names = list(columns)
-    exact = [column for column in names if column == name]
-    return exact or [column for column in names if normalise(column) == normalise(name)]
+    if name in columns:
+        return [name]
+    return [column for column in columns if normalise(column) == normalise(name)]

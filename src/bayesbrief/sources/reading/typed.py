@@ -20,6 +20,8 @@ from bayesbrief.sources.reading.limits import check_shape, check_size
 from bayesbrief.sources.reading.spelling import tidy
 from bayesbrief.sources.reading.table import Source
 
+DATA_FRAME = "the data frame"
+
 
 def read_parquet(file: str, stream: IO[bytes]) -> Grid:
     import pyarrow.parquet  # slow to import, and most runs do not need it
@@ -32,6 +34,15 @@ def read_parquet(file: str, stream: IO[bytes]) -> Grid:
             return _from_arrow(file, parquet.read())
     except pa.ArrowException:
         raise InputError(f"{file} is not a whole Parquet file. Export it again.") from None
+
+
+def count_parquet_rows(stream: IO[bytes]) -> int:
+    import pyarrow.parquet
+
+    try:
+        return pyarrow.parquet.read_metadata(stream).num_rows
+    except pa.ArrowException:  # reading the file says what is wrong with it
+        return 0
 
 
 def read_parquet_opening(path: Path, rows: int) -> Grid:
@@ -91,7 +102,7 @@ def read_json_lines(file: str, data: bytes) -> Grid:
     return read_frame(pd.DataFrame(records, dtype=object), file)
 
 
-def read_frame(frame: pd.DataFrame, source: str = "the data frame") -> Grid:
+def read_frame(frame: pd.DataFrame, source: str = DATA_FRAME) -> Grid:
     check_shape(source, *frame.shape)
     names = [tidy(cell_text(name)) for name in frame.columns]
     return Grid(Source(source, point_is_usual=True), names, [_column(series) for _, series in frame.items()])
