@@ -1,9 +1,11 @@
 """How rows are split between the groups: against the plan, over time and across segments."""
 
+from contextlib import suppress
+
 import numpy as np
 from scipy import special
 
-from bayesbrief.checks.thresholds import FALSE_ALARM_RATE
+from bayesbrief.checks.thresholds import FALSE_ALARM_RATE, FOR_COMMON_FAULTS
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.codes import lies_within
 from bayesbrief.data.groups import match_label
@@ -31,7 +33,7 @@ def check_allocation(sample: Observations, analysis: Analysis) -> list[Finding]:
     labels = [label for label in analysis.allocation if normalise(label) in sizes or not is_filtered]
     shares = np.array([analysis.allocation[label] for label in labels])
     observed = np.array([sizes.get(normalise(label), 0) for label in labels])
-    if not _is_unlikely(observed, shares / shares.sum() * observed.sum(), len(labels) - 1):
+    if _p_value(observed, shares / shares.sum() * observed.sum(), len(labels) - 1) >= FALSE_ALARM_RATE:
         return []
     facts = {
         "labels": labels,
@@ -50,19 +52,20 @@ def _assigned(sample: Observations) -> np.ndarray:
 
 
 def check_drift(sample: Observations, table: Table, time_columns: list[str]) -> list[Finding]:
-    """If the mix of groups shifts while the outcome does, time passes for a difference between the groups."""
+    """If the mix of groups shifts while the outcome does, time passes for a difference. The gravest come first."""
     findings = []
     for column in time_columns if sample.has_groups else []:
-        try:
+        with suppress(InputError):  # an untidy column that the analysis does not use
             period = to_periods(read_order(table, column, "data"))[sample.row]
-        except InputError:  # an untidy column that the analysis does not use
-            continue
-        findings += _check_mix(sample.take(~np.isnan(period)), period[~np.isnan(period)], column)
-    return ([finding for finding in findings if finding.effect == "withhold"] or findings)[:1]
+            is_known = ~np.isnan(period)
+            known = sample if is_known.all() else sample.take(is_known)
+            findings += _check_mix(known, period[is_known], column, tests=len(time_columns))
+    return sorted(findings, key=lambda finding: (finding.effect != "withhold", not finding.fixes))
 
 
-def mix_varies(sample: Observations, stratum: np.ndarray) -> bool:
-    return not sample.sizes.all() or _is_uneven(_tabulate(sample, stratum, sample.weight))
+def mix_varies(sample: Observations, stratum: np.ndarray, tests: int = 1) -> bool:
+    sizes = _tabulate(sample, stratum, sample.weight)
+    return not sizes.sum(axis=0).all() or _is_uneven(sizes, tests)
 
 
 def check_segments(sample: Observations, column: str) -> list[Finding]:
@@ -73,20 +76,19 @@ def check_segments(sample: Observations, column: str) -> list[Finding]:
     return check(sample.take(is_known), sample.segment[is_known], column)
 
 
-def _check_mix(sample: Observations, stratum: np.ndarray, column: str) -> list[Finding]:
-    if not sample.has_groups or not sample.sizes.all():
+def _check_mix(sample: Observations, stratum: np.ndarray, column: str, tests: int = 1) -> list[Finding]:
+    if not (sample.has_groups and mix_varies(sample, stratum, tests) and sample.sizes.all()):
         return []
     y = sample.y if np.isin(sample.y, (0, 1)).all() else sample.y.clip(*np.quantile(sample.y, [0.01, 0.99]))
     y = y - y.mean()
-    sizes, sums, squares = (_tabulate(sample, stratum, sample.weight * y**power) for power in range(3))
-    return [_mix_finding(column, sizes, sums, squares)] if _is_uneven(sizes) else []
+    return [_mix_finding(column, *(_tabulate(sample, stratum, sample.weight * y**power) for power in range(3)))]
 
 
 def _tabulate(sample: Observations, stratum: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """Sums, as strata x groups."""
-    cell = np.unique(stratum, return_inverse=True)[1] * sample.group_count + sample.group
-    shape = cell.max() // sample.group_count + 1, sample.group_count
-    return np.bincount(cell, values, np.prod(shape)).reshape(shape)
+    """Sums, as strata x groups. Strata are whole numbers from 0, and those with no rows are left out."""
+    stratum, groups = stratum.astype(np.intp), sample.group_count
+    is_used = np.bincount(stratum) > 0
+    return np.bincount(stratum * groups + sample.group, values, len(is_used) * groups).reshape(-1, groups)[is_used]
 
 
 def _mix_finding(column: str, sizes: np.ndarray, sums: np.ndarray, squares: np.ndarray) -> Finding:
@@ -95,35 +97,54 @@ def _mix_finding(column: str, sizes: np.ndarray, sums: np.ndarray, squares: np.n
     if not overlap.any(axis=0).all():
         return Finding(code="drifting_mix", case="no_overlap", facts={"column": column})
     means, totals = sums / sizes.clip(1), sizes.sum(axis=0)
-    within = np.sum(overlap * (means[:, 1:] - means[:, :1]), axis=0) / overlap.sum(axis=0)
-    overall = sums.sum(axis=0) / totals
-    error = np.sqrt(np.sum(squares - sums * means).clip(0) / totals.sum() * (1 / totals[0] + 1 / totals[1:]))
-    if (np.abs(overall[1:] - overall[0] - within) <= TOLERABLE_BIAS * error).all():
+    scatter = np.sum(squares - sums * means, axis=0).clip(0)
+    error = np.sqrt(scatter.sum() / totals.sum() * (1 / totals[0] + 1 / totals[1:]))
+    # The overall difference less that within strata is a weighted sum of the cells' means.
+    within = overlap / overlap.sum(axis=0)
+    of_baseline, of_others = within - sizes[:, :1] / totals[0], sizes[:, 1:] / totals[1:] - within
+    shift = np.sum(of_baseline * means[:, :1] + of_others * means[:, 1:], axis=0)
+    if not (is_large := np.abs(shift) > TOLERABLE_BIAS * error).any():
         return Finding(code="drifting_mix", case="harmless", facts={"column": column})
-    return _distorted("difference", column)
+    freedom = (totals - np.count_nonzero(sizes, axis=0)).clip(1)
+    variances = scatter / freedom / sizes.clip(1)
+    noise = np.sqrt(np.sum(of_baseline**2 * variances[:, :1] + of_others**2 * variances[:, 1:], axis=0))
+    is_clear = _is_beyond_chance(shift, noise, np.minimum(freedom[0], freedom[1:]), tests=len(shift))
+    return _distorted("difference", column, bool((is_large & is_clear).any()))
 
 
 def _check_slope(sample: Observations, segment: np.ndarray, column: str) -> list[Finding]:
     overall, within = (
         LeastSquares.fit(sample.y, sample.predictors, sample.weight, each) for each in (sample.group, segment)
     )
-    if abs(overall.slopes[0] - within.slopes[0]) <= TOLERABLE_BIAS * overall.errors[0]:
+    shift = overall.slopes[0] - within.slopes[0]
+    if abs(shift) <= TOLERABLE_BIAS * overall.errors[0]:
         return []
     x, index = sample.predictors[:, 0], np.unique(segment, return_inverse=True)[1]
     is_high = x > np.median(x) if np.median(x) < x.max() else x == x.max()
     sizes = np.column_stack([np.bincount(index, sample.weight * side) for side in (is_high, ~is_high)])
-    return [_distorted("slope", column)] if _is_uneven(sizes) else []
+    if not _is_uneven(sizes):
+        return []
+    unexplained = (sample.weight @ within.residuals**2) / (sample.weight @ overall.residuals**2 + 1e-300)
+    noise = np.sqrt(max(within.errors[0] ** 2 - unexplained * overall.errors[0] ** 2, 0))
+    freedom = max(sample.weight.sum() - len(sizes) - len(within.slopes), 1)
+    return [_distorted("slope", column, bool(_is_beyond_chance(shift, noise, freedom)))]
 
 
-def _distorted(case: str, column: str) -> Finding:
+def _is_beyond_chance(shift: np.ndarray, noise: np.ndarray, freedom: np.ndarray | float, tests: int = 1) -> np.ndarray:
+    """Hausman's test. Adjusting for anything that goes with the groups moves an estimate somewhat."""
+    return np.abs(shift) > special.stdtrit(freedom, 1 - FOR_COMMON_FAULTS / tests / 2) * noise
+
+
+def _distorted(case: str, column: str, is_clear: bool) -> Finding:
     fixes: list[Setting] = [{"covariates": [column]}, {"ignore": "drifting_mix"}]
-    return Finding(code="drifting_mix", effect="withhold", case=case, facts={"column": column}, fixes=fixes)
+    finding = Finding(code="drifting_mix", effect="withhold", case=case, facts={"column": column}, fixes=fixes)
+    return finding if is_clear else finding.changed(effect="warn", case="unclear")
 
 
-def _is_uneven(sizes: np.ndarray) -> bool:
+def _is_uneven(sizes: np.ndarray, tests: int = 1) -> bool:
     expected = np.outer(sizes.sum(axis=1), sizes.sum(axis=0)) / sizes.sum()
-    return _is_unlikely(sizes, expected, (sizes.shape[0] - 1) * (sizes.shape[1] - 1))
+    return _p_value(sizes, expected, (sizes.shape[0] - 1) * (sizes.shape[1] - 1)) < FALSE_ALARM_RATE / tests
 
 
-def _is_unlikely(observed: np.ndarray, expected: np.ndarray, freedom: int) -> bool:
-    return freedom > 0 and special.chdtrc(freedom, np.sum((observed - expected) ** 2 / expected)) < FALSE_ALARM_RATE
+def _p_value(observed: np.ndarray, expected: np.ndarray, freedom: int) -> float:
+    return special.chdtrc(freedom, np.sum((observed - expected) ** 2 / expected)) if freedom > 0 else 1.0

@@ -49,6 +49,12 @@ def finding_about(labels: Labels, design_effect: float, given: list[Labels], ana
     return Finding(code=code, effect="withhold", case=case, facts=facts, fixes=fixes)
 
 
+def as_caution(finding: Finding) -> Finding:
+    """For units that chance would make seem so alike too often to withhold on."""
+    case = "doubt_in_models" if finding.case.endswith("_in_models") else "doubt"
+    return finding.changed(code="repeated_identifier", effect="warn", case=case)
+
+
 def with_cluster(labels: Labels, given: list[Labels], analysis: Analysis) -> JsonValue:
     """The new column goes around a cluster that lies within it, and otherwise beside the others."""
     column, entries = str(labels.column).replace("/", "//"), list(analysis.cluster)

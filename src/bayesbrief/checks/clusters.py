@@ -2,29 +2,30 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
-from bayesbrief.checks.cluster_advice import finding_about
+from bayesbrief.checks.cluster_advice import as_caution, finding_about
 from bayesbrief.checks.design_effect import NO_EFFECT, DesignEffect, design_effect
-from bayesbrief.checks.label_columns import Labels, has_fractions
+from bayesbrief.checks.label_columns import Labels
 from bayesbrief.checks.scores import Scores
-from bayesbrief.checks.thresholds import MANY_UNITS, TOLERABLE_INFLATION
+from bayesbrief.checks.screening import MANY_COLUMNS, worth_testing
+from bayesbrief.checks.thresholds import FOR_COMMON_FAULTS, TOLERABLE_INFLATION
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.codes import lies_within
-from bayesbrief.data.column_names import names_individuals
+from bayesbrief.data.column_names import is_identifier_name, names_individuals
 from bayesbrief.data.observations import Observations
 from bayesbrief.designs.compression import number_cells
 from bayesbrief.designs.link import IDENTITY, Link
 from bayesbrief.results.finding import Finding
 from bayesbrief.sources.reading import Table
 
-# Each rate is shared among the columns that it applies to. Where a layout or a name already says "units", the
-# values need only bear it out, and modelling the units costs nothing if they turn out not to matter.
-FALSE_ALARMS, FALSE_ALARMS_AMONG_UNITS = 0.005, 0.05
-TOLERABLE_AMONG_UNITS = 1.25
+FALSE_CAUTIONS = 0.05  # over the columns that a layout or a name shows to be units
+OPPOSITE_HALVES = 0.1  # of the rate, since the halves of a pair are far more often alike than opposite
 COMPARABLE = 0.6  # of the largest design effect
+MANY_ROWS = 8  # fewer rows of trials than this are more often a breakdown than a sample
 
 
 @dataclass(frozen=True)
@@ -37,36 +38,53 @@ class Suspect:
     def is_evidently_units(self) -> bool:
         return self.labels.are_assigned or _are_individuals(self.labels)
 
-    def misleads(self, rivals: int) -> bool:
-        level, tolerable = FALSE_ALARMS / rivals, TOLERABLE_INFLATION
-        if self.is_evidently_units:
-            level, tolerable = FALSE_ALARMS_AMONG_UNITS / rivals, TOLERABLE_AMONG_UNITS
-        overstates = self.effect.size > tolerable and self.effect.p_value < level
-        return overstates or (self.likeness.size > TOLERABLE_AMONG_UNITS and self.likeness.p_value < level)
+    def misleads(self, level: float) -> bool:
+        overstates = self.effect.size > TOLERABLE_INFLATION
+        if self.likeness is NO_EFFECT:
+            return overstates and self.effect.p_value < level
+        hides = self.likeness.size > TOLERABLE_INFLATION or self.effect.size < 1 / TOLERABLE_INFLATION
+        share = OPPOSITE_HALVES if self.labels.are_pairs else 0.5
+        return (overstates and self.effect.p_value < share * level) or (
+            hides and self.likeness.p_value < (1 - share) * level
+        )
 
 
 def check_clusters(
     sample: Observations, link: Link, table: Table, columns: list[str], given: list[Labels], analysis: Analysis
 ) -> list[Finding]:
     """`sample` holds the working outcome, `columns` could be clusters, and the settings say that `given` are."""
-    read = (Labels.read(sample, table, column) for column in columns if not has_fractions(table, column))
+    tried = [column for column in columns if is_identifier_name(column) or not table.has_fractions(column)]
+    if not (tried or sample.splits_rows) or not sample.sizes.all():
+        return []
+    scores_of = cache(lambda: Scores.of(sample, link, [each.index for each in given]))
+    promising = tried
+    if len(tried) > MANY_COLUMNS and (scores := scores_of()):
+        kept = {*filter(names_individuals, tried), *worth_testing(tried, table, sample.row, scores)}
+        promising = [column for column in tried if column in kept]
+    read = (Labels.read(sample, table, column) for column in promising)
     candidates = [labels for labels in read if labels.are_enough() and _could_be_cluster(labels, table, analysis)]
-    if not (candidates or sample.splits_rows) or not sample.sizes.all():
-        return []
-    if (scores := Scores.of(sample, link, [each.index for each in given])) is None:
-        return []
-    candidates = [labels for labels in candidates if not labels.are_measurements(table, scores)]
     if given:  # the analyst has said what the units are, so a mere trait does not count against that
         candidates = [labels for labels in candidates if labels.look_sampled]
-    suspects = [_suspect(labels, scores, link, given) for labels in candidates]
+    if not (candidates or sample.splits_rows) or (scores := scores_of()) is None:
+        return []
+    suspects = [
+        _suspect(labels, scores, link, given) for labels in candidates if not labels.are_measurements(table, scores)
+    ]
     if sample.splits_rows and not given:
         suspects += _rows_of_trials(sample, link, table, columns)
+
+    # Evident units share half of the rate, so that a crowd of other columns cannot hide them.
     rivals = Counter(each.is_evidently_units for each in suspects)
-    found = [each for each in suspects if each.misleads(rivals[each.is_evidently_units])]
-    if not found:
-        return [] if given else _harmless_repeats(candidates)
-    best = _best(found)
-    return [finding_about(best.labels, best.effect.size, given, analysis)]
+    rivals += Counter({False: len(tried) - len(promising)})
+    levels = {are_units: FOR_COMMON_FAULTS / len(rivals) / count for are_units, count in rivals.items()}
+    if found := [each for each in suspects if each.misleads(levels[each.is_evidently_units])]:
+        best = _best(found)
+        return [finding_about(best.labels, best.effect.size, given, analysis)]
+    units = [each for each in suspects if each.is_evidently_units and each.labels.column]
+    if doubts := [each for each in units if each.misleads(FALSE_CAUTIONS / len(units))]:
+        best = _best(doubts)
+        return [as_caution(finding_about(best.labels, best.effect.size, given, analysis))]
+    return [] if given else _harmless_repeats(candidates)
 
 
 def _suspect(labels: Labels, scores: Scores, link: Link, given: list[Labels]) -> Suspect:
@@ -123,7 +141,7 @@ def _rows_of_trials(sample: Observations, link: Link, table: Table, columns: lis
     index, distinct = pd.factorize(sample.row)
     rows = strata if strata.are_pairs else Labels(None, sample, index, len(distinct))
     shared = None if rows is strata or strata.count == 1 else strata.index
-    is_enough = rows.count >= MANY_UNITS or (strata.count == 1 and rows.are_enough())
+    is_enough = rows.count >= MANY_ROWS or (strata.count == 1 and rows.are_enough())
     scores = Scores.of(sample, link, [], shared) if is_enough else None
     if scores and sample.segment is not None:  # a difference that depends on the segment has a test of its own
         # The cells' means include what one ratio would predict, which must not be taken out twice.

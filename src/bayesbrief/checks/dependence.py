@@ -35,7 +35,7 @@ def check_dependence(sample: Observations, link: Link, table: Table, analysis: A
     # A summary stands in for several values, which must not pass for a run of rows.
     as_written = sample.take(np.diff(sample.row, prepend=-1) != 0) if analysis.sd else sample
     others = other_than(compared - found(analysis.before))
-    repeats = [] if analysis.subject else check_repeats(as_written, table, others)
+    repeats = [] if analysis.subject else check_repeats(as_written, table, others, analysis.outcome)
     if _withheld(repeats):
         return repeats + mix
     # A covariate can still be a cluster, since its levels may differ in their effects.

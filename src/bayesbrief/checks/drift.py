@@ -1,6 +1,7 @@
 """Which columns the mix of groups is checked across, and the setting that allows for each."""
 
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from bayesbrief.checks.design_effect import design_effect
 from bayesbrief.checks.label_columns import Labels
 from bayesbrief.checks.scores import Scores
 from bayesbrief.checks.thresholds import FALSE_ALARM_RATE, TOLERABLE_INFLATION
-from bayesbrief.checks.time_columns import is_calendar, time_columns
+from bayesbrief.checks.time_columns import TimeColumns, is_calendar
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.codes import lies_within
 from bayesbrief.data.observations import Observations
@@ -28,19 +29,25 @@ def check_mix(
     """`given` are the clusters that the settings name."""
     order, by = (table.find(name, "data") if name else None for name in (analysis.order_by, analysis.by))
 
-    def numbers_clusters(column: str) -> bool:
-        holds = (lies_within(cluster.index, Labels.read(sample, table, column).index) for cluster in given)
-        return not is_time(table, column, analysis) and any(holds)
-
-    times = [column for column in unused if column == order]
     outcome = table.find(analysis.outcome_columns[0], "outcome") if not analysis.group_columns else None
-    shown, only_named = time_columns(sample, table, unused, outcome)
-    times += [column for column in shown if column not in times and not numbers_clusters(column)]
-    drift = check_drift(sample, table, times)
+    stated = [column for column in unused if column == order]
+    times = TimeColumns(sample, table, [column for column in unused if column != order], outcome)
+
+    def dates_entry(column: str) -> bool:
+        if column in stated:
+            return True
+        holds = (lies_within(cluster.index, Labels.read(sample, table, column).index) for cluster in given)
+        numbers_clusters = not is_time(table, column, analysis) and any(holds)
+        return not (numbers_clusters or times.is_result(column))
+
+    def worst_drift(columns: list[str]) -> list[Finding]:
+        findings = (each for each in check_drift(sample, table, columns) if dates_entry(str(each.facts["column"])))
+        return list(islice(findings, 1))
+
+    drift = worst_drift(stated + times.shown)
     if not drift:  # a name can prompt a caution, but never withhold
-        named = [column for column in only_named if column not in (*times, by)]
-        drift = [finding.changed(effect="warn") for finding in check_drift(sample, table, named)]
-    if analysis.by and by in unused and by not in times:
+        drift = [each.changed(effect="warn") for each in worst_drift([name for name in times.named if name != by])]
+    if analysis.by and by in unused and not (by in stated + times.shown and dates_entry(by)):
         drift = check_segments(sample, analysis.by) + drift
 
     def advised(finding: Finding) -> Finding:

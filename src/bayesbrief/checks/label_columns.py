@@ -1,6 +1,6 @@
 """Which columns could name the units that rows come from, as opposed to measurements and a few kinds of case."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -10,14 +10,12 @@ from scipy import stats
 
 from bayesbrief.checks.scores import Scores, tested_terms
 from bayesbrief.data.codes import lies_within
-from bayesbrief.data.column_names import is_identifier_name, names_units
+from bayesbrief.data.column_names import is_identifier_name
 from bayesbrief.data.observations import Observations
-from bayesbrief.errors import InputError
 from bayesbrief.sources.reading import Table
 
 FEWEST_UNITS, FEWEST_LABELS, MANY_LABELS = 4, 6, 20
 NEARLY_CONSTANT = 0.9
-ROWS_TRIED = 2000
 MOST_SPAN = 1.25  # of a numbering, over its count
 STRONG_TREND, STEADY = 0.6, 0.9  # an autocorrelation, and a rank correlation
 
@@ -32,9 +30,12 @@ class Labels:
     @classmethod
     def read(cls, sample: Observations, table: Table, column: str) -> Self:
         hashes = table.hashes(column, "data")[sample.row]
-        index, is_blank = np.empty(len(hashes), np.intp), hashes == 0
-        index[~is_blank], distinct = pd.factorize(hashes[~is_blank])
-        index[is_blank] = len(distinct) + pd.factorize(sample.row[is_blank])[0]
+        if hashes.all():
+            index, distinct = pd.factorize(hashes)
+        else:
+            index, is_blank = np.empty(len(hashes), np.intp), hashes == 0
+            index[~is_blank], distinct = pd.factorize(hashes[~is_blank])
+            index[is_blank] = len(distinct) + pd.factorize(sample.row[is_blank])[0]
         return cls(column, sample, index, len(distinct))
 
     @cached_property
@@ -67,7 +68,7 @@ class Labels:
         others = np.bincount(self.index, weight)[self.index] - 1
         alike = most = 0.0
         for term in tested_terms(sample):
-            centred = term - np.average(term, weights=weight)
+            centred = term - weight @ term / weight.sum()
             alike += np.sum(np.bincount(self.index, weight * centred) ** 2) - weight @ centred**2
             most += (weight * others) @ centred**2
         return bool(alike > NEARLY_CONSTANT * most)
@@ -88,7 +89,7 @@ class Labels:
 
     @property
     def are_named_units(self) -> bool:
-        return self.column is not None and names_units(self.column)
+        return self.column is not None and is_identifier_name(self.column)
 
     @cached_property
     def fix_the_outcome(self) -> bool:
@@ -111,37 +112,24 @@ class Labels:
     def are_measurements(self, table: Table, scores: Scores) -> bool:
         """Codes follow a plan or run without gaps, and their neighbours are neither as common nor as alike."""
         column = str(self.column)
-        if is_identifier_name(column) or not table.is_numeric(column) or table.is_labelled(column):
+        if self.are_named_units or not table.is_numeric(column) or table.is_labelled(column):
+            return False
+        firsts = np.unique(self.index, return_index=True)[1][: self.count]
+        numbers = table.numbers_at(column, self.sample.row[firsts])
+        if (numbers % 1 > 0).any():
+            return True
+        if np.isnan(numbers).mean() > 0.5:  # words among the numbers, as in 12, 12b, 13
             return False
         if self.are_pairs or (self.is_planned and self.are_assigned):  # even if numbered in the order of their results
             return False
-        firsts = np.unique(self.index, return_index=True)[1][: self.count]
-        numbers = _numbers(table, column, self.sample.row[firsts])
-        if np.isnan(numbers).mean() > 0.5:
-            return False
         is_numbering = np.nanmax(numbers) - np.nanmin(numbers) < MOST_SPAN * self.count
         is_comparable = self.count >= MANY_LABELS or self.sizes.max() <= 2 * np.median(self.sizes)
-        if not (self.is_planned or self.are_named_units or (is_comparable and (is_numbering or self.are_assigned))):
+        if not (self.is_planned or (is_comparable and (is_numbering or self.are_assigned))):
             return True
         weighted = scores.weight * scores.residuals
         totals = [np.bincount(self.index, weighted * each)[: self.count] for each in (1, scores.terms[0])]
         profiles = self.sizes, *(total / self.sizes for total in totals)
         return any(_has_trend(each[np.argsort(numbers)]) for each in profiles)
-
-
-def has_fractions(table: Table, column: str) -> bool:
-    """Spares reading the whole of a column of measurements."""
-    if not table.is_numeric(column) or names_units(column):
-        return False
-    rows = np.linspace(0, len(table) - 1, min(len(table), ROWS_TRIED)).astype(int)
-    return bool(np.any(_numbers(table, column, rows) % 1 > 0))
-
-
-def _numbers(table: Table, column: str, rows: np.ndarray) -> np.ndarray:
-    try:
-        return replace(table, cells={column: table.cells[column]}).take(rows).numbers(column, "data")
-    except InputError:  # words among the numbers, as in 12, 12b, 13
-        return np.full(len(rows), np.nan)
 
 
 def _has_trend(values: np.ndarray) -> bool:

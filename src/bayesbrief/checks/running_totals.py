@@ -63,7 +63,7 @@ def _orders(table: Table, analysis: Analysis) -> dict[str, np.ndarray]:
             is_time = column in (*stated, *dates)
             if is_time or _is_numbered(table, column):
                 order = read_order(table, column, "order_by" if column in stated else "data")
-                if pd.Series(order).nunique() > 1 and (is_time or _is_shared(order, cells)):
+                if len(np.unique(order[~np.isnan(order)])) > 1 and (is_time or _is_shared(order, cells)):
                     orders[column] = order
     return orders
 
@@ -76,7 +76,9 @@ def _is_shared(order: np.ndarray, cells: np.ndarray) -> bool:
     """With one series there is nothing to share, so the numbers must run through the file."""
     if not cells.any():
         return bool((np.diff(order) > 0).all() or (np.diff(order) < 0).all())
-    return bool(pd.Series(cells).groupby(order).nunique().median() == cells.max() + 1)
+    time, count = pd.factorize(order)[0], cells.max() + 1
+    pairs = np.unique((time * count + cells)[time >= 0])
+    return bool(np.median(np.bincount(pairs // count)) == count)
 
 
 def _cells(table: Table, analysis: Analysis) -> np.ndarray:
@@ -97,7 +99,8 @@ def _running_totals(
     Rows that may have been sorted by size earn nothing by rising.
     """
     counts = table.numbers(str(analysis.trials or analysis.row_count), "data")
-    totals = pd.Series(counts).groupby(time).sum().to_numpy()
+    is_dated = ~np.isnan(time)
+    totals = np.bincount(np.unique(time[is_dated], return_inverse=True)[1], np.nan_to_num(counts[is_dated]))
     rises = np.count_nonzero(np.diff(totals) > 0)
     if not rises or np.count_nonzero(np.diff(totals) < 0) > rises / 2:
         return None

@@ -1,16 +1,18 @@
 """Which unused columns say when a row entered the study."""
 
 from contextlib import suppress
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from bayesbrief.checks.balance import mix_varies
 from bayesbrief.data.observations import Observations
-from bayesbrief.data.timeline import holds_dates, is_time_column, read_order, to_periods
+from bayesbrief.data.timeline import as_seconds, holds_dates, is_time_column, read_order, to_periods
 from bayesbrief.designs.least_squares import LeastSquares
 from bayesbrief.errors import InputError
 from bayesbrief.sources.reading import Table
+from bayesbrief.sources.reading.column import glanced_rows
 
 ROWS_TRIED = 5000
 NEARLY_ALL = 0.95
@@ -29,54 +31,67 @@ def is_calendar(table: Table, column: str) -> bool:
     return False
 
 
-def time_columns(
-    sample: Observations, table: Table, columns: list[str], outcome: str | None
-) -> tuple[list[str], list[str]]:
-    """Those of `columns` that hold dates or periods and are not results, as the day of leaving is.
+class TimeColumns:
+    """`shown` hold dates or periods by their values. Only a name tells those in `named` from a score."""
 
-    First those whose values show it, then those that only a name tells from a score.
-    """
-    if not sample.has_groups:
-        return [], []
-    few = sample.thinned(ROWS_TRIED)
-    few = few.take(np.argsort(few.row, kind="stable"))
-    rows = table.take(few.row)
-    dates, periods, outcomes = {}, {}, [few.y]
-    for column in table.columns:
-        with suppress(InputError):  # an untidy column that the analysis does not use
-            if column == outcome and rows.is_numeric(column) and not few.splits_rows:
-                outcomes.append(rows.numbers(column, "data"))  # as recorded, which `y` need not be
-            elif is_calendar(rows, column):
-                moments = table.dates(column, "data")[few.row]
-                dates[column] = np.where(np.isnat(moments), np.nan, moments.astype(float))
-            elif column in columns and (is_time_column(rows, column) or _counts_periods(rows, column, few)):
-                periods[column] = read_order(rows, column, "data")
+    def __init__(self, sample: Observations, table: Table, unused: list[str], outcome: str | None) -> None:
+        few = sample.thinned(ROWS_TRIED)
+        self._few, self._table, self._outcome = few.take(np.lexsort([few.row, few.group])), table, outcome
+        first_group = self._few.row[self._few.group == 0]
+        self._glanced = first_group[glanced_rows(len(first_group))]
+        dates, counters, self.named = [], [], []
+        for column in unused if sample.has_groups else []:
+            if is_calendar(table, column):
+                dates.append(column)
+            elif self._counts_periods(column):
+                counters.append(column)
+            elif is_time_column(table, column):
+                self.named.append(column)
+        self.shown = dates + counters
 
-    def is_result(times: np.ndarray, starts: list[np.ndarray]) -> bool:
-        starts = [start for start in starts if _comes_after(times, start)]
-        spans = [times, *(times - start for start in starts)]
-        is_restated = any(_restates(span, values) for span in spans for values in outcomes)
-        return is_restated or any(_is_moved_by_group(times, start, few) for start in starts)
+    def is_result(self, column: str) -> bool:
+        """As the day of leaving is. It says nothing of when a row entered."""
+        if column not in self._dates:
+            return self._restates_outcome(read_order(self._table, column, "data")[self._few.row])
+        times = self._dates[column]
+        starts = (start for start in self._dates.values() if _comes_after(times, start))
+        return self._restates_outcome(times) or any(
+            self._restates_outcome(times - start) or _is_moved_by_group(times, start, self._few) for start in starts
+        )
 
-    entries = [name for name in columns if name in dates and not is_result(dates[name], list(dates.values()))]
-    named = [name for name, order in periods.items() if not is_result(order, [])]
-    counters = [name for name in named if _counts_periods(rows, name, few)]
-    return entries + counters, [name for name in named if name not in counters]
+    def _restates_outcome(self, times: np.ndarray) -> bool:
+        outcomes = [self._few.y]
+        if self._outcome and self._table.is_numeric(self._outcome) and not self._few.splits_rows:
+            outcomes.append(self._table.numbers_at(self._outcome, self._few.row))  # as recorded, which `y` need not be
+        return any(_restates(times, values) for values in outcomes)
 
+    @cached_property
+    def _dates(self) -> dict[str, np.ndarray]:
+        dates = {}
+        for column in self._table.columns:
+            with suppress(InputError):  # an untidy column that the analysis does not use
+                if column != self._outcome and is_calendar(self._table, column):
+                    dates[column] = as_seconds(self._table.dates(column, "data")[self._few.row])
+        return dates
 
-def _counts_periods(rows: Table, column: str, sample: Observations) -> bool:
-    """Whole steps that run through the file and that the groups share."""
-    if not rows.is_numeric(column):
-        return False
-    order = rows.numbers(column, "data")
-    order, known = order[~np.isnan(order)], sample.take(~np.isnan(order))
-    by_group = [order[known.group == index] for index in range(sample.group_count)]
-    if (order % 1).any() or not all(map(len, by_group)):
-        return False
-    is_shared = max(each.min() for each in by_group) < min(each.max() for each in by_group)
-    is_repeated = len(np.unique(order)) * LEAST_ROWS_EACH <= known.weight.sum()
-    is_in_order = any(all((sign * np.diff(each) >= 0).all() for each in by_group) for sign in (1, -1))
-    return is_shared and is_repeated and is_in_order
+    def _counts_periods(self, column: str) -> bool:
+        """Whole steps that run through the file and that the groups share."""
+        if not self._table.is_numeric(column) or self._table.has_fractions(column):
+            return False
+        seen = [int(text) for text in self._table.cells[column].texts_at(self._glanced) if text.isdecimal()]
+        if sorted(seen) not in (seen, seen[::-1]):
+            return False
+        order = self._table.numbers_at(column, self._few.row)
+        is_known = ~np.isnan(order)
+        order, group = order[is_known], self._few.group[is_known]
+        steps = np.diff(order)[np.diff(group) == 0]
+        if steps.min(initial=0) < 0 < steps.max(initial=0):
+            return False
+        by_group = [order[group == index] for index in range(self._few.group_count)]
+        if (order % 1).any() or not all(map(len, by_group)):
+            return False
+        is_shared = max(each.min() for each in by_group) < min(each.max() for each in by_group)
+        return is_shared and len(np.unique(order)) * LEAST_ROWS_EACH <= self._few.weight @ is_known
 
 
 def _comes_after(dates: np.ndarray, start: np.ndarray) -> bool:

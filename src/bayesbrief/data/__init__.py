@@ -1,1 +1,1 @@
-"""From files to a checked sample, with alarms."""
+"""A table's columns by role, as observations."""

@@ -8,13 +8,8 @@ _INDIVIDUALS = (
     "subject|subj|participant|patient|person|user|customer|client|student|player|visitor|respondent|employee|animal"
     "|mouse|pair|member|account"
 )
-_CLUSTERS = (
-    "school|classroom|teacher|batch|site|store|shop|branch|clinic|hospital|ward|cent(re|er)|lab|cage|litter|tank"
-    "|plot|plate|farm|herd|village|household|family|team|cluster"
-)
 _SUFFIX = " ?(id|no|nr|num|number|code|name)?"
 _INDIVIDUAL_NAME = re.compile(rf"({_INDIVIDUALS}){_SUFFIX}|[pus]?id|uuid|name")
-_CLUSTER_NAME = re.compile(rf"({_CLUSTERS}){_SUFFIX}")
 _ID_NAME = re.compile(r".* (id|uuid|key)|id .*")
 
 
@@ -26,8 +21,3 @@ def names_individuals(column: str) -> bool:
 
 def is_identifier_name(column: str) -> bool:
     return any(pattern.fullmatch(words_of(column)) for pattern in (_INDIVIDUAL_NAME, _ID_NAME))
-
-
-def names_units(column: str) -> bool:
-    """Individuals, or the places and batches that they are sampled in."""
-    return is_identifier_name(column) or bool(_CLUSTER_NAME.fullmatch(words_of(column)))

@@ -13,6 +13,8 @@ from bayesbrief.data.timeline import holds_dates, is_time_column, read_order
 from bayesbrief.errors import InputError
 from bayesbrief.sources.reading import Table, normalise
 
+MOST_IDENTIFIERS = 20  # more columns tell no more rows apart
+
 
 def take_fingerprint(frame: pd.DataFrame, table: Table, is_kept: np.ndarray, is_cumulative: bool) -> Fingerprint:
     """From values as read, not as spelt, so that saving a file another way changes nothing."""
@@ -22,21 +24,31 @@ def take_fingerprint(frame: pd.DataFrame, table: Table, is_kept: np.ndarray, is_
     )
     spelt = {name: _comparable(column) for name, column in compared.items()}
     values = hash_rows({str(name): column for name, column in spelt.items() if column is not None})
-    identifiers = {}
-    for column in [] if is_cumulative else table.columns:  # a total holds the earlier cases under a later date
-        with contextlib.suppress(InputError):  # an untidy column that the analysis does not use
-            if is_time_column(table, column) and holds_dates(table, column):
-                identifiers[normalise(column)] = read_order(table, column, "data")[rows]
-            elif is_identifier_name(column) or is_time_column(table, column):
-                identifiers[normalise(column)] = table.hashes(column, "data")[rows]
-    # A column of one value, such as the date of the export, would make the same people strangers the next day.
-    identifiers = {name: each for name, each in identifiers.items() if (each != each[0]).any()} or identifiers
+    # A total holds the earlier cases under a later date.
+    identifiers = {} if is_cumulative else _identifiers(table, rows)
     identified = Tally(values[:0], weights[:0])
     if identifiers:
         identified = Tally.of(hash_rows({"": values} | dict(sorted(identifiers.items()))), weights)
     is_used = np.zeros(len(is_kept), dtype=bool)
     is_used[np.flatnonzero(is_kept)[rows]] = True
     return Fingerprint(Tally.of(values, weights), identified, tuple(sorted(identifiers)), is_used)
+
+
+def _identifiers(table: Table, rows: np.ndarray) -> dict[str, np.ndarray]:
+    """A column of one value, such as the date of the export, would make the same people strangers the next day."""
+    varying: dict[str, np.ndarray] = {}
+    constant: dict[str, np.ndarray] = {}
+    for column in table.columns:
+        is_time = is_time_column(table, column)
+        if not (is_time or is_identifier_name(column)):
+            continue
+        with contextlib.suppress(InputError):  # an untidy column that the analysis does not use
+            is_dates = is_time and holds_dates(table, column)
+            values = (read_order(table, column, "data") if is_dates else table.hashes(column, "data"))[rows]
+            (varying if (values != values[0]).any() else constant)[normalise(column)] = values
+        if len(varying) == MOST_IDENTIFIERS:
+            break
+    return varying or constant
 
 
 def hash_rows(columns: dict[str, np.ndarray | pd.Categorical]) -> np.ndarray:

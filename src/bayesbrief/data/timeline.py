@@ -1,6 +1,7 @@
 """Columns that say when a row was recorded."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from bayesbrief.errors import InputError, private
 from bayesbrief.sources.locate import natural_order
 from bayesbrief.sources.reading import Table
 from bayesbrief.sources.reading.dates import MONTHS, WEEKDAYS
+from bayesbrief.sources.reading.limits import MOST_COLUMNS
 
 PERIODS = 8
 _TIME_NAME = re.compile(
@@ -18,6 +20,7 @@ _MOMENT_NAME = re.compile(r"(.* )?(date|day|time|datetime|timestamp|ts|epoch|at|
 _NUMBERING_NAME = re.compile(r"(.* )?(id|no|nr|num|number|index|row|seq|sequence|serial)")
 
 
+@lru_cache(maxsize=MOST_COLUMNS)
 def words_of(column: str) -> str:
     """`userId`, `user_id` and `User ID` all give 'user id'."""
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column))).casefold()
@@ -40,8 +43,7 @@ def holds_dates(table: Table, column: str, orders_rows: bool = False) -> bool:
 def read_order(table: Table, column: str, key: str) -> np.ndarray:
     """Numbers that rise with time (seconds since 1970 for dates); NaN where missing."""
     if holds_dates(table, table.find(column, key), orders_rows=key == "order_by"):
-        dates = table.dates(column, key)
-        return np.where(np.isnat(dates), np.nan, dates.astype(float))
+        return as_seconds(table.dates(column, key))
     if table.is_numeric(table.find(column, key)):
         return table.numbers(column, key)
     labels = table.labels(column, key)
@@ -72,10 +74,15 @@ def _calendar_order(labels: pd.Categorical, calendar: dict[str, int]) -> np.ndar
 
 def to_periods(order: np.ndarray) -> np.ndarray:
     """Period numbers from 0: the distinct times if there are few, else spans with equally many rows."""
-    ends = np.unique(order[~np.isnan(order)])
+    known = np.sort(order[~np.isnan(order)])
+    ends = known[np.diff(known, prepend=-np.inf) > 0]
     if len(ends) > 3 * PERIODS:
-        ends = np.unique(np.nanquantile(order, np.arange(1, PERIODS + 1) / PERIODS, method="lower"))
+        ends = np.unique(known[np.arange(1, PERIODS + 1) * (len(known) - 1) // PERIODS])
     return np.where(np.isnan(order), np.nan, np.searchsorted(ends, order))
+
+
+def as_seconds(dates: np.ndarray) -> np.ndarray:
+    return np.where(np.isnat(dates), np.nan, dates.astype(np.int64))
 
 
 def as_day(seconds: float) -> str:

@@ -15,6 +15,7 @@ from bayesbrief.results.finding import Finding
 # In a sentence, {fixes[0]} is the finding's first fix as a setting. `_Values` has the formats after a colon.
 _OVERRULE_UNITS = "If '{column}' names kinds of case, not units that were sampled, set "
 _ALIKE = "{rows:,.0f} rows come from only {units:,} values of '{column}', so they are not independent."
+_MAY_BE_ALIKE = "Rows with the same '{column}' seem alike, which would change how sure the answer is."
 _EFFECTS_VARY = (
     "The effect varies from one '{column}' to another more than chance allows, so counting every row as independent "
     "overstates the evidence."
@@ -99,6 +100,8 @@ SENTENCES: dict[str, dict[str, str]] = {
         "harmless": "The mix of groups changes with '{column}', though allowing for that barely moves the difference.",
         "difference": "The mix of groups changes with '{column}', and so does the outcome, which distorts the "
         "difference. " + _COMPARE_LIKE_WITH_LIKE,
+        "unclear": "What is compared changes with '{column}', and allowing for that moves the answer, though that "
+        "could be chance. " + _COMPARE_LIKE_WITH_LIKE,
         "slope": "The predictor changes with '{column}', and so does the outcome, which distorts the slope. "
         + _COMPARE_LIKE_WITH_LIKE,
     },
@@ -184,7 +187,11 @@ SENTENCES: dict[str, dict[str, str]] = {
         "models": _CLASH + " Check the units and direction of the `priors` in `models`, and allow a wider range.",
     },
     "repeated_identifier": _advised(levels=_ALIKE, effects=_EFFECTS_VARY)
-    | {"harmless": "{repeats:,.0f} rows repeat an earlier '{column}', but are too few or unlike to sway the answer."},
+    | {
+        "harmless": "{repeats:,.0f} rows repeat an earlier '{column}', but are too few or unlike to sway the answer.",
+        "doubt": _MAY_BE_ALIKE + " Set {fixes[0]} to allow for that.",
+        "doubt_in_models": _MAY_BE_ALIKE + " Add `{term}` to the formulas of `models` to allow for that.",
+    },
     "rounding_changed": {
         "": "The step that values count as rounded to changed from {old} to {new}, because the data did. Set "
         "`rounding` to fix it."
