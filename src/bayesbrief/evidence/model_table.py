@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bayesbrief import progress
 from bayesbrief.evidence.criteria import WAIC_WARNING, Criteria, compute_criteria
 from bayesbrief.evidence.extra_criteria import kfold, wbic
 from bayesbrief.evidence.stacking import stacking_weights
@@ -20,6 +21,7 @@ class ModelTable:
     loo_gain: LooGain | None
 
 
+@progress.stage("scoring the models")
 def model_table(ensemble: Ensemble, extra: Sequence[str], engine: Engine) -> ModelTable:
     """A failed fit gets a row with no numbers. If it could matter, no model gets a probability."""
     members, models, is_sound = ensemble.members, ensemble.models, not ensemble.problem

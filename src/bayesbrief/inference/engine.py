@@ -83,7 +83,9 @@ class Engine:
         if target.work and target.weights.max() > 1:  # identical clusters are integrated once, which NUTS cannot copy
             return replace(self, nuts="never", seed=self.seed + 1).fit(target)
         modes = _modes(target.log_density, target.starts, target)
-        return sample_nuts(target, np.array([mode.centre for mode in modes]), self.seed)
+        is_plain = self.nuts == "always" and len(modes) == 1  # a fallback has already proved hard
+        starts = np.array([mode.centre for mode in modes])
+        return sample_nuts(target, starts, self.seed, modes[0].covariance if is_plain else None)
 
     def log_mass_on_side(self, target: Target, column: int, sign: int, start: np.ndarray) -> float:
         """The log marginal likelihood of the half-space where one parameter has the given sign."""

@@ -9,6 +9,7 @@ import pytensor.tensor as pt
 from scipy.special import gammaln
 
 from bayesbrief.designs.design import Tensor
+from bayesbrief.models.t_interval import t_interval
 
 
 def spherical_cauchy(name: str, scale: Tensor, size: int) -> Tensor:
@@ -35,7 +36,9 @@ def rounded(name: str, family: Any, parameters: list[Tensor], step: Tensor, obse
 
 def _rounded_logp(family: Any, value: Tensor, step: Tensor, *parameters: Tensor) -> Tensor:
     *freedom, mu, sigma = parameters
-    standard = family.dist(*freedom, mu=0.0, sigma=1.0)
+    if freedom:
+        return t_interval(*freedom, (value - mu) / sigma, step / 2 / sigma)
+    standard = family.dist(mu=0.0, sigma=1.0)
     below = -pt.abs(value - mu)  # by symmetry; the lower tail keeps its digits where the upper one rounds to 1
     upper, lower = (pm.logcdf(standard, (below + half) / sigma) for half in (step / 2, -step / 2))
     return upper + pt.log(-pt.expm1(lower - upper))

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from bayesbrief import progress
 from bayesbrief.inference.engine import Engine
 from bayesbrief.inference.fit import Fit
 from bayesbrief.inference.integrated import IntegratedFunction
@@ -86,7 +87,7 @@ class Ensemble:
         """`finished` holds the fits that had jobs of their own."""
         fitted = [
             Member(each, (finished or {}).get(each.name) or engine.fit(each.target, each.needs_nuts))
-            for each in models.candidates
+            for each in progress.counted(models.candidates, "model")
         ]
         first = cls.of(models, fitted)
         # The average is answered by the models that follow the mean, however far behind the others they are.

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import xarray as xr
 
+from bayesbrief import progress
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.tally import Tally, robust_sd
 from bayesbrief.decision.featured import featured
@@ -63,7 +64,7 @@ def fit_analysis(
             else Comparison.fit(part, engine.for_one_of(len(parts))),
             engine.seed,
         )
-        for part in parts
+        for part in progress.counted(parts, "comparison")
     ]
     comparisons = [comparison for comparison, _ in fits]
     overall = comparisons[0] if is_single else _all_groups(setup, engine, finished)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from bayesbrief import progress
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.observations import Observations
 from bayesbrief.data.tally import Tally
@@ -21,6 +22,7 @@ from bayesbrief.robustness.subsets import earlier_looks
 from bayesbrief.stages.prepare import Prepared
 
 
+@progress.stage("testing the answer")
 def check_robustness(
     contrast: int,
     comparison: Comparison,
