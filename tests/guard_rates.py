@@ -73,6 +73,14 @@ def segments(rng, rows, step):
     return pd.DataFrame({"x": x, "y": y, "zz": names(segment)}), {"predictor": "x", "by": "zz"}
 
 
+def batches(rng, rows, columns):
+    """Events out of trials, beside columns of 0 and 1."""
+    trials = rng.integers(50, 500, rows)
+    flags = {f"c{index}": rng.integers(2, size=rows) for index in range(columns)}
+    frame = pd.DataFrame({"group": np.arange(rows) % 2, "y": rng.binomial(trials, 0.2), "n": trials, **flags})
+    return frame, {"trials": "n"}
+
+
 CLEAN = [
     (units, 6, 20, 0),
     (units, 20, 10, 0),
@@ -86,6 +94,8 @@ CLEAN = [
     (rounds, 500, 0.1),
     (visitors, 300, 0.3),
     (schools, 18, 100, 0.002),
+    (batches, 12, 1),
+    (batches, 40, 5),
     (ramp, 1000, 0),
     (segments, 300, 0),
 ]

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ from bayesbrief.checks.cluster_advice import as_caution, finding_about
 from bayesbrief.checks.design_effect import NO_EFFECT, DesignEffect, design_effect
 from bayesbrief.checks.label_columns import Labels
 from bayesbrief.checks.scores import Scores
-from bayesbrief.checks.screening import MANY_COLUMNS, worth_testing
+from bayesbrief.checks.screening import worth_testing
 from bayesbrief.checks.thresholds import FOR_COMMON_FAULTS, TOLERABLE_INFLATION
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.codes import lies_within
@@ -56,16 +55,13 @@ def check_clusters(
     tried = [column for column in columns if is_identifier_name(column) or not table.has_fractions(column)]
     if not (tried or sample.splits_rows) or not sample.sizes.all():
         return []
-    scores_of = cache(lambda: Scores.of(sample, link, [each.index for each in given]))
-    promising = tried
-    if len(tried) > MANY_COLUMNS and (scores := scores_of()):
-        kept = {*filter(names_individuals, tried), *worth_testing(tried, table, sample.row, scores)}
-        promising = [column for column in tried if column in kept]
+    clusters = [each.index for each in given]
+    promising = worth_testing(tried, table, sample, link, clusters)
     read = (Labels.read(sample, table, column) for column in promising)
     candidates = [labels for labels in read if labels.are_enough() and _could_be_cluster(labels, table, analysis)]
     if given:  # the analyst has said what the units are, so a mere trait does not count against that
         candidates = [labels for labels in candidates if labels.look_sampled]
-    if not (candidates or sample.splits_rows) or (scores := scores_of()) is None:
+    if not (candidates or sample.splits_rows) or (scores := Scores.of(sample, link, clusters)) is None:
         return []
     suspects = [
         _suspect(labels, scores, link, given) for labels in candidates if not labels.are_measurements(table, scores)

@@ -31,7 +31,7 @@ def refuse_running_totals(table: Table, analysis: Analysis) -> None:
         )
     orders = _orders(table, analysis)
     for name, order in orders.items():
-        if (totals := _running_totals(table, analysis, order)) is not None:
+        if (totals := _running_totals(table, analysis, order, rivals=len(orders))) is not None:
             raise _refusal(column, totals, f"set `cumulative: true` and `order_by: {name}`")
     if orders or analysis.by or analysis.predictor or analysis.subject or analysis.covariates or analysis.models:
         return
@@ -73,12 +73,15 @@ def _is_numbered(table: Table, column: str) -> bool:
 
 
 def _is_shared(order: np.ndarray, cells: np.ndarray) -> bool:
-    """With one series there is nothing to share, so the numbers must run through the file."""
+    """Whether most times have a row for each series. With one series, the numbers must run through the file."""
     if not cells.any():
         return bool((np.diff(order) > 0).all() or (np.diff(order) < 0).all())
     time, count = pd.factorize(order)[0], cells.max() + 1
+    rows = np.bincount(time[time >= 0])
     pairs = np.unique((time * count + cells)[time >= 0])
-    return bool(np.median(np.bincount(pairs // count)) == count)
+    # Several rows at a time may be a breakdown, which then keeps its size. Two values could match in size by chance.
+    is_regular = len(pairs) == rows.sum() or np.bincount(rows).max() > len(rows) / 2 > 1
+    return bool(is_regular and np.median(np.bincount(pairs // count)) == count)
 
 
 def _cells(table: Table, analysis: Analysis) -> np.ndarray:
@@ -92,11 +95,11 @@ def _numbered_by(table: Table, names: list[str | None]) -> np.ndarray:
 
 
 def _running_totals(
-    table: Table, analysis: Analysis, time: np.ndarray, may_be_sorted: bool = False
+    table: Table, analysis: Analysis, time: np.ndarray, may_be_sorted: bool = False, rivals: int = 1
 ) -> np.ndarray | None:
     """The total at each time, if the counts grow and their rates are too alike for separate cases.
 
-    Rows that may have been sorted by size earn nothing by rising.
+    Rows that may have been sorted by size earn nothing by rising. `rivals` is the number of orders tried.
     """
     counts = table.numbers(str(analysis.trials or analysis.row_count), "data")
     is_dated = ~np.isnan(time)
@@ -125,7 +128,8 @@ def _running_totals(
         return None
     credited = 1 if may_be_sorted else rises
     needed = min(evidence for least, evidence in TELLING_EVIDENCE.items() if credited >= least)
-    return totals if log_bf_nested(series, are_groups=outcome_accumulates(analysis)) >= needed else None
+    evidence = log_bf_nested(series, are_groups=outcome_accumulates(analysis)) - np.log(rivals)
+    return totals if evidence >= needed else None
 
 
 def _as_binomials(frequencies: np.ndarray, group_of_cell: np.ndarray) -> Series:

@@ -3,6 +3,9 @@
 import numpy as np
 
 from bayesbrief.checks.scores import Scores
+from bayesbrief.data.column_names import names_individuals
+from bayesbrief.data.observations import Observations
+from bayesbrief.designs.link import Link
 from bayesbrief.sources.reading import Table
 from bayesbrief.sources.reading.column import distinct
 
@@ -10,14 +13,18 @@ MANY_COLUMNS = 50
 LEAST_Z = 1.5  # among so many columns, the full test takes more than twice this
 
 
-def worth_testing(columns: list[str], table: Table, rows: np.ndarray, scores: Scores) -> list[str]:
-    """Those whose cells, as they are spelt, go with the level of the outcome or with the effect."""
+def worth_testing(
+    columns: list[str], table: Table, sample: Observations, link: Link, given: list[np.ndarray]
+) -> list[str]:
+    """Identifiers of individuals, and columns whose cells, as spelt, go with the outcome's level or with the effect."""
+    if len(columns) <= MANY_COLUMNS or (scores := Scores.of(sample, link, given)) is None:
+        return columns
     values = np.vstack([scores.residuals, scores.terms * scores.residuals])
     weighted, squares = scores.weight * values, scores.weight * values**2
 
     def largest_z(column: str) -> float:
         """A label's squared total over its sum of squares is about chi-squared, and is 1 for a lone observation."""
-        label = distinct(table.cells[column].cells)[1][rows].astype(np.intp)
+        label = distinct(table.cells[column].cells)[1][sample.row].astype(np.intp)
         sizes = np.bincount(label, scores.weight)
         is_shared = sizes > 1
         if not is_shared.any():
@@ -29,4 +36,4 @@ def worth_testing(columns: list[str], table: Table, rows: np.ndarray, scores: Sc
         excess = max(np.sum(each[is_shared] - 1) for each in ratios)
         return excess / np.sqrt(2 * np.sum(1 - 1 / sizes[is_shared]))
 
-    return [column for column in columns if largest_z(column) > LEAST_Z]
+    return [column for column in columns if names_individuals(column) or largest_z(column) > LEAST_Z]
