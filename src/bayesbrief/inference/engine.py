@@ -10,8 +10,8 @@ from bayesbrief.errors import InputError
 from bayesbrief.inference.collapsed import sample_collapsed
 from bayesbrief.inference.failure import failure
 from bayesbrief.inference.fit import Fit
-from bayesbrief.inference.importance import FULL, MANY_PARAMETERS, QUICK, Effort, sample_importance
-from bayesbrief.inference.modes import LogDensity, Mode, find_modes
+from bayesbrief.inference.importance import FULL, QUICK, Effort, sample_importance
+from bayesbrief.inference.modes import MANY_PARAMETERS, LogDensity, Mode, find_modes
 from bayesbrief.inference.nuts import sample_nuts
 from bayesbrief.inference.target import Target
 

@@ -8,7 +8,7 @@ import numpy as np
 from bayesbrief.inference.failure import failure
 from bayesbrief.inference.fit import Fit
 from bayesbrief.inference.mixture import Mixture
-from bayesbrief.inference.modes import LogDensity, Mode
+from bayesbrief.inference.modes import MANY_PARAMETERS, LogDensity, Mode
 from bayesbrief.inference.weights import (
     HIGHEST_PARETO_K,
     effective_size,
@@ -20,7 +20,7 @@ from bayesbrief.inference.weights import (
 
 BLOCKS = 8
 MOST_ADAPTATIONS = 8
-MANY_PARAMETERS, GOOD_ENOUGH = 24, 0.5
+GOOD_ENOUGH = 0.5
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,8 @@ type LogDensity = Callable[[np.ndarray], np.ndarray]
 
 DIFFERENCE_STEP = 0.05  # in posterior standard deviations
 STEP_LENGTHS = np.array([0, 1 / 512, 1 / 64, 1 / 16, 1 / 4, 1 / 2, 1, 2, 4, 16])
-MOST_STEPS = 80
+MOST_STEPS, MOST_ROUGH_STEPS = 80, 25
+MANY_PARAMETERS = 24
 NEGLIGIBLE_LOG_MASS = 14
 
 
@@ -30,14 +31,17 @@ def find_modes(log_density: LogDensity, starts: np.ndarray, first_scale: float) 
     # Each start works in coordinates whitened by its last Hessian, so step sizes suit any posterior.
     axes = np.tile(first_scale * np.eye(starts.shape[1]), (len(starts), 1, 1))
     modes: list[Mode] = []
+    is_rough = starts.shape[1] >= MANY_PARAMETERS  # the Hessian's diagonal then does until the mode is near
     for step in range(MOST_STEPS):
-        height, gradient, hessian = _derivatives(log_density, points, axes)
+        height, gradient, hessian = _derivatives(log_density, points, axes, is_rough)
         usable = np.isfinite(hessian).all(axis=(1, 2))
         curvature, directions = np.linalg.eigh(-np.where(usable[:, None, None], hessian, -100 * np.eye(len(axes[0]))))
         rescale = directions.mT / np.sqrt(np.abs(curvature).clip(1e-2, 1e6))[:, :, None]
         axes = rescale @ axes
         gradient = np.matvec(rescale, np.where(usable[:, None], gradient, 0))
         arrived = usable & (np.sum(gradient**2, axis=1) < 0.1) & (np.abs(np.log(curvature.clip(1e-9))) < 2).all(axis=1)
+        if is_rough:
+            is_rough, arrived = step < MOST_ROUGH_STEPS and not arrived[np.argmax(height)], np.zeros_like(arrived)
 
         inverses = np.linalg.inv(axes)
         moving: list[int] = []
@@ -59,10 +63,12 @@ def find_modes(log_density: LogDensity, starts: np.ndarray, first_scale: float) 
     return [mode for mode in modes if mode.log_mass > modes[0].log_mass - NEGLIGIBLE_LOG_MASS]
 
 
-def _derivatives(log_density: LogDensity, points: np.ndarray, axes: np.ndarray) -> tuple[np.ndarray, ...]:
+def _derivatives(
+    log_density: LogDensity, points: np.ndarray, axes: np.ndarray, only_diagonal: bool
+) -> tuple[np.ndarray, ...]:
     """Height, gradient and Hessian by central differences along each start's `axes`."""
     dimension = points.shape[1]
-    unit, (rows, columns) = np.eye(dimension), np.triu_indices(dimension, 1)
+    unit, (rows, columns) = np.eye(dimension), np.triu_indices(dimension, dimension if only_diagonal else 1)
     forward = np.vstack([unit, unit[rows] + unit[columns]]) * DIFFERENCE_STEP
     values = _evaluate(log_density, points[:, None] + np.vstack([np.zeros(dimension), forward, -forward]) @ axes)
     height, (ahead, behind) = values[:, 0], np.split(values[:, 1:], 2, axis=1)
