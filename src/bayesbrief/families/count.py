@@ -27,6 +27,7 @@ from bayesbrief.families.family import Chosen, Family, Quantity, Setup, Simulate
 from bayesbrief.families.prior_free import garwood_interval, newcombe_interval
 from bayesbrief.families.uneven_counts import handle_uneven_counts
 from bayesbrief.models.candidate import SHARINGS, Candidate, ModelSet, Quantities, Units
+from bayesbrief.models.distributions import negative_binomial
 from bayesbrief.models.ensemble import Ensemble
 from bayesbrief.results.base import OpenInterval
 from bayesbrief.results.data import Inferred
@@ -124,4 +125,4 @@ def _declare(shape: Shape, likelihood: str, given: Given) -> None:
     else:
         # The coefficient of variation of the rate from one row to the next.
         alpha = 1 / (pm.Gamma("extra_variation", 2, 2) ** 2 + LEAST_EXTRA_VARIANCE)
-        pm.NegativeBinomial("outcome", mu=expected, alpha=alpha, observed=given["observed"])
+        negative_binomial("outcome", expected, alpha, given["observed"])

@@ -57,6 +57,7 @@ class Options:
     at_least: str | None = None
     horizon: float | None = None
     per: str | None = None
+    seed: int = 1
     kept: Inferred | None = None  # what the last run inferred, as far as it still applies
 
     @classmethod

@@ -28,6 +28,19 @@ def spherical_cauchy(name: str, scale: Tensor, size: int) -> Tensor:
     return pm.CustomDist(name, np.zeros(size), scale, logp=logp, random=random, signature="(n),()->(n)", shape=size)
 
 
+def negative_binomial(name: str, mu: Tensor, alpha: Tensor, observed: Tensor) -> Tensor:
+    """PyMC's own also evaluates a Poisson for every cell, in case alpha is huge."""
+
+    def logp(value: Tensor, mu: Tensor, alpha: Tensor) -> Tensor:
+        ways = pt.gammaln(value + alpha) - pt.gammaln(alpha) - pt.gammaln(value + 1)
+        return ways + value * pt.log(mu / alpha + 1e-300) - (value + alpha) * pt.log1p(mu / alpha)
+
+    def random(mu: np.ndarray, alpha: np.ndarray, rng: np.random.Generator, size: Any) -> np.ndarray:
+        return rng.negative_binomial(alpha, alpha / (alpha + mu), size)
+
+    return pm.CustomDist(name, mu, alpha, logp=logp, random=random, observed=observed)
+
+
 def rounded(name: str, family: Any, parameters: list[Tensor], step: Tensor, observed: Tensor) -> Tensor:
     """A Normal or Student-t variable known only to the nearest `step`. `parameters` end with mu and sigma."""
     logp, random = partial(_rounded_logp, family), partial(_rounded_random, family)

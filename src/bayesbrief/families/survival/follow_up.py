@@ -29,7 +29,7 @@ def log_hazard_ratio(setup: Setup) -> Posterior | None:
         return None
     models = _without_levels(hazard_models(setup, end))
     constant = [each for each in models.candidates if each.has_difference and each.is_constant_effect]
-    fitted = Ensemble.fit(replace(models, candidates=constant), Engine())
+    fitted = Ensemble.fit(replace(models, candidates=constant), Engine(setup.options.seed))
     if not fitted.members:
         return None
     posterior = fitted.posterior(lambda drawn: -models.units.per_effect * drawn["effect"][:, 0])
@@ -43,7 +43,7 @@ def changing_effect(setup: Setup) -> Finding | None:
     sample = setup.sample
     if not (end := _end_of_comparison(sample)):
         return None
-    ensemble = Ensemble.fit(_without_levels(hazard_models(setup, end)), Engine().quick)
+    ensemble = Ensemble.fit(_without_levels(hazard_models(setup, end)), Engine(setup.options.seed).quick)
     if (ensemble.log_bf(_varies) or 0) < LOG_STRONG:
         return None
 
