@@ -17,7 +17,7 @@ def rate(flags: list[bool], weights: list[int] | None = None) -> Rate:
     tables = shares.sum()
     value = shares @ flags / tables
     error = np.linalg.norm(shares * (np.array(flags) - value)) / tables
-    return Rate(value=value, error=error or 1 / tables, runs=len(flags))
+    return Rate(value=value, error=error or 1 / len(flags), runs=len(flags))
 
 
 def percentage(flags: list[bool], decimals: int) -> str:

@@ -53,9 +53,9 @@ DESIGNS = {
     "slope": "a slope",
     "compared_slopes": "compared slopes",
     "segments": "groups in segments",
-    "whole_clusters": "each in one group",
-    "split_clusters": "split, with one effect",
-    "varying_clusters": "split, with effects that vary",
+    "whole_clusters": "clusters, each in one group",
+    "split_clusters": "split clusters with one effect",
+    "varying_clusters": "split clusters whose effects vary",
     "any_clusters": "in clusters",
 }
 TARGETS: dict[Measure, str] = {
@@ -94,9 +94,11 @@ def worded_study(study: Study) -> Study:
 
 
 def render_study(study: Study, style: ReportStyle) -> tuple[Document, dict[str, Picture]]:
+    nulls = [each for each in study.scenarios if not each.data.shift]
     with matplotlib.rc_context(STYLE):
         pictures = {
-            "false_claims": _claims([each for each in study.scenarios if not each.data.shift]),
+            "false_claims": _claims([each for each in nulls if each.data.ratio == 1]),
+            "false_claims_unequal_spreads": _claims([each for each in nulls if each.data.ratio != 1]),
             "true_claims": _claims([each for each in study.scenarios if each.data.shift]),
             "ranks": _ranks(study.ranks),
         }
@@ -106,8 +108,7 @@ def render_study(study: Study, style: ReportStyle) -> tuple[Document, dict[str, 
 def _named(data: Data) -> Data:
     parts = [
         data.outcome and OUTCOMES[data.outcome],
-        data.clusters and f"{data.clusters} clusters",
-        data.design and DESIGNS[data.design],
+        data.design and f"{data.clusters or ''} {DESIGNS[data.design]}".lstrip(),
         data.shape,
         data.sizes and "{} and {} rows".format(*data.sizes),
         data.ratio and data.ratio != 1 and f"spread × {data.ratio}",
