@@ -25,10 +25,10 @@ from bayesbrief.inference.importance import FULL
 from bayesbrief.results.comparison import Judgement
 from bayesbrief.results.finding import Finding
 from bayesbrief.results.verdict import CLAIMS
-from bayesbrief.robustness.assumptions import prior_findings
 from bayesbrief.robustness.residuals import checked
 from bayesbrief.robustness.segments import by_segment
 from bayesbrief.sources.reading import read_table
+from bayesbrief.stages.fit import fit_findings
 from bayesbrief.stages.prepare import Prepared, prepare
 
 REFUSED = "refused"
@@ -91,10 +91,7 @@ def quick_engine(rng: Rng) -> Engine:
 def _judged(prepared: Prepared, analysis: Analysis, engine: Engine) -> Analysed:
     fits = [checked(_fitted(part, engine), engine.seed) for part in prepared.setup.contrasts()]
     comparisons = [comparison for comparison, _ in fits]
-    findings = [*prepared.findings, *(Finding(code="bent_line") for _, residuals in fits if residuals.bends)]
-    for comparison in comparisons:
-        findings += prior_findings(comparison, None, str(analysis.group or analysis.predictor), engine)
-        findings += [] if comparison.problem else prepared.setup.family.findings(comparison.setup, comparison.ensemble)
+    findings = [*prepared.findings, *fit_findings(fits, [None] * len(fits), analysis, engine)]
     problems = tuple(each for each in findings if each.effect == "withhold")
 
     withheld_for, claims_segment = list(problems), None
