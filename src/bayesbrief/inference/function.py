@@ -46,7 +46,10 @@ CHEAP_REWRITES = (
 
 
 class NumpyOp(ScalarOp):
-    """An elementwise step that a NumPy function does fastest, though that cannot be differentiated or compiled."""
+    """An elementwise step that a NumPy function does fastest, though that cannot be differentiated or compiled.
+
+    `nfunc_spec` names the function.
+    """
 
     @abstractmethod
     def differentiable(self, *inputs: Any) -> Variable:
@@ -122,7 +125,7 @@ class ModelFunction:
         pointwise, *priors = self._density_graphs
         total = sum(priors) + pointwise.ravel() @ pytensor.shared(weights)
         graph = FunctionGraph(outputs=[graph_replace(total, self.inputs(point, data), strict=False)], clone=False)
-        in2out(local_check_parameter_to_ninf_switch, _spelt_out).rewrite(graph)
+        in2out(_spelt_out, local_check_parameter_to_ninf_switch).rewrite(graph)
         return graph.outputs[0]
 
     def inputs(self, point: Variable, data: Mapping[str, Any]) -> dict[Variable, Variable]:

@@ -11,9 +11,12 @@ import numpy as np
 from pytensor.graph import Apply, Constant, Variable
 from pytensor.graph.traversal import toposort
 from pytensor.tensor.elemwise import Elemwise
+from pytensor.tensor.math import Sum
 from pytensor.tensor.utils import import_func_from_string
 
 type Cell = list[Any]  # holds one value, as PyTensor's storage does
+
+FEW_TERMS = 4
 
 
 class Program:
@@ -64,7 +67,9 @@ def _run_afresh(thunk: Callable[[], None], outputs: list[Cell]) -> None:
 
 
 def _numpy_function(node: Apply) -> Callable[..., np.ndarray] | None:
-    """Of an elementwise step in double precision, whose type NumPy gets right unaided."""
+    """Of a sum or an elementwise step in double precision, whose type NumPy gets right unaided."""
+    if isinstance(node.op, Sum) and node.inputs[0].dtype == node.outputs[0].dtype == "float64":
+        return partial(_sum, axes=node.op.axis)
     if not (isinstance(node.op, Elemwise) and node.op.nfunc_spec and len(node.outputs) == 1):
         return None
     if node.outputs[0].dtype not in ("float64", "bool") or all(each.dtype != "float64" for each in node.inputs):
@@ -76,3 +81,10 @@ def _numpy_function(node: Apply) -> Callable[..., np.ndarray] | None:
     if function in (np.add, np.multiply) and node.inputs[0].dtype == "float64":
         return lambda *terms: reduce(function, terms)
     return None
+
+
+def _sum(terms: np.ndarray, axes: tuple[int, ...] | None) -> np.ndarray:
+    """Most are over a few entries for each of many draws, which `np.sum` would take a draw at a time."""
+    if axes == (terms.ndim - 1,) and 0 < terms.shape[-1] <= FEW_TERMS:
+        return reduce(np.add, np.unstack(terms, axis=-1))
+    return terms.sum(axes)

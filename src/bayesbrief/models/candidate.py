@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pymc as pm
+import pytensor
 
 from bayesbrief.inference.function import Data, ModelFunction
 from bayesbrief.inference.target import Exact, Target
@@ -96,7 +97,8 @@ def shared_function(build: Callable[..., None], data: Data, *structure: Hashable
     """The function of the model that `build(*structure, given)` declares, made once per process."""
     key = (build, structure, tuple(data))
     if key not in _FUNCTIONS:
-        with pm.Model(check_bounds=False) as model:  # the transforms keep every built-in parameter in range
+        # The transforms keep every built-in parameter in range, and nobody reads where a variable was made.
+        with pm.Model(check_bounds=False) as model, pytensor.config.change_flags(traceback__limit=0):
             build(*structure, {name: pm.Data(name, values) for name, values in data.items()})
         _FUNCTIONS[key] = ModelFunction(model, key=_lasting_key(build, structure, model))
     return _FUNCTIONS[key]

@@ -13,8 +13,8 @@ from scipy import special
 from bayesbrief.designs.design import Tensor
 from bayesbrief.inference.function import NumpyOp
 
-NODES, WEIGHTS = np.polynomial.legendre.leggauss(6)
-WIDEST = 0.5  # an interval's half-width, in units of the distance over which the density changes by a factor of e
+NODES, WEIGHTS = np.polynomial.legendre.leggauss(7)
+WIDEST = 0.65  # an interval's half-width, in units of the distance over which the density changes by a factor of e
 NU_STEP = 1e-6
 
 
@@ -38,9 +38,6 @@ def log_probability(nu: np.ndarray, centre: np.ndarray, half_width: np.ndarray) 
 class TInterval(NumpyOp):
     nin = 3
     nfunc_spec = (f"{__name__}.log_probability", 3, 1)
-
-    def impl(self, nu: float, centre: float, half_width: float) -> np.ndarray:
-        return log_probability(*map(np.asarray, (nu, centre, half_width)))
 
     def differentiable(self, nu: Tensor, centre: Tensor, half_width: Tensor) -> Tensor:
         """The derivative in `nu` is a finite difference, since the exact one is a series that is slow to compile."""

@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 from bayesbrief.inference.function import NUMPY_MODE
+from bayesbrief.models import normal_interval
 from bayesbrief.models.t_interval import log_probability, t_interval
 
 
@@ -27,3 +28,12 @@ def test_the_form_for_nuts_has_the_same_value_and_its_gradient(point):
     ahead, behind = (by_distribution_function(*(point + step * np.eye(3)).T) for step in (1e-6, -1e-6))
     assert value == pytest.approx(by_distribution_function(*point), abs=1e-10)
     assert gradient == pytest.approx((ahead - behind) / 2e-6, rel=1e-4)
+
+
+def test_a_normal_interval_holds_far_into_the_tail():
+    centre = np.array([0.0, 0.3, -2, 8, 29, -31, 60, 400])
+    for half_width in (0.01, 0.5, 3.0):
+        low, high = centre - half_width, centre + half_width
+        expected = stats.norm.logpdf(centre) - stats.truncnorm.logpdf(centre, low, high)
+        with np.errstate(divide="ignore"):
+            assert normal_interval.log_probability(centre, half_width) == pytest.approx(expected, rel=1e-10, abs=1e-10)
