@@ -31,7 +31,7 @@ rule all:
 
 
 onstart:
-    this_run.start()
+    this_run.start(workflow.non_local_exec)
 
 
 onsuccess:

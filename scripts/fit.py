@@ -2,6 +2,7 @@ from pathlib import Path
 
 from bayesbrief import progress
 from bayesbrief.config.analysis import Analysis
+from bayesbrief.results.data import Inferred
 from bayesbrief.workflow.fitting import fit_all, load
 
 
@@ -14,7 +15,10 @@ def main(
     finished: list[str],
     earlier: list[str],
     output: str,
-) -> None:
+) -> tuple[Inferred, int]:
+    """For the receipt: the choices inferred from the data, and the number of contrasts."""
     with progress.shown(name):
         prepared, data = load(name, analysis, files, sha256, shared)
-        fit_all(prepared, data, analysis, list(map(Path, finished)), Path(*earlier) if earlier else None, Path(output))
+        earlier_fit = Path(*earlier) if earlier else None
+        record = fit_all(prepared, data, analysis, list(map(Path, finished)), earlier_fit, Path(output))
+    return record.inferred, len(record.contrasts)

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import xarray as xr
 
-from bayesbrief import progress
+from bayesbrief import import_order, progress  # noqa: F401
 from bayesbrief.config.messages import validate
 from bayesbrief.config.project import ReportStyle, check_one
 from bayesbrief.config.strict import RawSettings

@@ -1,5 +1,6 @@
 """`bayesbrief compare`: one report, with no config and no history."""
 
+import gc
 import hashlib
 import sys
 from argparse import Namespace
@@ -14,6 +15,7 @@ from bayesbrief.config.strict import RawSettings
 from bayesbrief.errors import InputError, without_passwords
 from bayesbrief.publish.reports import publish_report, refuse_clashes, report_files
 from bayesbrief.workflow.caches import keep_caches_in
+from bayesbrief.workflow.collector import WHILE_FITTING, importing
 
 
 def main(options: Namespace) -> int:
@@ -28,7 +30,9 @@ def main(options: Namespace) -> int:
     print("Fitting the models...", file=sys.stderr)
     with TemporaryDirectory() as spare:
         keep_caches_in(Path(spare))
-        from bayesbrief.api import Decision, compare
+        gc.set_threshold(WHILE_FITTING)
+        with importing():
+            from bayesbrief.api import Decision, compare
 
         result = compare(options.file, name, **keys)
         print(result, flush=True)

@@ -8,12 +8,12 @@ from bayesbrief.config.project import ReportStyle
 from bayesbrief.report.choice import render_choice
 from bayesbrief.report.figures import checks, evidence
 from bayesbrief.report.figures import sensitivity as trials
-from bayesbrief.report.figures.canvas import STYLE, Picture
+from bayesbrief.report.figures.canvas import STYLE, Canvas, Picture, x_axis, y_axis
 from bayesbrief.report.figures.difference import ForestRow, forest_figure, posterior_figure, segments_figure
 from bayesbrief.report.figures.observations import data_figure
 from bayesbrief.report.figures.residuals import residuals_figure
 from bayesbrief.report.kinds import voice_of
-from bayesbrief.report.pages import Document, render_document
+from bayesbrief.report.pages import Document, render_document, warm_up_pages
 from bayesbrief.report.words import about_data, answers, explanations, segments, sensitivity
 from bayesbrief.report.words.tone import tone
 from bayesbrief.report.words.voice import Voice
@@ -57,6 +57,18 @@ def render_brief(results: Results, style: ReportStyle) -> Brief:
         sensitivity_words=sensitivity,
     )
     return Brief(document, figures)
+
+
+def render_specimen() -> None:
+    """For the sake of what the libraries set up on first use."""
+    with matplotlib.rc_context(STYLE):
+        canvas = Canvas(3, 2)
+        axes = canvas.panel()
+        axes.fill_between([0, 1], [0, 1])
+        x_axis(axes, "x")
+        y_axis(axes, "y")
+        picture = canvas.picture("A specimen")
+    warm_up_pages(picture)
 
 
 def _figures(voice: Voice, featured: Comparison) -> dict[str, Picture]:

@@ -16,7 +16,13 @@ from markupsafe import Markup
 
 from bayesbrief.config.project import ReportStyle
 from bayesbrief.errors import InputError
-from bayesbrief.report.layout_engine import FatalURLFetchingError, FontConfiguration, URLFetcher, weasyprint
+from bayesbrief.report.layout_engine import (
+    FatalURLFetchingError,
+    FontConfiguration,
+    URLFetcher,
+    labels_set_whole,
+    weasyprint,
+)
 from bayesbrief.report.navigation import CONTENTS, own_words, standing_alone, with_anchors, with_terms_linked
 from bayesbrief.report.sentences.outcomes import ESTIMANDS
 from bayesbrief.report.sentences.page_one import VERDICT_WORDS
@@ -73,7 +79,8 @@ def render_document(template: str, style: ReportStyle, **context: Any) -> Docume
             )
             if not any(END_OF_PAGE_ONE in later.anchors for later in laid_out.pages[1:]):
                 break
-        return Document(html, laid_out.write_pdf(dpi=300, pdf_tags=True), missing.were_seen)
+        with labels_set_whole():
+            return Document(html, laid_out.write_pdf(dpi=300, pdf_tags=True), missing.were_seen)
     except FatalURLFetchingError as error:
         raise InputError(f"A template or the logo refers to an outside file, which is never read: {error}") from None
     finally:
@@ -110,12 +117,12 @@ def _html(template: str, style: ReportStyle, **context: Any) -> str:
         raise InputError(f"A template in `report.templates` ({style.templates}) is faulty: {error}") from None
 
 
-def warm_up() -> None:
-    """Compile the templates and load the fonts, which a worker can do while it waits for a fit."""
+def warm_up_pages(picture: Any) -> None:
+    """Compile the templates and load the fonts."""
     environment = _environment(None)
     for name in environment.list_templates(filter_func=lambda name: "/" not in name):
         environment.get_template(name)
-    render_document("base.html", ReportStyle())
+    render_document("specimen.html", ReportStyle(), picture=picture)
 
 
 class _MissingGlyphs(logging.Handler):

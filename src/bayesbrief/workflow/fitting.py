@@ -4,7 +4,7 @@ import pickle
 from contextlib import nullcontext
 from pathlib import Path
 
-from bayesbrief import progress
+from bayesbrief import import_order, progress  # noqa: F401
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.fingerprint import Fingerprint
 from bayesbrief.publish import history
@@ -42,7 +42,7 @@ def sample_some(prepared: Prepared, analysis: Analysis, job: str, output: Path) 
 
 def fit_all(
     prepared: Prepared, data: DataSource, analysis: Analysis, finished: list[Path], earlier: Path | None, output: Path
-) -> None:
+) -> FitRecord:
     if earlier:
         record, rows = (
             FitRecord.model_validate_json(earlier.read_bytes()),
@@ -58,3 +58,4 @@ def fit_all(
         say_left_alone(draws)
     write_atomically(output.with_suffix(".npz"), prepared.fingerprint.to_bytes())
     write_atomically(output, fitted.record.model_dump_json().encode())
+    return fitted.record

@@ -57,7 +57,7 @@ def tests_the_featured(output: str, analysis: Analysis) -> bool:
         return True
     from bayesbrief.decision.featured import featured
 
-    fit = read_fit(output)
+    fit = _read_fit(output)
     try:
         is_same = featured(fit.contrasts, fit.layout.scale, analysis) == fit.robustness.contrast
     except InputError:  # the report's job will say what is wrong with `rope`
@@ -67,7 +67,7 @@ def tests_the_featured(output: str, analysis: Analysis) -> bool:
     return is_same
 
 
-def read_fit(output: str) -> FitRecord:
+def _read_fit(output: str) -> FitRecord:
     from bayesbrief.results.fit import FitRecord  # which a run with nothing to do need not import
 
     return FitRecord.model_validate_json(Path(output).read_bytes())

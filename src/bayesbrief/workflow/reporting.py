@@ -14,7 +14,7 @@ from bayesbrief.decision.experiment import Analysed
 from bayesbrief.publish import history, reports
 from bayesbrief.publish.atomic import write_atomically
 from bayesbrief.publish.notices import failure_record
-from bayesbrief.report.brief import render_brief
+from bayesbrief.report.brief import render_brief, render_specimen
 from bayesbrief.report.experiment import render_decision
 from bayesbrief.report.overview import render_failure, render_index, summary_csv
 from bayesbrief.results.analysis import Results
@@ -24,6 +24,13 @@ from bayesbrief.stages.assemble import assemble, repeats_last_run
 from bayesbrief.stages.experiment import decide_experiment, repeats_last_decision
 from bayesbrief.workflow.console import say, say_left_alone
 from bayesbrief.workflow.workers import describe
+
+
+def warm_up() -> None:
+    """What a worker can get done while it waits for the first fit."""
+    render_specimen()
+    for model in (FitRecord, Results):
+        model.model_rebuild()
 
 
 def report(name: str, fit: Path, analysis: Analysis, style: ReportStyle, today: date, output: Path) -> None:

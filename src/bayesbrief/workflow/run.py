@@ -25,18 +25,19 @@ from bayesbrief.publish.reports import (
 from bayesbrief.results.failure import Failure
 from bayesbrief.workflow import nuts_jobs
 from bayesbrief.workflow import snakemake_quirks as quirks
+from bayesbrief.workflow.collector import WHILE_RENDERING
 from bayesbrief.workflow.console import closing_text, say
 from bayesbrief.workflow.folder import forget_what_is_gone, remove_superseded, take_lock
 from bayesbrief.workflow.last_resort import report_no_start, take_down
 from bayesbrief.workflow.parsed_files import forget_parsed
 from bayesbrief.workflow.plan import RESULTS, load_plan, published_names, remember_notify, why_unwritable
-from bayesbrief.workflow.receipts import read_fit, standards_of, write_receipt
+from bayesbrief.workflow.receipts import standards_of, write_receipt
 from bayesbrief.workflow.workers import Workers, available_cores, describe
 
 
 class Run:
     def __init__(self, workflow: Any, fitters: Workers) -> None:
-        self._fitters, self._renderers = fitters, Workers()
+        self._fitters, self._renderers = fitters, Workers(WHILE_RENDERING)
         self._failures: dict[str, str] = {}  # reasons, with their private parts marked
         self._up_to_date: set[str] = set()  # reports of experiments that lack an outcome, and so have no output
         self._closing: str | None = None
@@ -68,14 +69,13 @@ class Run:
                 remove_superseded(RESULTS / name, stage, self.plan.fit_key(name))
             say(f"Fitting {name}")
             inputs = {"finished": self.plan.nuts_files(name), "earlier": self.plan.earlier_fit(name)}
-            self._fitters.run("fit.py", Path(log), **arguments, **inputs)
-            record = read_fit(output)
+            inferred, contrasts = self._fitters.run("fit.py", Path(log), **arguments, **inputs)
             # Starting from its own choices, the fit would come out the same.
-            choices = [history.last_choices(name), record.inferred]
+            choices = [history.last_choices(name), inferred]
             for sampled in inputs["finished"]:
                 write_receipt(sampled, [], choices)
             draws = filter(is_ours, [RESULTS / name / "draws.nc"])
-            standards = standards_of(arguments["analysis"]) if len(record.contrasts) > 1 else None
+            standards = standards_of(arguments["analysis"]) if contrasts > 1 else None
             write_receipt(output, [Path(output).with_suffix(".npz"), *draws], choices, standards)
 
     def report(self, name: str, output: str, log: str) -> None:
@@ -146,7 +146,9 @@ class Run:
             return [output for output in self.plan.outputs if Path(output).exists()]
         return self.plan.outputs
 
-    def start(self) -> None:
+    def start(self, is_on_cluster: bool) -> None:
+        if is_on_cluster:  # its jobs have workers of their own
+            self._fitters.stop()
         remember_notify(self.plan.project.notify)
         self._renderers.warm_up("report.py")
 

@@ -11,12 +11,14 @@ import threading
 import time
 import traceback
 import warnings
+from functools import cache
 from pathlib import Path
 from queue import LifoQueue
 from typing import Any
 
 from bayesbrief.errors import InputError, in_full, private
 from bayesbrief.resources import SHIPPED
+from bayesbrief.workflow.collector import importing
 
 _ENVIRONMENT = {
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"),
@@ -45,7 +47,8 @@ def describe(error: Exception) -> str:
 class Workers:
     """At most one per core, started on demand. Each has its own executor, so a crash fails only its own job."""
 
-    def __init__(self) -> None:
+    def __init__(self, gc_threshold: int) -> None:
+        self._gc_threshold = gc_threshold
         self._vacate()
 
     def run(self, script: str, log: Path, **arguments: Any) -> Any:
@@ -72,7 +75,7 @@ class Workers:
     def stop(self) -> None:
         """Later jobs get new workers."""
         for worker in self._all:
-            worker.shutdown(kill_workers=True)
+            worker.shutdown(wait=False, kill_workers=True)  # side by side; Python waits for them at its exit
         self._vacate()
 
     def _vacate(self) -> None:
@@ -86,8 +89,14 @@ class Workers:
 
         # loky replaces a worker that has grown, as one does after NUTS. No job is lost, so nobody need hear of it.
         warnings.filterwarnings("ignore", "A worker was restarted", UserWarning)
-        self._all.append(ProcessPoolExecutor(1, initializer=_follow_parent, initargs=(os.getpid(),), env=_ENVIRONMENT))
+        arguments = os.getpid(), self._gc_threshold
+        self._all.append(ProcessPoolExecutor(1, initializer=_set_up, initargs=arguments, env=_ENVIRONMENT))
         return self._all[-1]
+
+
+def _set_up(parent: int, gc_threshold: int) -> None:
+    gc.set_threshold(gc_threshold)
+    _follow_parent(parent)
 
 
 def _follow_parent(parent: int) -> None:
@@ -101,19 +110,16 @@ def _follow_parent(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+@cache
 def _load(script: str) -> dict[str, Any]:
-    gc.disable()  # imports make many objects and no garbage
-    try:
+    with importing():
         return runpy.run_path(str(SHIPPED / "scripts" / script))
-    finally:
-        if not gc.get_freeze_count():
-            gc.freeze()
-        gc.set_threshold(50_000)
-        gc.enable()
 
 
 def _preload(script: str) -> None:
-    _load(script).get("warm_up", lambda: None)()
+    if warm_up := _load(script).get("warm_up"):
+        with importing():
+            warm_up()
 
 
 def _run_script(script: str, log: Path, arguments: dict[str, Any]) -> tuple[Any, str | None]:
