@@ -14,21 +14,27 @@ from benchmarks.bench import Bench
 from benchmarks.goals import Row
 from benchmarks.measure import CORES
 
-SMALL, LARGE, HUGE = grid.SIZES
-PARTS: dict[str, tuple[Row, Callable[[Bench], Iterator[Row]]]] = {
-    "peers": (goals.HEADER, against_peers.two_groups),
-    "clusters": (goals.HEADER, against_peers.clusters),
-    "shapes": (goals.HEADER, awkward.shapes),
-    "limit": (goals.HEADER, awkward.too_many_rows),
-    "rows": (goals.HEADER, scale.many_rows),
-    "cookie-cats": (goals.HEADER, scale.cookie_cats),
-    "analyses": (goals.HEADER, scale.many_analyses),
-    "queries": (goals.HEADER, queries.aggregated),
-    "small": (grid.header(SMALL), partial(grid.grid, rows=SMALL)),
-    "large": (grid.header(LARGE), partial(grid.grid, rows=LARGE)),
-    "huge": (grid.header(HUGE), partial(grid.grid, rows=HUGE)),
-    "features": (features.HEADER, features.features),
+type Part = Callable[[Bench], Iterator[Row]]
+
+GOALS: dict[str, Part] = {
+    "peers": against_peers.two_groups,
+    "clusters": against_peers.clusters,
+    "shapes": awkward.shapes,
+    "limit": awkward.too_many_rows,
+    "rows": scale.many_rows,
+    "cookie-cats": scale.cookie_cats,
+    "analyses": scale.many_analyses,
+    "queries": queries.aggregated,
 }
+TABLES: list[tuple[str, Row, dict[str, Part]]] = [
+    ("Goals", goals.HEADER, GOALS),
+    *(
+        (f"Every outcome and design, {rows:,} rows", grid.HEADER, {size: partial(grid.grid, rows=rows)})
+        for size, rows in grid.SIZES.items()
+    ),
+    ("Other features", features.HEADER, {"features": features.features}),
+]
+PARTS = [name for _, _, parts in TABLES for name in parts]
 
 
 def absolute(path: str) -> Path:
@@ -41,7 +47,7 @@ def show(cells: Row) -> None:
 
 parser = argparse.ArgumentParser("python -m benchmarks", description="Time whole commands and print Markdown tables.")
 parser.add_argument("--seed", type=int, required=True, help="seed of the simulated inputs")
-parser.add_argument("--only", nargs="+", choices=list(PARTS), default=list(PARTS), help="the parts to run")
+parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="the parts to run")
 parser.add_argument("--cookie-cats", type=absolute, help="the Cookie Cats A/B test, as CSV")
 parser.add_argument("--repeats", type=int, default=3, help="the median of this many runs counts, for short commands")
 parser.add_argument("--limit", type=float, default=45, help="seconds after which an analysis is stopped (default: 45)")
@@ -49,19 +55,17 @@ options = parser.parse_args()
 
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or our source, unlike the peers', would be compiled at every start
 os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
-started, last_header = time.perf_counter(), None
+started = time.perf_counter()
 with tempfile.TemporaryDirectory() as folder:
     bench = Bench(Path(folder), np.random.default_rng(), options.repeats, options.limit, options.cookie_cats)
-    for number, (name, (header, part)) in enumerate(PARTS.items()):
-        if name not in options.only:
-            continue
-        print(f"{(time.perf_counter() - started) / 60:.1f} minutes: starting {name}", file=sys.stderr)
-        if header != last_header:
-            print()
+    for title, header, parts in TABLES:
+        chosen = [name for name in parts if name in options.only]
+        if chosen:
+            print(f"\n## {title}\n")
             show(header)
             show(["---"] * len(header))
-            last_header = header
-        bench.rng = np.random.default_rng([options.seed, number])  # so that a part run alone gets the same inputs
-        for cells in part(bench):
-            show(cells)
-print(f"{(time.perf_counter() - started) / 60:.1f} minutes in all", file=sys.stderr)
+        for name in chosen:
+            bench.rng = np.random.default_rng([options.seed, PARTS.index(name)])  # the same inputs when run alone
+            for cells in parts[name](bench):
+                show(cells)
+            print(f"Finished {name} after {(time.perf_counter() - started) / 60:.1f} minutes", file=sys.stderr)

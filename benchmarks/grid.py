@@ -15,11 +15,8 @@ from benchmarks.cases import CASES, DESIGNS, OUTCOMES, case
 from benchmarks.goals import Row, error_text
 from benchmarks.measure import CORES, Cost
 
-SIZES = (200, 100_000, 1_000_000)
-
-
-def header(rows: int) -> Row:
-    return [f"{rows:,} rows", *DESIGNS, "GB", "Evidence error"]
+SIZES = {"small": 200, "large": 100_000, "huge": 1_000_000}
+HEADER = ["Outcome", *DESIGNS, "GB", "Evidence error"]
 
 
 def grid(bench: Bench, rows: int) -> Iterator[Row]:
@@ -32,7 +29,7 @@ def grid(bench: Bench, rows: int) -> Iterator[Row]:
         table, keys = case(own_generators[outcome, design], outcome, design, rows)
         analysis = keys | {"data": bench.save(table)}
         commands = list(interfaces(analysis).items())
-        turn = list(OUTCOMES).index(outcome) + list(DESIGNS).index(design) + SIZES.index(rows)
+        turn = list(OUTCOMES).index(outcome) + list(DESIGNS).index(design) + list(SIZES.values()).index(rows)
         interface, command = commands[turn % len(commands)]
         cost = bench.run(command, bench.study(analysis), bench.limit)
         Path(analysis["data"]).unlink()

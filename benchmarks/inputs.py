@@ -62,7 +62,7 @@ class Columns:
 
     @property
     def rating(self) -> np.ndarray:
-        return np.round(3 + self._shift + 0.8 * self._noise).clip(1, 5).astype(int)
+        return np.round(3 + self._shift + self._rng.logistic(0, 0.6, self._rows)).clip(1, 5).astype(int)
 
     @property
     def amount(self) -> np.ndarray:
