@@ -6,7 +6,7 @@ from bayesbrief.calibration.pipeline import analyse, scored
 from bayesbrief.calibration.scenarios import (
     CLUSTER_COUNTS,
     GROUP_SIZES,
-    ONLY_WITH_20_CLUSTERS,
+    ONLY_CLUSTER_COUNT,
     OTHER_RUNS_WITH_CLUSTERS,
     RUNS_PER_DESIGN,
     RUNS_WITH_CLUSTERS,
@@ -36,7 +36,7 @@ class Cell:
 
     @property
     def tables(self) -> int:
-        if self.clusters not in (None, 20) and self.outcome in ONLY_WITH_20_CLUSTERS:
+        if self.clusters and self.clusters != ONLY_CLUSTER_COUNT.get(self.outcome, self.clusters):
             return 0
         runs = RUNS_WITH_CLUSTERS.get(self.outcome, OTHER_RUNS_WITH_CLUSTERS) if self.clusters else RUNS_PER_DESIGN
         return runs // 3 if self.shift else 2 * runs // 3

@@ -13,15 +13,16 @@ SHARES = {"quick": 1 / 30, "full": 1}
 # Every family in every design. A third of the runs have a difference.
 SHIFT = 0.5
 GROUP_SIZES = (30, 60, 200)
-RUNS_PER_DESIGN = 42
+RUNS_PER_DESIGN = 72
 
-# A run with clusters takes from a third of a second for measurements to ten seconds for times to an event.
+# A run with clusters takes from a fifth of a second for measurements to six seconds for times to an event.
 CLUSTER_COUNTS = (6, 20, 100)
-RUNS_WITH_CLUSTERS = {"continuous": 72, "binary": 36}
-OTHER_RUNS_WITH_CLUSTERS = 6
-ONLY_WITH_20_CLUSTERS = ("count", "rate", "ordinal", "survival")
+RUNS_WITH_CLUSTERS = {"continuous": 108, "binary": 54}
+OTHER_RUNS_WITH_CLUSTERS = 9
+# The four dearest get one count. A percentile needs ten clusters a group with values beyond it, so it gets the largest.
+ONLY_CLUSTER_COUNT = {"count": 20, "rate": 20, "ordinal": 20, "survival": 20, "percentile": 100}
 
-LOOK_RUNS, RANK_RUNS = 600, 1000
+LOOK_RUNS = RANK_RUNS = 1000
 
 SHAPES = ("normal", "outliers", "skewed", "ratings")
 METHODS = ("bayesbrief", "normal", "student_t", "jzs", "welch")
@@ -47,8 +48,8 @@ class Scenario:
     def tables(self) -> int:
         """With no difference, about a sixth of them are analysed."""
         if self.shift:
-            return 400 if self.measures_power else 60
-        return 1200 if self.measures_power else 600
+            return 600 if self.measures_power else 90
+        return 1500 if self.measures_power else 750
 
     @property
     def focus(self) -> Literal["average"] | None:

@@ -67,7 +67,7 @@ def true_mean_difference(scenario: Scenario) -> float:
 
 def _least_p_value(groups: list[np.ndarray], focus: str | None = None) -> float:
     """Of Welch's test and, unless the verdict is about the average, of Yuen's for trimmed means."""
-    trims = (0,) if focus else (0, 0.2)
+    trims = (0,) if focus else (0, 0.1)
     return float(np.nanmin([stats.ttest_ind(*groups, equal_var=False, trim=trim).pvalue for trim in trims]))
 
 
