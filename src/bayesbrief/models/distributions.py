@@ -9,6 +9,7 @@ import pytensor.tensor as pt
 from scipy.special import gammaln
 
 from bayesbrief.designs.design import Tensor
+from bayesbrief.models.normal_interval import normal_interval
 from bayesbrief.models.t_interval import t_interval
 
 
@@ -43,18 +44,14 @@ def negative_binomial(name: str, mu: Tensor, alpha: Tensor, observed: Tensor) ->
 
 def rounded(name: str, family: Any, parameters: list[Tensor], step: Tensor, observed: Tensor) -> Tensor:
     """A Normal or Student-t variable known only to the nearest `step`. `parameters` end with mu and sigma."""
-    logp, random = partial(_rounded_logp, family), partial(_rounded_random, family)
-    return pm.CustomDist(name, step, *parameters, logp=logp, random=random, observed=observed)
+    random = partial(_rounded_random, family)
+    return pm.CustomDist(name, step, *parameters, logp=_rounded_logp, random=random, observed=observed)
 
 
-def _rounded_logp(family: Any, value: Tensor, step: Tensor, *parameters: Tensor) -> Tensor:
+def _rounded_logp(value: Tensor, step: Tensor, *parameters: Tensor) -> Tensor:
     *freedom, mu, sigma = parameters
-    if freedom:
-        return t_interval(*freedom, (value - mu) / sigma, step / 2 / sigma)
-    standard = family.dist(mu=0.0, sigma=1.0)
-    below = -pt.abs(value - mu)  # by symmetry; the lower tail keeps its digits where the upper one rounds to 1
-    upper, lower = (pm.logcdf(standard, (below + half) / sigma) for half in (step / 2, -step / 2))
-    return upper + pt.log(-pt.expm1(lower - upper))
+    interval = t_interval if freedom else normal_interval
+    return interval(*freedom, (value - mu) / sigma, step / 2 / sigma)
 
 
 def _rounded_random(family: Any, step: np.ndarray, *parameters: np.ndarray, rng: Any, size: Any) -> np.ndarray:
