@@ -23,7 +23,8 @@ from bayesbrief.inference.target import Target
 from bayesbrief.results.finding import Finding
 
 CHAINS, TUNING, DRAWS = 4, 1000, 2048
-STEP_TUNING = 100  # where only the step size is left to learn
+# With the covariance known, only the step size is left to learn, and fewer draws are as many effective ones.
+STEP_TUNING, FEWER_DRAWS = 100, 1536
 BRIDGE_BLOCKS_PER_CHAIN, MOST_BRIDGE_CELLS = 4, 2_000_000
 # Vehtari et al. (2021), Rank-normalization, folding, and localization
 HIGHEST_R_HAT, LEAST_ESS = 1.01, 400
@@ -41,19 +42,19 @@ def sample_nuts(target: Target, starts: np.ndarray, seed: int, covariance: np.nd
             if covariance is not None and not isinstance(target.function, IntegratedFunction):
                 with suppress(np.linalg.LinAlgError):
                     step = pm.NUTS(potential=QuadPotentialFull(covariance), target_accept=0.8)
-                    fit = _sampled(target, starts, seed, tune=STEP_TUNING, step=step)
+                    fit = _sampled(target, starts, seed, STEP_TUNING, FEWER_DRAWS, step=step)
                     if not (fit.problem or fit.diagnostics["divergences"]):
                         return fit
-            return _sampled(target, starts, seed, tune=TUNING, init="adapt_diag", target_accept=0.95)
+            return _sampled(target, starts, seed, TUNING, DRAWS, init="adapt_diag", target_accept=0.95)
     except SamplingError:  # the density is not finite beside a start
         return Fit("nuts", starts[:1], np.zeros(1), np.nan, np.inf, problem=failure("collapsed"))
 
 
-def _sampled(target: Target, starts: np.ndarray, seed: int, tune: int, **sampler: Any) -> Fit:
+def _sampled(target: Target, starts: np.ndarray, seed: int, tune: int, draws: int, **sampler: Any) -> Fit:
     count, done = max(CHAINS, len(starts)), itertools.count()
     with progress.stage("compiling") as tell:
         trace = pm.sample(
-            DRAWS,
+            draws,
             tune=tune,
             chains=count,
             cores=1,
@@ -62,19 +63,19 @@ def _sampled(target: Target, starts: np.ndarray, seed: int, tune: int, **sampler
             random_seed=seed,
             quiet=True,
             compute_convergence_checks=False,
-            callback=lambda **_: tell(f"NUTS {next(done) / (count * (tune + DRAWS)):.0%} done"),
+            callback=lambda **_: tell(f"NUTS {next(done) / (count * (tune + draws)):.0%} done"),
             **sampler,
         )
     chains = trace.posterior["point"].to_numpy()
     axes = {"chain_axis": 0, "draw_axis": 1}
     with np.errstate(all="ignore"):
         diagnostics = {
-            "draws": count * DRAWS,
+            "draws": count * draws,
             "effective_draws": float(array_stats.ess(chains, method="bulk", **axes).min()),
             "r_hat": float(array_stats.rhat(chains, method="rank", **axes).max()),
             "divergences": int(trace.sample_stats["diverging"].sum()),
         }
-    points = chains.swapaxes(0, 1).reshape(count * DRAWS, -1)
+    points = chains.swapaxes(0, 1).reshape(count * draws, -1)
     log_ml, error = _marginal_likelihood(target, chains, seed)
     return Fit("nuts", points, np.zeros(len(points)), log_ml, error, diagnostics, _problem(diagnostics))
 
