@@ -17,9 +17,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-def pytest_collection_finish():
-    gc.freeze()  # the imported libraries hold no garbage, and are slow to sweep
-    gc.set_threshold(50_000)
+def pytest_configure():
+    gc.set_threshold(50_000)  # the imported libraries hold no garbage, and are slow to sweep
 
 
 @pytest.fixture
