@@ -1,6 +1,11 @@
+import numpy as np
 import pandas as pd
 import pytest
-from support import analysed, first
+from support import analysed, first, prepared
+
+from bayesbrief.evidence.comparison import Comparison
+from bayesbrief.inference.engine import Engine
+from bayesbrief.robustness.residuals import Residuals
 
 
 def test_a_count_model_that_misses_the_observed_levels_does_not_answer(rng):
@@ -22,3 +27,17 @@ def test_a_line_through_a_curve_is_said_not_to_fit(rng):
     curved, straight = (analysed(pd.DataFrame({"x": x, "y": y + noise}), predictor="x") for y in (x / (0.3 + x), x))
     assert [alarm["code"] for alarm in curved.results["alarms"]] == ["bent_line"] and not straight.results["alarms"]
     assert "The line does not fit" in curved.brief.document.html
+
+
+@pytest.mark.parametrize("kind", ["binary", "count"])
+def test_compression_neither_bends_a_flat_line_nor_hides_a_bend(rng, kind):
+    x = np.linspace(-1.5, 1.5, 600)
+
+    def bends(log_mean):
+        y = rng.poisson(np.exp(log_mean))
+        setup = prepared(
+            pd.DataFrame({"x": x, "y": y if kind == "count" else y.clip(max=1)}), predictor="x", kind=kind
+        )[0].setup
+        return Residuals.of(Comparison.fit(setup, Engine().quick), 1).bends
+
+    assert sum(bends(0 * x) for _ in range(10)) <= 1 and bends(-0.9 * x**2)

@@ -13,6 +13,7 @@ from bayesbrief.designs.points import (
     Columns,
     Points,
     from_blocks,
+    predictor_bands,
     refuse_collinear,
     without_effect_columns,
 )
@@ -64,6 +65,7 @@ def _cells(sample: Observations, events: np.ndarray, members: list[np.ndarray], 
         exact = (
             number_cells(np.log2(np.mean(columns**2, axis=1).clip(4)).astype(int), events) if columns.size else events
         )
+        exact = number_cells(exact, predictor_bands(sample, columns))
     width = WIDER * cell_width(max(sample.weight.sum(), sample.weight @ events))
     for widening in (1, 2, 4):
         cell = number_cells(exact, *(np.floor(key / (width * widening)) for key in keys))

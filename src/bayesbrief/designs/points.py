@@ -19,7 +19,8 @@ from bayesbrief.errors import InputError
 MOST_ADJUSTED_POINTS = 6000
 FEW_COLUMNS, FEW_DISTINCT, FEW_LENT_POINTS = 8, 3000, 40
 ARM, OFFSET = "arm", "arm_offset"
-CLUSTERED_WIDTH = 0.5  # of a cell within a cluster, on the link scale or in SDs of the predictor
+BAND_WIDTH = 0.4  # in SDs of the predictor
+CLUSTERED_WIDTH = 0.5  # of a cell within a cluster, on the link scale
 EXACT = 1e-8  # in robust SDs
 
 type Block = tuple[np.ndarray, np.ndarray]  # one group's points x (y, predictor, covariates), and their weights
@@ -157,7 +158,7 @@ def _adjusted_blocks(
         first = number_cells(leverage, _cell_key(y - fitted, 1.5 * spread, width))
     else:
         spread = 1.0
-        first = number_cells(leverage, y, np.floor(fitted / (2 * width)))
+        first = number_cells(leverage, y, np.floor(fitted / (2 * width)), predictor_bands(sample, columns))
     is_pooled = pool and is_wide
     per_cell = 6 if is_pooled else 2 + 2 * columns.shape[1]
     # Where the effect is large that takes too many cells; then the model without it has lost anyway.
@@ -219,7 +220,7 @@ def _clustered_blocks(sample: Observations, link: Link, y: np.ndarray, columns: 
     members, design = _checked_design(sample, link, y, columns)
     keys = [np.zeros(len(y)) if link.is_identity else y]
     if sample.x is not None and not (link.is_identity and len(y) > MOST_ADJUSTED_POINTS):
-        keys.append(np.floor(columns[:, 0] / CLUSTERED_WIDTH))
+        keys.append(predictor_bands(sample, columns))
     if columns.size and not link.is_identity:
         keys.append(np.floor(design @ pilot_fit(design, y, sample.weight, link) / CLUSTERED_WIDTH))
     values, alike = np.column_stack([y, columns]), number_cells(*keys)
@@ -236,6 +237,11 @@ def _checked_design(
     if link.is_identity and np.abs(y - design @ least_squares(design, y, sample.weight)).max() < EXACT:
         raise InputError("The outcome follows exactly from the other columns, so there is no uncertainty to weigh.")
     return members, design
+
+
+def predictor_bands(sample: Observations, columns: np.ndarray) -> np.ndarray:
+    """A flat line's likelihood needs no such cells, but the check for a bend and the residual plot do."""
+    return np.zeros(len(columns)) if sample.x is None else np.floor(columns[:, 0] / BAND_WIDTH)
 
 
 def without_effect_columns(sample: Observations, columns: np.ndarray) -> np.ndarray:

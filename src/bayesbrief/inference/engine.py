@@ -19,7 +19,7 @@ MOST_DIMENSIONS = 80  # beyond this, importance weights collapse
 MANY_COEFFICIENTS, WIDE_ERROR = 12, 0.01
 FEW_CELLS, FEW_OBSERVATIONS = 8, 40  # draws are cheap here, and the long tails need more of them
 BRISK_ERROR, MANY_CONTRASTS = 0.007, 10
-MANY_CELLS = 1500  # with this many the posterior is nearly Normal, so fewer draws reach the same error
+MANY_CELLS, MANY_CELLS_ERROR = 1000, 0.004  # with this many, draws are dear and the posterior is nearly Normal
 WORK, INTEGRATED_ERROR = 8e6, 0.02  # with random effects, draws are dear: their budget, and the error at 1,024 of them
 
 
@@ -113,8 +113,8 @@ class Engine:
             return replace(self.effort, draws=2 * self.effort.draws) if self.effort == FULL else self.effort
         if len(target.weights) < MANY_CELLS:
             return self.effort
-        draws = min(self.effort.draws, 2048)
-        return replace(self.effort, draws=draws, most_draws=8 * draws, adaptation_draws=512)
+        draws, error = min(self.effort.draws, 2048), max(self.effort.log_ml_error, MANY_CELLS_ERROR)
+        return replace(self.effort, draws=draws, most_draws=8 * draws, log_ml_error=error, adaptation_draws=512)
 
 
 def _modes(log_density: LogDensity, starts: np.ndarray, target: Target) -> list[Mode]:
