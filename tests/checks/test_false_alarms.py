@@ -12,6 +12,7 @@ from support import alarms, withholds
         (guard_rates.rotation, (18, 9, 6)),
         (guard_rates.rotation, (45, 9, 0)),
         (guard_rates.rounds, (500, 0.1)),
+        (guard_rates.batches, (40, 30)),
         (guard_rates.ramp, (500, 0)),
         (guard_rates.segments, (200, 0)),
     ],

@@ -5,7 +5,7 @@ from contextlib import suppress
 import numpy as np
 from scipy import special
 
-from bayesbrief.checks.thresholds import FALSE_ALARM_RATE, FOR_COMMON_FAULTS
+from bayesbrief.checks.thresholds import DRIFT_ALARM_RATE, FALSE_ALARM_RATE
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.codes import lies_within
 from bayesbrief.data.groups import match_label
@@ -132,7 +132,7 @@ def _check_slope(sample: Observations, segment: np.ndarray, column: str) -> list
 
 def _is_beyond_chance(shift: np.ndarray, noise: np.ndarray, freedom: np.ndarray | float, tests: int = 1) -> np.ndarray:
     """Hausman's test. Adjusting for anything that goes with the groups moves an estimate somewhat."""
-    return np.abs(shift) > special.stdtrit(freedom, 1 - FOR_COMMON_FAULTS / tests / 2) * noise
+    return np.abs(shift) > special.stdtrit(freedom, 1 - DRIFT_ALARM_RATE / tests / 2) * noise
 
 
 def _distorted(case: str, column: str, is_clear: bool) -> Finding:

@@ -11,7 +11,7 @@ from bayesbrief.checks.design_effect import NO_EFFECT, DesignEffect, design_effe
 from bayesbrief.checks.label_columns import Labels
 from bayesbrief.checks.scores import Scores
 from bayesbrief.checks.screening import worth_testing
-from bayesbrief.checks.thresholds import FOR_COMMON_FAULTS, TOLERABLE_INFLATION
+from bayesbrief.checks.thresholds import CLUSTER_ALARM_RATE, TOLERABLE_INFLATION
 from bayesbrief.config.analysis import Analysis
 from bayesbrief.data.codes import lies_within
 from bayesbrief.data.column_names import is_identifier_name, names_individuals
@@ -72,7 +72,7 @@ def check_clusters(
     # Evident units share half of the rate, so that a crowd of other columns cannot hide them.
     rivals = Counter(each.is_evidently_units for each in suspects)
     rivals += Counter({False: len(tried) - len(promising)})
-    levels = {are_units: FOR_COMMON_FAULTS / len(rivals) / count for are_units, count in rivals.items()}
+    levels = {are_units: CLUSTER_ALARM_RATE / len(rivals) / count for are_units, count in rivals.items()}
     if found := [each for each in suspects if each.misleads(levels[each.is_evidently_units])]:
         best = _best(found)
         return [finding_about(best.labels, best.effect.size, given, analysis)]

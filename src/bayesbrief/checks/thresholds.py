@@ -1,5 +1,6 @@
 """Limits that several checks share."""
 
 FALSE_ALARM_RATE = 0.001
-FOR_COMMON_FAULTS = 0.005  # the false-alarm rate of the checks for clusters and for drift
+# Commoner faults get more of the 1% of clean tables that may be withheld.
+CLUSTER_ALARM_RATE, DRIFT_ALARM_RATE = 0.005, 0.002
 TOLERABLE_INFLATION = 1.5  # of the variance of the estimate
