@@ -3,13 +3,15 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
-import pandas as pd
 
 from bayesbrief.data.tally import Tally, robust_sd
 from bayesbrief.results.data import CovariateForm
+
+if TYPE_CHECKING:
+    import pandas as pd  # which the process that renders reports need not load
 
 
 @dataclass(frozen=True)
