@@ -9,11 +9,10 @@ import json
 import re
 import sys
 from pathlib import Path
-from unittest import mock
 
 import numpy as np
 import pandas as pd
-from support import ROOT, analysed, counts, two_groups
+from support import ROOT, analysed, counts, html_of, two_groups
 
 from bayesbrief.config.project import check_project
 from bayesbrief.config.yaml_text import read_yaml
@@ -117,8 +116,7 @@ CASES = dict([*examples(), *kinds_by_designs(), *((f"alarm_{name}", keys) for na
 def run(name):
     """The results and the page, with the dates that change from day to day taken out."""
     result = analysed(**CASES[name])
-    with mock.patch("weasyprint.HTML"):  # the PDF is made from the same page, and takes a second
-        page = SCREEN_ONLY.sub("", result.brief.document.html)
+    page = SCREEN_ONLY.sub("", html_of(result))
     return result.results, re.sub(r"\d+ [A-Z][a-z]+ 20\d\d|\d+ days old", "DATE", page[page.index("<main>") :])
 
 

@@ -1,12 +1,15 @@
 """Shortcuts shared by the tests."""
 
+import io
 import json
 import os
 import re
 import subprocess
 import sys
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -19,6 +22,7 @@ from bayesbrief.errors import InputError
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.evidence.model_table import model_table
 from bayesbrief.inference.engine import Engine
+from bayesbrief.inference.importance import QUICK
 from bayesbrief.inference.posterior import SCORES, Posterior
 from bayesbrief.report.words.findings import message
 from bayesbrief.results.fit import Weighed
@@ -190,3 +194,34 @@ def pdf_pages(source, first=None):
 
 def pdf_page_one(source):
     return pdf_pages(source, 1)[0]
+
+
+def unprinted():
+    """A context in which a report gets its page and figures, but not its PDF, which takes twice as long."""
+    return mock.patch("bayesbrief.report.pages.weasyprint.HTML")
+
+
+def html_of(result):
+    with unprinted():
+        return result.document.html
+
+
+def printed_page_one(result):
+    """Its text, from a PDF without the later pages. It must fit on one sheet."""
+    from bayesbrief.report.pages import END_OF_PAGE_ONE, weasyprint
+
+    whole, end = weasyprint.HTML, f'<div id="{END_OF_PAGE_ONE}"></div>'
+
+    def cut_short(string, **options):
+        return whole(string=string[: string.index(end) + len(end)], **options)
+
+    with mock.patch.object(weasyprint, "HTML", cut_short):
+        (page,) = pdf_pages(io.BytesIO(result.document.pdf))
+    return page
+
+
+@contextmanager
+def few_draws():
+    """For whole analyses whose words or bookkeeping are tested, and not the accuracy of their numbers."""
+    with mock.patch("bayesbrief.stages.fit.engine_for", lambda analysis: Engine(analysis.seed, effort=QUICK)):
+        yield

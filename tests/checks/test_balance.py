@@ -7,6 +7,7 @@ from support import (
     analysed,
     counts,
     fitted,
+    html_of,
     prepared,
     two_groups,
     withholds,
@@ -65,7 +66,7 @@ def test_a_split_off_plan_withholds_until_it_is_overruled():
     assert overruled.verdict == "different" and [each["code"] for each in overruled.results["ignored"]] == [
         "allocation"
     ]
-    assert "overruled" in overruled.brief.document.html and not overruled.results["alarms"]
+    assert "overruled" in html_of(overruled) and not overruled.results["alarms"]
     assert analysed(counts((500, 5000), (600, 4500)), **keys, ignore="old_data").verdict == "withheld"
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from scipy import stats
-from support import analysed, first, prepared, two_groups, with_typo
+from support import analysed, first, html_of, prepared, two_groups, with_typo
 
 from bayesbrief.report.words.findings import message
 
@@ -15,7 +15,7 @@ def test_a_value_that_is_left_out_is_counted_as_dropped():
         "observations": 400,
         "dropped": [{"reason": "an absurd value", "n": 1, "cause": "absurd", "column": None}],
     }
-    assert "none dropped" not in result.brief.document.html
+    assert "none dropped" not in html_of(result)
 
 
 def test_a_few_wild_values_are_named_and_left_out(rng):

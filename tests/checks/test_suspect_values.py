@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import advice, alarms, analysed, prepared, two_groups, withholds
+from support import advice, alarms, analysed, few_draws, prepared, two_groups, withholds
 
 from bayesbrief.checks.missing_codes import find_codes
 from bayesbrief.data.tally import Tally
@@ -68,6 +68,7 @@ def test_far_off_values_on_the_line_and_skewed_predictors_pass(rng, heights):
 
 
 @pytest.mark.parametrize(("values", "code"), [("ratings", -1), ("amounts", -1), ("counts", -1), ("weights", 99)])
+@few_draws()
 def test_codes_close_to_the_real_values_are_asked_about(rng, values, code):
     y = {
         "ratings": rng.integers(1, 6, 300),

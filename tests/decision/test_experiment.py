@@ -8,6 +8,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from support import counts, fit_record, pdf_page_one, pdf_pages, weighed, work_done
 
 from bayesbrief import InputError, compare
@@ -140,8 +141,9 @@ def test_a_decision_gives_way_to_a_report_of_the_same_name():
 
 
 def visitors(rng, slower):
-    is_new = np.arange(1200) % 2
-    sales, wait = rng.normal(10 + is_new), rng.normal(5 + slower * is_new)
+    is_new = np.repeat([0, 1], 150)
+    noise = stats.zscore(rng.normal(size=(2, 2, 150)), axis=-1).reshape(2, -1)  # the groups' gaps are then exact
+    sales, wait = 10 + is_new + noise[0], 5 + slower * is_new + noise[1]
     return pd.DataFrame({"page": np.where(is_new, "new", "control"), "sales": sales, "wait": wait}).round(3)
 
 

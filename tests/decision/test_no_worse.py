@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from support import analysed, counts, fitted, two_groups, weighed
+from support import analysed, counts, fitted, html_of, two_groups, weighed
 
 from bayesbrief.calibration.margin import SCENARIOS, first_grants
 from bayesbrief.decision.judge import Judge
@@ -85,7 +85,7 @@ def test_odds_needed_sets_the_bar_and_is_quoted(odds, verdict):
     assert 3 < np.exp(found.log_bf10) < 10 and result.verdict == verdict
     assert found.prior_needed == pytest.approx(odds / (odds + np.exp(found.log_bf10)))
     if odds == 3:
-        assert "It takes 3 to 1" in result.document.html and not re.search(r"10 to 1\b", result.document.html)
+        assert "It takes 3 to 1" in html_of(result) and not re.search(r"10 to 1\b", html_of(result))
 
 
 def test_the_expected_loss_is_that_of_the_normal_distribution():
@@ -109,4 +109,4 @@ def test_while_undecided_page_one_gives_the_stakes_and_asks_in_days():
 
     finished = analysed(table, **keys, finished=True)
     assert finished.typed.forecast is None and "“B” is the better bet" in page_one(finished)
-    assert not any(words in finished.document.html for words in ("ollect more", "more users", "more days"))
+    assert not any(words in html_of(finished) for words in ("ollect more", "more users", "more days"))

@@ -12,8 +12,8 @@ from support import (
     difference,
     fitted,
     log_mls,
-    pdf_page_one,
     prepared,
+    printed_page_one,
     refusal,
     shared,
     table,
@@ -60,9 +60,9 @@ def test_the_classical_test_is_that_of_the_clusters_own_differences(rng):
     assert (found.p_value, *found.ci95) == pytest.approx((expected.pvalue, *expected.confidence_interval()))
 
 
-def test_page_one_says_how_many_clusters_there_are_and_that_the_effect_varies(rng, tmp_path):
+def test_page_one_says_how_many_clusters_there_are_and_that_the_effect_varies(rng):
     result = analysed(sites(rng, effect_sd=1.5), cluster="site")
-    page_one = " ".join(pdf_page_one(result.to_pdf(tmp_path / "report.pdf")).split())
+    page_one = printed_page_one(result)
     assert "come from 12 sites" in page_one and "clearly varies from one site to the next" in page_one
     assert result.results["inclusion"]["varies_by_cluster"] > np.log(10) and not result.results["alarms"]
     assert "without_cluster" in [each["change"] for each in result.results["sensitivity"]["variants"]]

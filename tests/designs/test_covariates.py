@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import special
-from support import advice, analysed, clustered, first, fitted, log_mls, prepared, refusal, two_groups
+from support import advice, analysed, clustered, first, fitted, html_of, log_mls, prepared, refusal, two_groups
 
 
 def forms(frame, **keys):
@@ -29,7 +29,7 @@ def test_numbers_that_act_as_labels_are_fitted_as_their_text_would_be(rng):
     frame = two_groups(*(rng.permutation(8)[place] + rng.normal(size=120)).reshape(2, -1), place=place)
     as_text = log_mls(fitted(frame.assign(place=[f"p{each}" for each in place]), covariates="place"))
     assert log_mls(fitted(frame, covariates="place")) == pytest.approx(as_text, abs=0.02)
-    assert "“place” as categories" in analysed(frame, covariates="place").brief.document.html
+    assert "“place” as categories" in html_of(analysed(frame, covariates="place"))
 
 
 def test_a_line_stays_a_line_unless_the_data_or_the_analyst_say_otherwise(rng):

@@ -12,8 +12,8 @@ from support import (
     difference,
     fitted,
     log_mls,
-    pdf_page_one,
     prepared,
+    printed_page_one,
     refusal,
     shared,
     two_groups,
@@ -121,9 +121,9 @@ def test_a_polarising_treatment_gets_no_verdict_from_an_arbitrary_cut():
         (answers([300, 300, 400], [100, 500, 400]), {"at_least": 2}, "different", "not the same all along the scale"),
     ],
 )
-def test_page_one_says_when_the_effect_varies(frame, keys, verdict, words, tmp_path):
+def test_page_one_says_when_the_effect_varies(frame, keys, verdict, words):
     result = analysed(frame, kind="ordinal", **keys)
-    assert result.verdict == verdict and words in pdf_page_one(result.to_pdf(tmp_path / "report.pdf"))
+    assert result.verdict == verdict and words in printed_page_one(result)
 
 
 def test_a_change_elsewhere_on_the_scale_is_no_evidence_about_the_headline():

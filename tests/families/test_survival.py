@@ -15,8 +15,8 @@ from support import (
     fit_record,
     fitted,
     log_mls,
-    pdf_page_one,
     prepared,
+    printed_page_one,
     refusal,
     shared,
     table,
@@ -163,7 +163,7 @@ def test_adjusted_levels_are_averaged_over_all_rows(rng):
     assert weights @ levels == pytest.approx([truth, truth], abs=0.15) and comparison.log_bf10 < 0
 
 
-def test_shorter_follow_up_is_withheld_and_the_advice_gives_the_right_answer(rng, tmp_path):
+def test_shorter_follow_up_is_withheld_and_the_advice_gives_the_right_answer(rng):
     followed = np.append(rng.uniform(30, 60, 400), rng.uniform(6, 14, 400))
     frame = censored(rng.exponential(15, 400), rng.exponential(28, 400), followed).rename(columns={"y": "months"})
     assert frame.months[400:].mean() < frame.months[:400].mean()
@@ -174,7 +174,7 @@ def test_shorter_follow_up_is_withheld_and_the_advice_gives_the_right_answer(rng
     (comparison,) = result.results["comparisons"]
     assert result.verdict == "different" and "months longer for “B”" in result.headline
     assert comparison["ratio"]["hdi"][0] < 15 / 28 < comparison["ratio"]["hdi"][1] < 1
-    page_one = pdf_page_one(result.to_pdf(tmp_path / "report.pdf"))
+    page_one = printed_page_one(result)
     assert "“1” in “died” means that it happened" in page_one and "times as likely" in page_one
 
 

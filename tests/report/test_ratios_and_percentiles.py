@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from support import advice, analysed, pdf_page_one, two_groups
+from support import advice, analysed, printed_page_one, two_groups
 
 from bayesbrief.report.figures.log_axis import log_ticks
 
@@ -39,11 +39,11 @@ def test_a_slope_is_a_ratio_for_each_step(rng):
     assert re.search(r"each increase of 10,000 .* about (19|20)(\.\d)?% higher", result.headline)
 
 
-def test_too_few_beyond_gives_advice_and_no_numbers(rng, tmp_path):
+def test_too_few_beyond_gives_advice_and_no_numbers(rng):
     result = analysed(two_groups(*rng.lognormal(0, 1, (2, 60))), focus="p95")
     assert result.verdict == "withheld" and advice(result.headline) == [{"focus": "p80"}]
     assert result.results["comparisons"][0]["estimate"] is None and "level" not in result.results["groups"][0]
-    assert "too few to place the 95th percentile" in pdf_page_one(result.to_pdf(tmp_path / "report.pdf"))
+    assert "too few to place the 95th percentile" in printed_page_one(result)
 
 
 def test_the_models_of_a_percentile_are_found_to_fit(rng):

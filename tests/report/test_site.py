@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pypdf import PdfReader
-from support import pdf_page_one
+from support import few_draws, pdf_page_one
 
 from bayesbrief.config.project import ReportStyle, check_project
 from bayesbrief.publish.notices import failure_record
@@ -53,6 +53,7 @@ PAGES = (*ANALYSES, "launch-bought", "launch-left", "index")
 
 
 @pytest.fixture(scope="module")
+@few_draws()
 def site(tmp_path_factory):
     rng, study = np.random.default_rng(5), tmp_path_factory.mktemp("study")
     x, is_new = rng.uniform(0, 4, 120).round(2), np.arange(120) % 2

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import analysed, first, prepared
+from support import analysed, first, html_of, prepared
 
 from bayesbrief.evidence.comparison import Comparison
 from bayesbrief.inference.engine import Engine
@@ -26,7 +26,7 @@ def test_a_line_through_a_curve_is_said_not_to_fit(rng):
     x, noise = rng.uniform(0, 5, 60), rng.normal(0, 0.05, 60)
     curved, straight = (analysed(pd.DataFrame({"x": x, "y": y + noise}), predictor="x") for y in (x / (0.3 + x), x))
     assert [alarm["code"] for alarm in curved.results["alarms"]] == ["bent_line"] and not straight.results["alarms"]
-    assert "The line does not fit" in curved.brief.document.html
+    assert "The line does not fit" in html_of(curved)
 
 
 @pytest.mark.parametrize("kind", ["binary", "count"])

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import integrate, stats
-from support import analysed, pdf_page_one, prepared, shared
+from support import analysed, pdf_page_one, prepared, printed_page_one, shared
 
 from bayesbrief import compare
 from bayesbrief.evidence.comparison import Comparison
@@ -95,7 +95,7 @@ def test_harm_in_a_segment_is_on_page_one_only_if_it_survives_the_discount(tmp_p
     keys = {"trials": "n", "by": "segment", "better": "higher"}
     result = analysed(counts(-145, 500), **keys)
     assert result.results["comparisons"][0]["action"] == "adopt" and result.results["interaction"]["is_claimed"]
-    assert "Where “segment” is “p” (about 1.4" in pdf_page_one(result.to_pdf(tmp_path / "report.pdf"))
+    assert "Where “segment” is “p” (about 1.4" in printed_page_one(result)
     among_six = analysed(counts(-145, *[200] * 5), **keys).results["segments"]
     assert among_six[0]["hdi"][1] < 0 and not any(each["is_harmed"] for each in among_six)
 

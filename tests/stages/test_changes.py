@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
-from support import counts, prepared
+from support import counts, few_draws, prepared
 
 from bayesbrief import InputError
 from bayesbrief.config.project import ReportStyle
@@ -33,6 +33,7 @@ class Runs:
 
     last = rows = None
 
+    @few_draws()
     def __call__(self, frame, **keys):
         ready, analysis = prepared(frame, self.last and self.last.inferred, **keys)
         data = describe_data(ready, ["d.csv"], str(pd.util.hash_pandas_object(frame).sum()), "2026-01-01")
