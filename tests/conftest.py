@@ -21,6 +21,10 @@ def pytest_configure():
     gc.set_threshold(50_000)  # the imported libraries hold no garbage, and are slow to sweep
 
 
+def pytest_runtest_teardown():
+    gc.unfreeze()  # the command freezes all that exists, and Hypothesis then takes its own generator for garbage
+
+
 @pytest.fixture
 def rng():
     return np.random.default_rng(2027)
