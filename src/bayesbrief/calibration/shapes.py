@@ -15,6 +15,7 @@ RATING_SD = 0.8
 LOOK_SIZES = range(10, 201, 10)
 NO_CHANCE_OF_A_CLAIM = 0.03  # a look with a larger p value is not analysed; a claim needs about 0.005
 NO_LIKELY_ERROR, THINNING = 0.09, 15
+TRIM = 0.1
 NO_EVIDENCE = -1000.0  # the score of a method that gave no answer
 
 
@@ -24,7 +25,8 @@ def scenario_run(scenario: Scenario, index: int, rng: Rng) -> Run | None:
     So of the other tables one in `THINNING` is analysed, and weighs that much: two-phase sampling, which is unbiased.
     """
     groups = draw_groups(scenario, rng)
-    is_thinned = not scenario.shift and _least_p_value(groups, scenario.focus) > NO_LIKELY_ERROR
+    trim = 0 if scenario.focus or scenario.shape == "ratings" else TRIM  # their verdicts follow the plain mean
+    is_thinned = not scenario.shift and _least_p_value(groups, trim) > NO_LIKELY_ERROR
     if is_thinned and index % THINNING:
         return None
     trial = of_arms(groups, {"focus": scenario.focus}, true_mean_difference(scenario))
@@ -40,7 +42,7 @@ def ever_claims(rng: Rng) -> bool:
     """Whether any of 20 looks at growing Normal groups with no difference ends in a claim."""
     arms = rng.normal(size=(2, LOOK_SIZES[-1]))
     looks = (list(arms[:, :size]) for size in LOOK_SIZES)
-    promising = (groups for groups in looks if _least_p_value(groups) < NO_CHANCE_OF_A_CLAIM)
+    promising = (groups for groups in looks if _least_p_value(groups, TRIM) < NO_CHANCE_OF_A_CLAIM)
     return any(analyse(as_exported(of_arms(groups, {}), rng), rng).claims for groups in promising)
 
 
@@ -65,10 +67,9 @@ def true_mean_difference(scenario: Scenario) -> float:
     )
 
 
-def _least_p_value(groups: list[np.ndarray], focus: str | None = None) -> float:
-    """Of Welch's test and, unless the verdict is about the average, of Yuen's for trimmed means."""
-    trims = (0,) if focus else (0, 0.1)
-    return float(np.nanmin([stats.ttest_ind(*groups, equal_var=False, trim=trim).pvalue for trim in trims]))
+def _least_p_value(groups: list[np.ndarray], trim: float) -> float:
+    """Of Welch's test, and of Yuen's for trimmed means."""
+    return min(stats.ttest_ind(*groups, equal_var=False, trim=each).pvalue for each in {0, trim})
 
 
 def _by_method(analysed: Analysed, claims: bool) -> dict[str, tuple[bool, float]]:
