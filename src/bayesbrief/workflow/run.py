@@ -198,6 +198,7 @@ class Run:
         if all(map(self.plan.is_fitted, self.plan.names_to_run)):
             self._fitters.stop()
         atexit.register(self._say_last)  # after Snakemake's own last words
+        gc.freeze()  # spares the interpreter a last, slow sweep of Snakemake's objects
 
     def _note_nothing_to_do(self) -> None:
         if Path(self.plan.index_file).exists():
@@ -216,7 +217,6 @@ class Run:
     def _say_last(self) -> None:
         if self._closing:
             say(self._closing)
-        gc.freeze()  # spares the interpreter a last, slow sweep of Snakemake's objects
 
     def _fit_arguments(self, name: str, output: str) -> dict[str, Any]:
         source = self.plan.source(name)

@@ -1,5 +1,7 @@
 """Runs a query in a DuckDB that can open nothing but the files in `data`."""
 
+import atexit
+import gc
 import threading
 from collections.abc import Mapping
 from pathlib import Path
@@ -19,6 +21,9 @@ from bayesbrief.sources.reading.files import table_from_frame
 
 MEMORY = "1GB"  # beyond it, DuckDB spills to the temporary folder
 ROWS_PER_BATCH = 250_000
+
+# DuckDB cleans up when its module is collected. If that was frozen, it does so after Python has gone, and aborts.
+atexit.register(gc.unfreeze)
 
 
 def query_files(request: Request, frame: pd.DataFrame | None = None) -> Result:
