@@ -15,6 +15,7 @@ from benchmarks.goals import Row
 from benchmarks.measure import CORES
 
 type Part = Callable[[Bench], Iterator[Row]]
+type Table = tuple[str, Row, dict[str, Part]]  # its title, its header, and the parts that give its rows
 
 GOALS: dict[str, Part] = {
     "peers": against_peers.two_groups,
@@ -26,12 +27,13 @@ GOALS: dict[str, Part] = {
     "analyses": scale.many_analyses,
     "queries": queries.aggregated,
 }
-TABLES: list[tuple[str, Row, dict[str, Part]]] = [
+GRIDS: list[Table] = [
+    (f"Every outcome and design, {rows:,} rows", grid.HEADER, {size: partial(grid.grid, rows=rows)})
+    for size, rows in grid.SIZES.items()
+]
+TABLES: list[Table] = [
     ("Goals", goals.HEADER, GOALS),
-    *(
-        (f"Every outcome and design, {rows:,} rows", grid.HEADER, {size: partial(grid.grid, rows=rows)})
-        for size, rows in grid.SIZES.items()
-    ),
+    *GRIDS,
     ("Other features", features.HEADER, {"features": features.features}),
 ]
 PARTS = [name for _, _, parts in TABLES for name in parts]

@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -33,11 +34,14 @@ class Runs:
 
     last = rows = None
 
-    @few_draws()
+    def __init__(self, effort=few_draws):
+        self.effort = effort
+
     def __call__(self, frame, **keys):
         ready, analysis = prepared(frame, self.last and self.last.inferred, **keys)
         data = describe_data(ready, ["d.csv"], str(pd.util.hash_pandas_object(frame).sum()), "2026-01-01")
-        self.fit = fit_analysis(ready, data, analysis).record
+        with self.effort():
+            self.fit = fit_analysis(ready, data, analysis).record
         results = compare("a", self.fit, analysis, date(2026, 1, 11))
         if self.last:
             self.last = worded(with_changes(results, self.last, ready.fingerprint.overlap(self.rows)))
@@ -171,7 +175,7 @@ def test_old_data_raise_an_alarm(rng, limit, alarms):
 
 
 def test_an_earlier_posterior_as_prior_matches_pooling_the_studies(rng):
-    earlier, pooled = Runs(), Runs()
+    earlier, pooled = Runs(effort=nullcontext), Runs(effort=nullcontext)
     old, new = visitors(rng, 0, 1000, lift=0.1), visitors(rng, 1000, 2000, lift=0.1)
     earlier(old)
     pooled(pd.concat([old, new]))
