@@ -19,9 +19,11 @@ type Table = tuple[str, Row, dict[str, Part]]  # its title, its header, and the 
 
 GOALS: dict[str, Part] = {
     "peers": against_peers.two_groups,
-    "clusters": against_peers.clusters,
     "shapes": awkward.shapes,
     "limit": awkward.too_many_rows,
+}
+AT_SCALE: dict[str, Part] = {
+    "clusters": against_peers.clusters,
     "rows": scale.many_rows,
     "cookie-cats": scale.cookie_cats,
     "analyses": scale.many_analyses,
@@ -34,6 +36,7 @@ GRIDS: list[Table] = [
 TABLES: list[Table] = [
     ("Goals", goals.HEADER, GOALS),
     *GRIDS,
+    ("Clusters and scale", goals.HEADER, AT_SCALE),
     ("Other features", features.HEADER, {"features": features.features}),
 ]
 PARTS = [name for _, _, parts in TABLES for name in parts]
@@ -52,7 +55,7 @@ parser.add_argument("--seed", type=int, required=True, help="seed of the simulat
 parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="the parts to run")
 parser.add_argument("--cookie-cats", type=absolute, help="the Cookie Cats A/B test, as CSV")
 parser.add_argument("--repeats", type=int, default=3, help="the median of this many runs counts, for short commands")
-parser.add_argument("--limit", type=float, default=45, help="seconds after which an analysis is stopped (default: 45)")
+parser.add_argument("--limit", type=float, default=40, help="seconds after which an analysis is stopped (default: 40)")
 options = parser.parse_args()
 
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or our source, unlike the peers', would be compiled at every start

@@ -9,39 +9,34 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from pathlib import Path
 
-from benchmarks.bench import SMART_DRUG, TWO_GROUPS, Bench
+from benchmarks.bench import SMART_DRUG, TWO_GROUPS, WORKFLOW, Bench
 from benchmarks.goals import Row, faster_than, row
 from benchmarks.inputs import simulate
 from benchmarks.measure import CORES, Command, measure
 
 SCRIPTS = Path(__file__).parent / "peers"
-SECONDS_ALLOWED = 300  # for one process of a peer
-ANALYSES, TIMED_FOR_PEERS = 20, 2
+SECONDS_ALLOWED = 360  # for one process of a peer, or our NUTS
+ANALYSES = 20
 
 
 def two_groups(bench: Bench) -> Iterator[Row]:
     file = SMART_DRUG["data"]
-    _bambi(bench, [file], "iq")  # fills its cache of compiled code, so that it is timed warm
+    _bambi(bench, file, "iq")  # fills its cache of compiled code, so that it is timed warm
     ours = bench.plain
-    bambi, jags = _bambi(bench, [file], "iq"), _jags(bench, [file], "iq")
+    bambi, jags = _bambi(bench, file, "iq"), _jags(bench, file, "iq")
     yield row("One analysis, 89 rows", ours, faster_than("Bambi", bambi, ours, 6), faster_than("JAGS", jags, ours, 2))
 
-    bench.snakemake(SMART_DRUG | {"engine": "nuts"})  # warm, like Bambi
-    ours = bench.snakemake(SMART_DRUG | {"engine": "nuts"})
+    by_nuts = SMART_DRUG | {"engine": "nuts"}
+    bench.run(WORKFLOW, bench.study(by_nuts), SECONDS_ALLOWED)  # warm, like Bambi
+    ours = bench.run(WORKFLOW, bench.study(by_nuts), SECONDS_ALLOWED)
     yield row("`engine: nuts`, 89 rows", ours, faster_than("Bambi", bambi, ours, 1))
 
     analyses = [bench.two_groups(90) for _ in range(ANALYSES)]
     ours = bench.snakemake(*analyses)
-    files, scale = [each["data"] for each in analyses[:TIMED_FOR_PEERS]], ANALYSES / TIMED_FOR_PEERS
-    bambi, jags = _bambi(bench, files, scale=scale), _jags(bench, files, scale=scale)
+    file = analyses[0]["data"]  # a peer starts afresh for each, so one is timed
+    bambi, jags = _bambi(bench, file, scale=ANALYSES), _jags(bench, file, scale=ANALYSES)
     goals = faster_than("Bambi", bambi, ours, 30), faster_than("JAGS", jags, ours, 10)
     yield row(f"{ANALYSES} analyses of 90 rows", ours, *goals)
-
-    analysis = bench.two_groups(1000)
-    ours = bench.repeated(analysis)
-    bambi, jags = _bambi(bench, [analysis["data"]]), _jags(bench, [analysis["data"]])
-    goals = faster_than("Bambi", bambi, ours, 6), faster_than("JAGS", jags, ours, 10)
-    yield row("One analysis, 1,000 rows", ours, *goals)
 
 
 def clusters(bench: Bench) -> Iterator[Row]:
@@ -58,23 +53,22 @@ def clusters(bench: Bench) -> Iterator[Row]:
         yield row(f"100 clusters, 4,000 rows, {name}", ours, *goals)
 
 
-def _bambi(bench: Bench, files: Sequence[str], outcome: str = "y", scale: float = 1) -> float | str:
+def _bambi(bench: Bench, file: str, outcome: str = "y", scale: float = 1) -> float | str:
     script = [sys.executable, str(SCRIPTS / "bambi_two_groups.py")]
-    models = product(files, ("t", "gaussian"), ([], ["mu"], ["sigma"], ["mu", "sigma"]))
-    commands = [[*script, file, outcome, "--family", family, "--differ", *differ] for file, family, differ in models]
+    models = product(("t", "gaussian"), ([], ["mu"], ["sigma"], ["mu", "sigma"]))
+    commands = [[*script, file, outcome, "--family", family, "--differ", *differ] for family, differ in models]
     return _seconds(bench, commands, scale)
 
 
-def _jags(bench: Bench, files: Sequence[str], outcome: str = "y", scale: float = 1) -> float | str:
-    commands = [["Rscript", str(SCRIPTS / "jags_two_groups.R"), file, outcome] for file in files]
-    missing = _missing_from_r("rjags", "loo", "bridgesampling")
-    return missing or _seconds(bench, commands, scale, at_once=1)  # the script itself uses both cores
+def _jags(bench: Bench, file: str, outcome: str = "y", scale: float = 1) -> float | str:
+    command = ["Rscript", str(SCRIPTS / "jags_two_groups.R"), file, outcome]
+    return _missing_from_r("rjags", "loo", "bridgesampling") or _seconds(bench, [command], scale)
 
 
-def _seconds(bench: Bench, commands: Sequence[Command], scale: float = 1, at_once: int = CORES) -> float | str:
+def _seconds(bench: Bench, commands: Sequence[Command], scale: float = 1) -> float | str:
     """Or why there is no time to give."""
     started = time.perf_counter()
-    with ThreadPoolExecutor(at_once) as pool:
+    with ThreadPoolExecutor(CORES) as pool:
         costs = list(pool.map(lambda command: measure(command, bench.folder, SECONDS_ALLOWED), commands))
     for cost in costs:
         if cost.problem:

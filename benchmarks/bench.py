@@ -57,6 +57,7 @@ class Bench:
     @cached_property
     def plain(self) -> Cost:
         """One small two-group analysis, which other work is measured by."""
+        self.snakemake(SMART_DRUG)  # fills the caches of bytecode and graphs
         return self.repeated(SMART_DRUG)
 
     def study(self, *analyses: RawSettings) -> Path:

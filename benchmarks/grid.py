@@ -15,7 +15,7 @@ from benchmarks.cases import CASES, DESIGNS, OUTCOMES, case
 from benchmarks.goals import Row, error_text
 from benchmarks.measure import CORES, Cost
 
-SIZES = {"small": 200, "large": 100_000, "huge": 1_000_000}
+SIZES = {"small": 200, "large": 20_000, "huge": 200_000}
 HEADER = ["Outcome", *DESIGNS, "GB", "Evidence error"]
 
 

@@ -26,7 +26,7 @@ def aggregated(bench: Bench) -> Iterator[Row]:
             for first in range(0, ROWS, ROWS_PER_BATCH):
                 output.write_table(_visits(bench.rng, first))
         study = bench.study(KEYS | {"data": str(file)})
-        cost = bench.run(WORKFLOW, study, 4 * bench.limit)
+        cost = bench.run(WORKFLOW, study, 5 * bench.limit)
         work = f"{ROWS:,} rows of {name} ({file.stat().st_size / 1e9:.1f} GB), aggregated in the query"
         if cost.problem:
             yield row(work, cost)

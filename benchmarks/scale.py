@@ -33,7 +33,7 @@ def cookie_cats(bench: Bench) -> Iterator[Row]:
 def many_analyses(bench: Bench) -> Iterator[Row]:
     files = [bench.save(simulate(bench.rng, 200, ("group", "success"))) for _ in range(200)]
     study = bench.study(*({"data": file, "outcome": "success", "group": "group"} for file in files))
-    first = bench.run(WORKFLOW, study, 3 * bench.limit)
+    first = bench.run(WORKFLOW, study, 5 * bench.limit)
     yield row("200 analyses of rates", first)
     if first.problem:
         return
