@@ -1,6 +1,6 @@
 """What the study simulates, and how often. Light enough for the Snakefile.
 
-The numbers of runs share out about 45 minutes of CPU time.
+The numbers of runs share out under an hour of CPU time.
 """
 
 from dataclasses import dataclass
