@@ -2,10 +2,11 @@ import numpy as np
 import pytensor
 import pytensor.tensor as pt
 import pytest
+from scipy.special import gammaln
 
 from bayesbrief.inference import graph_cache
 from bayesbrief.inference.function import NUMPY_MODE
-from bayesbrief.inference.program import Program
+from bayesbrief.inference.program import Program, in_stages
 
 
 def test_a_program_gives_what_pytensor_does_and_leaves_earlier_results_alone(rng):
@@ -41,3 +42,15 @@ def test_a_damaged_or_unwritable_cache_only_costs_time(cache):
     file.unlink()
     file.mkdir()
     assert graph_cache.remembered("a", lambda: 3) == 3
+
+
+def test_stages_give_the_whole_and_do_each_step_as_early_as_they_can(rng):
+    counts, alpha, shift = pt.dvector("counts"), pt.dscalar("alpha"), pt.dvector("shift")
+    output = pt.gammaln(counts + alpha) - pt.gammaln(counts + 1) + counts * shift - pt.exp(shift)
+    first, second, third = in_stages([[counts], [alpha], [shift]], output)
+    y = np.arange(4.0)
+    held = second(*first(y), np.array(0.7))
+    ways = gammaln(y + 0.7) - gammaln(y + 1)
+    assert any(np.allclose(each, ways) for each in held)
+    for s in rng.normal(size=(2, 4)):
+        np.testing.assert_allclose(third(*held, s)[0], ways + y * s - np.exp(s), rtol=1e-12)

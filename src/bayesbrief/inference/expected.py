@@ -31,7 +31,7 @@ def _compiled(function: ModelFunction) -> Any:
     try:
         is_categorical = isinstance(observed.owner.op, pm.Categorical)
         centre = parameters[0] @ pt.arange(parameters[0].shape[-1]) if is_categorical else mean(observed)
-    except NotImplementedError:  # a rounded likelihood, whose parameters end with the centre and the scale
+    except NotImplementedError:  # one of our own likelihoods, whose last parameter but one is the centre
         centre = parameters[-2]
     (centre,) = model.replace_rvs_by_values([pt.broadcast_to(centre, model.rvs_to_values[observed].shape)])
     data = {shared: shared.type() for shared in model.data_vars}

@@ -25,9 +25,10 @@ from pytensor.tensor.rewriting.math import local_batched_matmul_to_core_matmul_w
 
 from bayesbrief.inference import modes
 from bayesbrief.inference.graph_cache import remembered
-from bayesbrief.inference.program import Program
+from bayesbrief.inference.program import Program, in_stages
 
 type Data = Mapping[str, np.ndarray]
+type OfShifts = Callable[[np.ndarray], np.ndarray]  # log-likelihoods, from what is added to the linear predictor
 
 SHIFT, LEVEL_SHIFT = "shift", "level_shift"  # the data through which random effects enter a linear predictor
 PER_DRAW = (SHIFT, LEVEL_SHIFT, "effect_scale")  # in a model that has them, these may differ from draw to draw
@@ -106,6 +107,19 @@ class ModelFunction:
         pointwise, *priors = self._with_likelihood(points, data)
         return np.sum(priors, axis=0), pointwise.reshape(len(points), -1)
 
+    def shifted_likelihood(self, data: Data) -> Callable[[np.ndarray], OfShifts]:
+        """The pointwise log-likelihood, given the points and then their SHIFT. Nothing is worked out twice."""
+        of_data, of_points, of_shifts = self._stages
+        known = of_data(*(data[each.name] for each in self.model.data_vars if each.name not in self._per_draw))
+
+        def given(points: np.ndarray) -> OfShifts:
+            values = (parameter.take(points) for parameter in self.parameters.values())
+            others = (own for name, own in self._by_draw(data, len(points)).items() if name != SHIFT)
+            held = of_points(*known, *values, *others)
+            return lambda shifts: of_shifts(*held, shifts)[0].reshape(len(points), -1)
+
+        return given
+
     def for_sum(self, weights: np.ndarray) -> ModelFunction:
         """One that may share out the density between the prior and the cells as it likes, given their weights."""
         return self
@@ -146,6 +160,20 @@ class ModelFunction:
     def _per_draw(self) -> dict[str, int]:
         """The ranks of those data, for one draw."""
         return {name: self.model[name].ndim for name in PER_DRAW} if SHIFT in self.model else {}
+
+    def _by_draw(self, data: Data, draws: int) -> dict[str, np.ndarray]:
+        return {
+            name: np.broadcast_to(data[name], (draws, *data[name].shape[data[name].ndim - rank :]))
+            for name, rank in self._per_draw.items()
+        }
+
+    @cached_property
+    def _stages(self) -> list[Program]:
+        values, rest = self._batched.inputs[: len(self.parameters)], self._batched.inputs[len(self.parameters) :]
+        data = {shared.name: each for shared, each in zip(self.model.data_vars, rest, strict=True)}
+        by_draw = {name: data.pop(name) for name in self._per_draw}
+        shift = by_draw.pop(SHIFT)
+        return in_stages([list(data.values()), [*values, *by_draw.values()], [shift]], self._batched.outputs[0])
 
     @cached_property
     def _with_likelihood(self) -> Callable[[np.ndarray, Data], list[np.ndarray]]:
@@ -193,9 +221,7 @@ class ModelFunction:
 
         def call(points: np.ndarray, data: Data) -> list[np.ndarray]:
             values = [parameter.take(points) for parameter in self.parameters.values()]
-            given = dict(data)
-            for name, rank in self._per_draw.items():
-                given[name] = np.broadcast_to(data[name], (len(points), *data[name].shape[data[name].ndim - rank :]))
+            given = {**data, **self._by_draw(data, len(points))}
             results = program(*values, *(given[name] for name in data_names))
             # An output that depends on no parameter comes back without the axis of draws.
             return [

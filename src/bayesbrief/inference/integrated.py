@@ -13,7 +13,7 @@ import numpy as np
 import pytensor.tensor as pt
 from numpy.polynomial.hermite_e import hermegauss
 
-from bayesbrief.inference.function import LEVEL_SHIFT, SHIFT, Data, ModelFunction, Parameter
+from bayesbrief.inference.function import LEVEL_SHIFT, SHIFT, Data, ModelFunction, OfShifts, Parameter
 from bayesbrief.inference.hierarchy import Hierarchy
 from bayesbrief.inference.latent import Solution
 from bayesbrief.inference.modes import Mode
@@ -107,7 +107,8 @@ class IntegratedFunction(ModelFunction):
         size, sds = max(1, 3 * CELLS_PER_CALL // self.work), self.sds(points, data)
         batches = (slice(first, first + size) for first in range(0, len(points), size))
         with np.errstate(all="ignore"):
-            found = [self._log_likelihoods(points[each], sds[each], data) for each in batches]
+            likelihood = self.rows.function.shifted_likelihood(data)
+            found = [self._log_likelihoods(points[each], sds[each], likelihood(points[each])) for each in batches]
         rest, pointwise = map(np.concatenate, zip(*found, strict=True))
         if self.nodes and "spread" not in self.reported:  # far out, the parabolas can promise more than certainty
             is_absurd = (sds.max(axis=1) > LARGEST_LINK_SD) | (rest + pointwise.sum(axis=1) > 0)
@@ -144,15 +145,7 @@ class IntegratedFunction(ModelFunction):
         return (self._relative_sds(points)[:, :, None] * units[:, None]).reshape(len(points), -1)
 
     def parabolas(self, points: np.ndarray, data: Data, centres: np.ndarray, sds: np.ndarray) -> Parabolas:
-        """Through the three Gauss-Hermite nodes of a Normal with these centres and SDs."""
-        reach = (np.sqrt(3) * sds).clip(1e-3, WIDEST_STENCIL)
-        below, middle, above = self._at_sites(points, data, centres + STENCIL * reach)
-        precision, slope = (
-            ((2 * middle - below - above) / reach**2).clip(LEAST_PRECISION),
-            (above - below) / (2 * reach),
-        )
-        pull = slope + precision * centres
-        return Parabolas(middle - centres * (slope + pull) / 2, pull, precision)
+        return self._parabolas(self.rows.function.shifted_likelihood(data)(points), centres, sds)
 
     def solve(self, parabolas: Parabolas, sds: np.ndarray, with_sites: bool = True) -> Solution:
         effects = self.hierarchy.crossed or self.hierarchy.nested
@@ -160,17 +153,30 @@ class IntegratedFunction(ModelFunction):
 
     def by_row(self, data: Data) -> Target:
         """The model of single cells, with the random effects where they are at the anchor."""
-        return replace(self.rows, data={**data, SHIFT: self._at_cells(self.anchor.means[None], data)[0]})
+        return replace(self.rows, data={**data, SHIFT: self._at_cells(self.anchor.means[None])[0]})
 
-    def _log_likelihoods(self, points: np.ndarray, sds: np.ndarray, data: Data) -> tuple[np.ndarray, np.ndarray]:
+    def _parabolas(self, of_cells: OfShifts, centres: np.ndarray, sds: np.ndarray) -> Parabolas:
+        """Through the three Gauss-Hermite nodes of a Normal with these centres and SDs."""
+        reach = (np.sqrt(3) * sds).clip(1e-3, WIDEST_STENCIL)
+        below, middle, above = self._at_sites(of_cells, centres + STENCIL * reach)
+        precision, slope = (
+            ((2 * middle - below - above) / reach**2).clip(LEAST_PRECISION),
+            (above - below) / (2 * reach),
+        )
+        pull = slope + precision * centres
+        return Parabolas(middle - centres * (slope + pull) / 2, pull, precision)
+
+    def _log_likelihoods(
+        self, points: np.ndarray, sds: np.ndarray, of_cells: OfShifts
+    ) -> tuple[np.ndarray, np.ndarray]:
         hierarchy = self.hierarchy
-        parabolas = self.parabolas(points, data, self.anchor.near(points), self.anchor.sds)
+        parabolas = self._parabolas(of_cells, self.anchor.near(points), self.anchor.sds)
         solved = self.solve(parabolas, sds, with_sites=bool(self.nodes or (hierarchy.crossed and self.is_split)))
         at_sites = np.where(np.abs(parabolas.height) + parabolas.precision < LARGEST_TERM, parabolas.height, -np.inf)
         if self.nodes:
             nodes, log_weights = _gauss_hermite(self.nodes)
             shifts = solved.means + nodes * np.sqrt(solved.variances.clip(0))
-            at_sites = at_sites + log_sum_exp(self._at_sites(points, data, shifts) - parabolas.at(shifts) + log_weights)
+            at_sites = at_sites + log_sum_exp(self._at_sites(of_cells, shifts) - parabolas.at(shifts) + log_weights)
         if not hierarchy.crossed:
             return np.zeros(len(points)), (hierarchy.to_clusters @ at_sites.T).T + solved.log_integral
         total = at_sites.sum(axis=1) + solved.log_integral[:, 0]
@@ -186,14 +192,12 @@ class IntegratedFunction(ModelFunction):
         pointwise = (hierarchy.to_clusters @ given_others.T).T + own.log_integral
         return total - pointwise.sum(axis=1), pointwise
 
-    def _at_sites(self, points: np.ndarray, data: Data, shifts: np.ndarray) -> np.ndarray:
+    def _at_sites(self, of_cells: OfShifts, shifts: np.ndarray) -> np.ndarray:
         """The log-likelihoods, where `shifts` is nodes x draws x sites."""
-        at_cells = self._at_cells(shifts.reshape(-1, shifts.shape[-1]), data)
-        _, pointwise = self.rows.function.log_densities(np.tile(points, (len(shifts), 1)), {**data, SHIFT: at_cells})
-        return np.ascontiguousarray((self.hierarchy.to_sites @ pointwise.T).T).reshape(shifts.shape)
+        return np.array([(self.hierarchy.to_sites @ of_cells(self._at_cells(each)).T).T for each in shifts])
 
-    def _at_cells(self, shifts: np.ndarray, data: Data) -> np.ndarray:
-        return shifts.take(self.hierarchy.site, axis=1).reshape(-1, *data[SHIFT].shape)
+    def _at_cells(self, shifts: np.ndarray) -> np.ndarray:
+        return shifts.take(self.hierarchy.site, axis=1).reshape(-1, *self.rows.data[SHIFT].shape)
 
     def _relative_sds(self, points: np.ndarray) -> np.ndarray:
         scores = points[:, self.rows.function.dimension :].T.clip(-FURTHEST_SCORE, FURTHEST_SCORE)

@@ -46,6 +46,25 @@ class Program:
         return results
 
 
+def in_stages(stages: Sequence[Sequence[Variable]], output: Variable) -> list[Program]:
+    """A program for each set of inputs, which does every step that needs no later ones.
+
+    Each takes the results of the one before, then its own inputs. The last gives `output`.
+    """
+    stage = {each: number for number, own in enumerate(stages) for each in own}
+    uses = [(output, len(stages))]
+    for node in toposort([output], blockers=list(stage)):
+        latest = max((stage.get(each, 0) for each in node.inputs), default=0)
+        stage |= dict.fromkeys(node.outputs, latest)
+        uses += [(each, latest) for each in node.inputs if each in stage]
+    programs, carried = [], list[Variable]()
+    for number, own in enumerate(stages):
+        needed = list(dict.fromkeys(each for each, used_in in uses if stage[each] <= number < used_in))
+        programs.append(Program([*carried, *own], needed))
+        carried = needed
+    return programs
+
+
 def _step(node: Apply, cells: dict[Variable, Cell]) -> Callable[[], None]:
     if not (function := _numpy_function(node)):
         thunk = node.op.make_thunk(node, cells, {each: [True] for each in (*node.inputs, *node.outputs)}, [], "py")

@@ -29,6 +29,18 @@ def spherical_cauchy(name: str, scale: Tensor, size: int) -> Tensor:
     return pm.CustomDist(name, np.zeros(size), scale, logp=logp, random=random, signature="(n),()->(n)", shape=size)
 
 
+def bernoulli(name: str, log_odds: Tensor, observed: Tensor) -> Tensor:
+    """PyMC's own takes the logarithms of both chances for every cell. The chance is for the predictive checks."""
+
+    def logp(value: Tensor, chance: Tensor, log_odds: Tensor) -> Tensor:
+        return -pt.log(1 + pt.exp((1 - 2 * value) * log_odds))
+
+    def random(chance: np.ndarray, log_odds: np.ndarray, rng: np.random.Generator, size: Any) -> np.ndarray:
+        return rng.binomial(1, chance, size)
+
+    return pm.CustomDist(name, pt.sigmoid(log_odds), log_odds, logp=logp, random=random, observed=observed)
+
+
 def negative_binomial(name: str, mu: Tensor, alpha: Tensor, observed: Tensor) -> Tensor:
     """PyMC's own also evaluates a Poisson for every cell, in case alpha is huge."""
 

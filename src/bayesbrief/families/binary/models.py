@@ -15,6 +15,7 @@ from bayesbrief.designs.linear import (
 )
 from bayesbrief.families.family import Setup
 from bayesbrief.models.candidate import SHARINGS, Candidate, ModelSet
+from bayesbrief.models.distributions import bernoulli
 
 
 def rate_models(setup: Setup) -> ModelSet:
@@ -42,7 +43,7 @@ def _declare_independent(shape: Shape, given: Given) -> None:
     levels, log_odds = link_predictor(shape, given)
     declare_if_empty()
     pm.Deterministic("level", pt.sigmoid(levels))
-    pm.Bernoulli("outcome", pt.sigmoid(log_odds), observed=given["observed"])
+    bernoulli("outcome", log_odds, given["observed"])
 
 
 def _declare_pairs(shape: Shape, given: Given) -> None:

@@ -20,6 +20,7 @@ from bayesbrief.families.ordinal.answers import answer_named, name_of, read_answ
 from bayesbrief.families.ordinal.bands import Bands
 from bayesbrief.families.ordinal.models import LIKELIHOOD, ordinal_models
 from bayesbrief.families.ordinal.variation import effect_variation
+from bayesbrief.inference.predictive import simulate
 from bayesbrief.inference.target import Target
 from bayesbrief.models.candidate import ModelSet
 from bayesbrief.models.ensemble import Ensemble
@@ -128,7 +129,7 @@ class Ordinal(Family):
         self, models: ModelSet, target: Target, points: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """Whether each cell reaches the headline's cut, and its chance of that."""
-        _, expected = super().observed_and_expected(models, target, points)
+        expected = np.median(simulate(target, points, self.predicts, seed=0), axis=0)
         return (target.data["observed"].ravel() > target.data["headline_cut"]).astype(float), expected
 
     def predictive_ranges(

@@ -80,7 +80,7 @@ def _declare(shape: Shape, spreads: Sharing, gaps: int, given: Given) -> None:
     levels, log_odds = link_predictor(shape, given)
     pm.Deterministic("level", pt.sigmoid(levels))
     log_odds = log_odds + pt.zeros_like(given["observed"])
-    at_cuts = log_odds[:, :, None]
+    at_cuts = pt.zeros_like(given["observed"])[:, :, None]
     if gaps:
         log_gaps = pm.Normal("log_gaps", 0, LOG_GAP_SD, shape=gaps)
         if spreads == "separate":
@@ -95,24 +95,27 @@ def _declare(shape: Shape, spreads: Sharing, gaps: int, given: Given) -> None:
     pm.CustomDist(
         "outcome",
         pt.sigmoid(log_odds),
+        log_odds,
         pt.specify_shape(at_cuts, (None, None, gaps + 1)),
         logp=_log_probability,
         random=_draw,
-        signature="(),(k)->()",
+        signature="(),(),(k)->()",
         observed=given["observed"],
     )
 
 
-def _log_probability(band: Tensor, headline_share: Tensor, at_cuts: Tensor) -> Tensor:
-    """`at_cuts` holds the log odds of reaching each cut. `headline_share` is there for the predictive checks."""
+def _log_probability(band: Tensor, headline_share: Tensor, log_odds: Tensor, at_cuts: Tensor) -> Tensor:
+    """`log_odds` plus `at_cuts` are those of reaching each cut. `headline_share` is for the predictive checks."""
     cuts = at_cuts.type.shape[-1]
     reached, missed = pt.constant(CERTAIN, dtype="float64"), pt.constant(-CERTAIN, dtype="float64")
     for cut in range(cuts):
         reached = pt.where(pt.eq(band, cut + 1), at_cuts[..., cut], reached)
         missed = pt.where(pt.eq(band, cut), at_cuts[..., cut], missed)
     # The difference of two sigmoids, in a form that keeps its digits in both tails.
-    return pt.log(-pt.expm1(missed - reached) / ((1 + pt.exp(-reached)) * (1 + pt.exp(missed))))
+    odds = pt.exp(log_odds)
+    return pt.log(-pt.expm1(missed - reached) / ((1 + pt.exp(-reached) / odds) * (1 + pt.exp(missed) * odds)))
 
 
-def _draw(headline_share: np.ndarray, at_cuts: np.ndarray, rng: np.random.Generator, size: Any) -> np.ndarray:
+def _draw(_: np.ndarray, log_odds: np.ndarray, at_cuts: np.ndarray, rng: np.random.Generator, size: Any) -> np.ndarray:
+    at_cuts = log_odds[..., None] + at_cuts
     return np.sum(at_cuts > rng.logistic(size=(*at_cuts.shape[:-1], 1)), axis=-1)
