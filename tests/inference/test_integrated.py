@@ -101,6 +101,22 @@ def test_identical_clusters_are_integrated_once(rng):
     assert len(target.weights) <= 8 and log_likelihood(target, target.starts[0]) == pytest.approx(exact, abs=0.01)
 
 
+def test_the_errors_of_thousands_of_clusters_do_not_add_up(rng):
+    frame = layout(rng, sites=3000, rows=120_000)
+    frame["y"] = rng.binomial(1, special.expit(0.7 * frame["shift"]))
+    target, _ = model(frame, "separate_rates", cluster="site")
+    assert abs(np.sum(target.function.remainder)) > 0.02
+    cells = frame.value_counts(["site", "group", "y"]).reset_index()
+    fit = Engine().quick.fit(target)
+    for point in fit.points[resample(fit.log_weights, 3, rng)]:
+        drawn = {name: values.ravel()[0] for name, values in target.quantities(point[None]).items()}
+        linear = drawn["common"] + drawn["effect"] * ((cells.group == "B").to_numpy() - 0.5)
+        at_nodes = bernoulli(cells.y.to_numpy(), linear + drawn["level_sd_0"] * NODES[:, None]).T
+        by_site = pd.DataFrame(at_nodes).mul(cells["count"], axis=0).groupby(cells.site).sum()
+        exact = special.logsumexp(by_site + LOG_WEIGHTS, axis=1).sum()
+        assert log_likelihood(target, point) == pytest.approx(exact, abs=0.01)
+
+
 def test_the_evidence_equals_a_grid_over_the_stated_priors(rng):
     """Counts with no effect: a Normal(0, 2.5) level about the mean, and a half-t SD with two degrees of freedom."""
     frame = layout(rng, sites=8, rows=40)

@@ -81,18 +81,28 @@ def _settled(
 
 
 def _with_nodes_enough(function: IntegratedFunction, covariance: np.ndarray, data: Data) -> IntegratedFunction:
-    """Judged at the mode, and two posterior SDs up the effects' SDs, where the integrands are least like a Normal."""
+    """Judged at the mode, and two posterior SDs up the effects' SDs, where the integrands are least like a Normal.
+
+    Over many clusters tiny errors add up, but to much the same all over the posterior, so a constant mends them.
+    """
     own, mode = function.rows.function.dimension, function.anchor.point
-    upwards = covariance[own:] / np.sqrt(np.diag(covariance))[own:, None]
-    points = np.vstack([mode, mode + 2 * upwards])
+    upwards = mode + 2 * covariance / np.sqrt(np.diag(covariance))[:, None]
+    are_many = len(function.hierarchy.copies) > FEW_CLUSTERS
+    points = np.vstack([mode, upwards[own:], upwards[: own if are_many else 0]])
+    allowed = NODE_ERROR * np.append(1, np.full(len(mode) - own, np.exp(2)))
 
     def totals(nodes: int) -> np.ndarray:
         rest, pointwise = replace(function, nodes=nodes).log_densities(points, data)
         return rest + pointwise @ function.hierarchy.copies
 
-    best, allowed = totals(NODES[-1]), NODE_ERROR * np.append(1, np.full(len(upwards), np.exp(2)))
-    enough = (nodes for nodes in NODES[:-1] if not (np.abs(totals(nodes) - best) > allowed).any())
-    return replace(function, nodes=next(enough, NODES[-1]))
+    best = totals(NODES[-1])
+    for nodes in NODES[:-1]:
+        errors = totals(nodes) - best
+        if not (np.abs(errors[: len(allowed)]) > allowed).any():
+            return replace(function, nodes=nodes)
+        if are_many and (np.abs(errors - errors[0]) < NODE_ERROR).all():
+            return replace(function, nodes=nodes).topped_up(NODES[-1], data)
+    return replace(function, nodes=NODES[-1])
 
 
 def _offsets(anchor: Anchor, hierarchy: Hierarchy) -> Offsets:

@@ -105,7 +105,8 @@ class Engine:
             doublings = (7, 10) if target.is_far_behind else (9, 12)
             draws = min(self.effort.draws, 2 ** int(np.clip(np.log2(WORK / target.work), *doublings)))
             error = max(self.effort.log_ml_error, INTEGRATED_ERROR * np.sqrt(1024 / draws))
-            return Effort(draws, max(8 * draws, 8192), error, max(min(256, draws), draws // 4), 1, QUICK.efficiency)
+            to_adapt = max(draws // 4, min(256, draws) if len(target.weights) < MANY_CELLS else 0)
+            return Effort(draws, max(8 * draws, 8192), error, to_adapt, 1, QUICK.efficiency)
         if target.function.dimension >= MANY_PARAMETERS:
             draws, error = min(self.effort.draws, 2048), max(self.effort.log_ml_error, WIDE_ERROR)
             return Effort(draws, 8 * draws, error, 256, 1, QUICK.efficiency, starts=2)

@@ -68,6 +68,7 @@ class IntegratedFunction(ModelFunction):
     hierarchy: Hierarchy
     anchor: Anchor
     nodes: int  # 0 where the log-likelihood is a parabola already
+    remainder: np.ndarray | float = 0.0  # by site: what more nodes would add at the anchor
     offsets: Offsets | None = None
     is_split: bool = True  # whether crossed clusters get a term each, which doubles the work
 
@@ -151,6 +152,16 @@ class IntegratedFunction(ModelFunction):
         effects = self.hierarchy.crossed or self.hierarchy.nested
         return effects.solve(parabolas.precision, parabolas.pull, sds, with_sites)
 
+    def topped_up(self, nodes: int, data: Data) -> Self:
+        """Equal at the anchor to one with so many nodes."""
+        point = self.anchor.point[None]
+        of_cells = self.rows.function.shifted_likelihood(data)(point)
+        with np.errstate(all="ignore"):
+            parabolas = self._parabolas(of_cells, self.anchor.near(point), self.anchor.sds)
+            solved = self.solve(parabolas, self.sds(point, data))
+            many, few = (self._quadrature(of_cells, parabolas, solved, count)[0] for count in (nodes, self.nodes))
+            return replace(self, remainder=many - few)
+
     def by_row(self, data: Data) -> Target:
         """The model of single cells, with the random effects where they are at the anchor."""
         return replace(self.rows, data={**data, SHIFT: self._at_cells(self.anchor.means[None])[0]})
@@ -174,9 +185,7 @@ class IntegratedFunction(ModelFunction):
         solved = self.solve(parabolas, sds, with_sites=bool(self.nodes or (hierarchy.crossed and self.is_split)))
         at_sites = np.where(np.abs(parabolas.height) + parabolas.precision < LARGEST_TERM, parabolas.height, -np.inf)
         if self.nodes:
-            nodes, log_weights = _gauss_hermite(self.nodes)
-            shifts = solved.means + nodes * np.sqrt(solved.variances.clip(0))
-            at_sites = at_sites + log_sum_exp(self._at_sites(of_cells, shifts) - parabolas.at(shifts) + log_weights)
+            at_sites = at_sites + self._quadrature(of_cells, parabolas, solved, self.nodes) + self.remainder
         if not hierarchy.crossed:
             return np.zeros(len(points)), (hierarchy.to_clusters @ at_sites.T).T + solved.log_integral
         total = at_sites.sum(axis=1) + solved.log_integral[:, 0]
@@ -191,6 +200,12 @@ class IntegratedFunction(ModelFunction):
         given_others = at_sites - parabolas.height + parabolas.at(others)
         pointwise = (hierarchy.to_clusters @ given_others.T).T + own.log_integral
         return total - pointwise.sum(axis=1), pointwise
+
+    def _quadrature(self, of_cells: OfShifts, parabolas: Parabolas, solved: Solution, count: int) -> np.ndarray:
+        """What each site's log-likelihood adds to the integral of its parabola."""
+        nodes, log_weights = _gauss_hermite(count)
+        shifts = solved.means + nodes * np.sqrt(solved.variances.clip(0))
+        return log_sum_exp(self._at_sites(of_cells, shifts) - parabolas.at(shifts) + log_weights)
 
     def _at_sites(self, of_cells: OfShifts, shifts: np.ndarray) -> np.ndarray:
         """The log-likelihoods, where `shifts` is nodes x draws x sites."""
